@@ -1,0 +1,3 @@
+//! Search and navigate code from the terminal, or serve it to agents over MCP.
+
+fn main() {}

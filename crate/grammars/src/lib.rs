@@ -1,0 +1,1 @@
+//! The compiled tree-sitter grammars, in packs.

@@ -1,0 +1,1 @@
+//! Resolves calls across a project and answers questions about them.

@@ -1,0 +1,1 @@
+//! Segments, keyword index, vectors and the stored format.

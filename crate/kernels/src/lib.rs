@@ -1,0 +1,1 @@
+//! SIMD arithmetic, and all of the project's unsafe code.

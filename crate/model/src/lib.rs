@@ -1,0 +1,1 @@
+//! Fetches, checks and caches the embedding model's files.

@@ -1,0 +1,1 @@
+//! From a file's text to its facts and cards.

@@ -1,0 +1,1 @@
+//! The index, its storage and search as a wasm module.

@@ -1,0 +1,1 @@
+//! The parser as a wasm module, built once for each grammar pack.
