@@ -1,1 +1,21 @@
 //! Plain data that the other crates exchange.
+//!
+//! Paths are relative to the project's root, with `/`. Lines start at 1 and ranges include both
+//! ends. Text has `\n` line ends only.
+
+mod facts;
+mod listing;
+mod references;
+mod render;
+mod role;
+mod settings;
+mod vector;
+pub mod words;
+
+pub use facts::*;
+pub use listing::*;
+pub use references::*;
+pub use render::*;
+pub use role::*;
+pub use settings::*;
+pub use vector::*;
