@@ -1,1 +1,7 @@
 //! From a query to ranked hits and packed context.
+
+mod api;
+mod error;
+
+pub use api::*;
+pub use error::{Error, Result};

@@ -1,0 +1,117 @@
+use dowse_types::{FileRole, SkipCause};
+use serde::{Deserialize, Serialize};
+
+use crate::SymbolInfo;
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Overview {
+    pub files: usize,
+    pub lines: u64,
+    pub symbols: usize,
+    /// The largest first.
+    pub languages: Vec<LanguageShare>,
+    pub entry_points: Vec<SymbolInfo>,
+    /// The most important first.
+    pub central: Vec<CentralSymbol>,
+    pub modules: Vec<Module>,
+    pub dependencies: Vec<ModuleDependency>,
+    /// Questions about this project that are worth asking.
+    pub questions: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct LanguageShare {
+    pub language: String,
+    pub files: usize,
+    pub lines: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct CentralSymbol {
+    pub symbol: SymbolInfo,
+    pub callers: usize,
+}
+
+/// A folder or a file of the product's own code, chosen so that a project has about a dozen.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Module {
+    /// A folder's ends with `/`; the root's is empty.
+    pub path: String,
+    pub files: usize,
+    pub lines: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ModuleDependency {
+    pub from: String,
+    pub to: String,
+    /// How many resolved calls lead from the one to the other.
+    pub calls: usize,
+}
+
+/// A file, or a skipped folder.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct FileRow {
+    pub path: String,
+    pub status: FileStatus,
+    pub folder: bool,
+    pub language: Option<String>,
+    pub role: FileRole,
+    pub lines: u32,
+    pub bytes: u64,
+    pub cause: Option<SkipCause>,
+    /// Why it was skipped, or why it was cut as plain text.
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum FileStatus {
+    Indexed,
+    Skipped,
+}
+
+/// A file for its owner to read: nothing in it is masked.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct FileView {
+    pub path: String,
+    pub language: String,
+    pub text: String,
+    /// Definitions and headings, in the file's order.
+    pub outline: Vec<OutlineItem>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct OutlineItem {
+    pub symbol: SymbolInfo,
+    /// 0 at the top of the file.
+    pub depth: u32,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct CompletionRequest {
+    /// Part of a name or path. If empty, the most central symbols are offered.
+    pub text: String,
+    /// Twenty unless given.
+    #[serde(default)]
+    pub top: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Completion {
+    /// A symbol, or a file's own chunk.
+    pub symbol: SymbolInfo,
+    /// A short target for it, to be written after `@`.
+    pub mention: String,
+}

@@ -1,0 +1,132 @@
+use dowse_types::{ChunkKind, ChunkMode};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Certainty, Span};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ContextRequest {
+    /// A question, or anything else that the box takes. `@file` and `@symbol` in it are pinned.
+    pub query: String,
+    /// In tokens; 8,000 unless given.
+    #[serde(default)]
+    pub budget: Option<usize>,
+    /// The index's own unless given.
+    #[serde(default)]
+    pub mode: Option<ChunkMode>,
+    /// Files, targets or `path:10-20` ranges that go in first.
+    #[serde(default)]
+    pub pins: Vec<String>,
+    /// The [`Context::topic`] of the question before, in case this one refers to it.
+    #[serde(default)]
+    pub topic: Option<Topic>,
+    /// Whether each line of code starts with its number, which helps a model to cite.
+    #[serde(default)]
+    pub line_numbers: bool,
+}
+
+/// What a question was about.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Topic {
+    pub query: String,
+    pub targets: Vec<String>,
+}
+
+/// Text for a model, within a budget and with secrets masked.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Context {
+    pub text: String,
+    /// A cautious estimate, never above the budget.
+    pub tokens: usize,
+    /// What `text` is made of, in its order.
+    pub blocks: Vec<Block>,
+    /// Exactly the lines that `text` quotes.
+    pub shown: Vec<Span>,
+    /// The remarks in `text`, such as what was left out.
+    pub notes: Vec<String>,
+    pub topic: Topic,
+}
+
+/// One labelled piece of code.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Block {
+    pub path: String,
+    pub start_line: u32,
+    pub end_line: u32,
+    /// The qualified name of the definition, if it is one.
+    pub name: String,
+    #[schemars(with = "String")]
+    pub kind: ChunkKind,
+    pub form: BlockForm,
+    /// How it relates to what was asked, such as `calls Outbox.send`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub relation: Option<String>,
+    /// How sure that relation is, if it is a call.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<Certainty>,
+    pub code: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum BlockForm {
+    /// Exactly those lines.
+    Code,
+    /// Only the declaration of the definition on those lines, and the start of its doc.
+    Signature,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ToolDefinition {
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    #[cfg_attr(feature = "typescript", tsify(type = "Record<string, unknown>"))]
+    pub input_schema: Value,
+    #[cfg_attr(feature = "typescript", tsify(type = "Record<string, unknown>"))]
+    pub output_schema: Value,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ToolCall {
+    pub name: String,
+    /// As the model gave them, however wrong.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", tsify(type = "unknown"))]
+    pub arguments: Value,
+    /// The most tokens that the host has room for, whatever the arguments ask.
+    #[serde(default)]
+    pub budget: Option<usize>,
+    /// See [`ContextRequest::line_numbers`].
+    #[serde(default)]
+    pub line_numbers: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ToolResult {
+    /// For the model. After a failure, it says what was wrong and what to try.
+    pub text: String,
+    pub tokens: usize,
+    pub is_error: bool,
+    /// Exactly the lines that `text` quotes.
+    pub shown: Vec<Span>,
+    /// The same content as `text`, as [`ToolDefinition::output_schema`] describes it.
+    pub structured: ToolContent,
+}
+
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ToolContent {
+    pub blocks: Vec<Block>,
+    /// What was left out and how to get it, and how complete the index is.
+    pub notes: Vec<String>,
+}

@@ -1,0 +1,55 @@
+//! Requests and responses. Their fields are also the command's JSON and the page's types.
+//!
+//! Wherever a request takes a `target`, that is a name (`send`, `Outbox.send`, `Outbox::send`), a
+//! place (`src/outbox.py:12`), a name in a file (`src/outbox.py:send`), or an address in a listing.
+
+mod browse;
+mod context;
+mod navigate;
+mod search;
+
+pub use browse::*;
+pub use context::*;
+use dowse_types::{ChunkKind, Lines, Visibility};
+pub use navigate::*;
+use schemars::JsonSchema;
+pub use search::*;
+use serde::{Deserialize, Serialize};
+
+/// Some lines of one file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Span {
+    pub path: String,
+    pub start_line: u32,
+    pub end_line: u32,
+}
+
+impl Span {
+    pub fn new(path: &str, lines: Lines) -> Self {
+        Self { path: path.to_owned(), start_line: lines.start, end_line: lines.end }
+    }
+
+    pub fn lines(&self) -> Lines {
+        Lines::new(self.start_line, self.end_line)
+    }
+}
+
+/// A chunk as lists show it. `path:line` is a target that names it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct SymbolInfo {
+    pub path: String,
+    pub start_line: u32,
+    pub end_line: u32,
+    /// The line on which the name stands.
+    pub line: u32,
+    pub name: String,
+    pub qualified_name: String,
+    pub kind: ChunkKind,
+    pub visibility: Visibility,
+    pub language: String,
+    pub signature: String,
+    /// The first sentence of the doc.
+    pub summary: String,
+}

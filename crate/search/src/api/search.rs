@@ -1,0 +1,124 @@
+use serde::{Deserialize, Serialize};
+
+use crate::SymbolInfo;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct SearchRequest {
+    /// Whatever was typed or pasted into the box.
+    pub query: String,
+    /// The most hits to return. Without it: ten ranked ones, or all of any other kind.
+    #[serde(default)]
+    pub top: Option<usize>,
+    #[serde(default)]
+    pub using: Using,
+    /// Whether hits carry a [`Snippet`], for which their files must be read.
+    #[serde(default)]
+    pub snippets: bool,
+}
+
+/// Which evidence ranks the hits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum Using {
+    #[default]
+    Hybrid,
+    Keyword,
+    Vector,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct SearchResponse {
+    pub query: String,
+    pub kind: QueryKind,
+    pub filters: Vec<Filter>,
+    pub hits: Vec<Hit>,
+    /// For exact text and regular expressions: all that matched, whatever `top` is.
+    pub total: Option<MatchCount>,
+    /// What a person should know about these hits, or about there being none.
+    pub notes: Vec<String>,
+}
+
+/// How a query was read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum QueryKind {
+    /// Words, names or code, ranked.
+    Words,
+    /// `"exact text"`
+    Exact,
+    /// `/regex/`
+    Regex,
+    /// `file.py:120`, or an address in a listing.
+    Place,
+    StackTrace,
+    Diff,
+    /// `like:TARGET`
+    Similar,
+    /// Filters alone, or nothing at all.
+    Filters,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Filter {
+    pub field: FilterField,
+    pub value: String,
+    pub negated: bool,
+    /// The filter as it stands in the query.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum FilterField {
+    Path,
+    Lang,
+    Kind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct MatchCount {
+    pub matches: usize,
+    pub lines: usize,
+    pub files: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Hit {
+    #[serde(flatten)]
+    pub symbol: SymbolInfo,
+    /// Falls along the list, and compares within one list only.
+    pub score: f32,
+    /// Why it ranked, in phrases for a person.
+    pub reasons: Vec<String>,
+    /// The very lines that were asked for: matches of a pattern, a frame, changes, calls.
+    pub matches: Vec<CodeLine>,
+    pub snippet: Option<Snippet>,
+}
+
+/// A few lines of a hit, in both forms. Line numbers jump where lines are left out.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Snippet {
+    /// The declaration and the start of its doc.
+    pub signature: Vec<CodeLine>,
+    /// The declaration and the lines that match best.
+    pub body: Vec<CodeLine>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct CodeLine {
+    pub line: u32,
+    /// A very long line is cut around its first mark, with `…`.
+    pub text: String,
+    /// Where the matches in `text` start and end, in UTF-16 code units.
+    pub marks: Vec<(u32, u32)>,
+}
