@@ -1,0 +1,10 @@
+export { Button, IconButton } from "./Button";
+export { classes } from "./classes";
+export { Dialog } from "./Dialog";
+export { Badge, Empty, Loading, Notice, Spinner, type Tone } from "./feedback";
+export { Field, Segmented } from "./fields";
+export * as format from "./format";
+export { Icon } from "./Icon";
+export { lazy } from "./lazy";
+export { announce, messageOf, toast } from "./messages";
+export { copyText, download } from "./transfer";
