@@ -1,0 +1,169 @@
+//! The rules in force in one folder, and what they say about each thing in it.
+
+use std::rc::Rc;
+
+use dowse_types::Settings;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    names::Verdict,
+    patterns::{Patterns, Rule},
+    settings::{SETTINGS_FILE, spellings_of},
+};
+
+/// What the user chose outside the project's own files, such as in the page.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(default)]
+pub struct Overrides {
+    /// Added to the `include` of `.dowse.json`.
+    pub include: Vec<String>,
+    /// Added to the `exclude` of `.dowse.json`.
+    pub exclude: Vec<String>,
+    /// The exact paths of files and folders to take, whatever would skip them.
+    pub force: Vec<String>,
+}
+
+/// What the user's rules say about a path.
+pub(crate) enum Ruling {
+    /// Asked for by name, so that neither its name nor its content is held against it.
+    Forced,
+    Allowed,
+    Skipped(Verdict),
+}
+
+/// The rules that hold for the whole project.
+struct ProjectRules {
+    include: Patterns,
+    exclude: Patterns,
+    force: Vec<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Scope {
+    project: Rc<ProjectRules>,
+    /// Outermost first, as are `gitignores`.
+    dowseignores: Vec<Rc<Patterns>>,
+    gitignores: Vec<Rc<Patterns>>,
+    /// Whether a `.gitignore` here or above says what is build output.
+    has_gitignore: bool,
+    /// Whether `include` is empty or matched a folder above.
+    is_included: bool,
+    /// Set in a skipped folder that is walked only for something in it that the user asked for.
+    inherited: Option<Verdict>,
+}
+
+impl Scope {
+    pub fn root(settings: &Settings, overrides: &Overrides) -> Self {
+        let patterns = |key: &str, in_file: &[String], chosen: &[String]| {
+            let sources = [(in_file, SETTINGS_FILE), (chosen, "the project's settings")];
+            let rules = sources.into_iter().flat_map(|(patterns, source)| {
+                let texts = patterns.iter().flat_map(|pattern| spellings_of(pattern));
+                texts.map(move |text| Rule { text, place: format!("\"{key}\" in {source}") })
+            });
+            Patterns::new("", rules.filter(|rule| !rule.text.is_empty()).collect())
+        };
+        let project = ProjectRules {
+            include: patterns("include", &settings.include, &overrides.include),
+            exclude: patterns("exclude", &settings.exclude, &overrides.exclude),
+            force: overrides.force.iter().map(|path| path.trim_matches('/').to_owned()).collect(),
+        };
+        Self {
+            is_included: project.include.rules().iter().all(Rule::is_negated),
+            project: Rc::new(project),
+            dowseignores: Vec::new(),
+            gitignores: Vec::new(),
+            has_gitignore: false,
+            inherited: None,
+        }
+    }
+
+    pub fn add_dowseignore(&mut self, patterns: Patterns) {
+        self.dowseignores.push(Rc::new(patterns));
+    }
+
+    pub fn add_gitignore(&mut self, patterns: Patterns) {
+        self.has_gitignore = true;
+        self.add_git_exclude(patterns);
+    }
+
+    /// Git writes this file into every clone, so it is no sign that build output is listed.
+    pub fn add_git_exclude(&mut self, patterns: Patterns) {
+        self.gitignores.push(Rc::new(patterns));
+    }
+
+    pub fn has_gitignore(&self) -> bool {
+        self.has_gitignore
+    }
+
+    /// The strongest rule decides: a forced path, `exclude`, `.dowseignore`, `include`, `.gitignore`.
+    pub fn rule_on(&self, path: &str, is_folder: bool) -> Ruling {
+        let ProjectRules { include, exclude, force } = &*self.project;
+        if force.iter().any(|forced| forced == path) {
+            return Ruling::Forced;
+        }
+        if let Some(rule) = exclude.deciding(path, is_folder).filter(|rule| !rule.is_negated()) {
+            return ignored_by(rule);
+        }
+        match innermost(&self.dowseignores, path, is_folder) {
+            Some(rule) if !rule.is_negated() => return ignored_by(rule),
+            Some(rule) if rule.is_specific() => return Ruling::Forced,
+            _ => {}
+        }
+        let including = include.deciding(path, is_folder);
+        if including.is_some_and(|rule| !rule.is_negated() && rule.spells_out(path)) {
+            return Ruling::Forced;
+        }
+        if let Some(verdict) = &self.inherited {
+            return Ruling::Skipped(verdict.clone());
+        }
+        let wanted = || include.rules().iter().filter(|rule| !rule.is_negated());
+        if is_folder && wanted().any(|rule| rule.spells_out(path)) {
+            return Ruling::Forced;
+        }
+        if let Some(rule) = innermost(&self.gitignores, path, is_folder).filter(|r| !r.is_negated()) {
+            return ignored_by(rule);
+        }
+        match (including, wanted().next()) {
+            (Some(rule), _) if rule.is_negated() => ignored_by(rule),
+            (None, Some(first))
+                if !(self.is_included
+                    || (is_folder && wanted().any(|rule| rule.may_match_inside(path)))) =>
+            {
+                Ruling::Skipped(Verdict::ignored(format!("not matched by {}", first.place)))
+            }
+            _ => Ruling::Allowed,
+        }
+    }
+
+    /// Whether the user asked for something inside `folder` by spelling out its path.
+    pub fn wants_something_in(&self, folder: &str) -> bool {
+        let is_inside = |path: &String| path.strip_prefix(folder).is_some_and(|r| r.starts_with('/'));
+        self.project.force.iter().any(is_inside)
+            || self.dowseignores.iter().any(|patterns| {
+                let folder = patterns.relative(folder);
+                patterns.rules().iter().any(|rule| rule.is_negated() && rule.reaches_into(folder))
+            })
+    }
+
+    /// The scope inside `folder`, before its own rule files are read.
+    pub fn enter(&self, folder: &str, skipped: Option<Verdict>) -> Self {
+        let including = self.project.include.deciding(folder, true);
+        let is_included = self.is_included
+            || including.is_some_and(|rule| !rule.is_negated())
+            || self.project.force.iter().any(|forced| forced == folder);
+        Self { is_included, inherited: skipped, ..self.clone() }
+    }
+
+    pub fn skip_the_rest(&mut self, verdict: Verdict) {
+        self.inherited = Some(verdict);
+    }
+}
+
+fn innermost<'a>(files: &'a [Rc<Patterns>], path: &str, is_folder: bool) -> Option<&'a Rule> {
+    files.iter().rev().find_map(|patterns| patterns.deciding(path, is_folder))
+}
+
+fn ignored_by(rule: &Rule) -> Ruling {
+    Ruling::Skipped(Verdict::ignored(format!("ignored by `{}` ({})", rule.text, rule.place)))
+}

@@ -1,0 +1,83 @@
+//! Reads `.dowse.json`.
+
+use dowse_types::Settings;
+use jsonc_parser::ParseOptions;
+use serde_json::Value;
+
+use crate::{Error, encoding::text_of, patterns::fault_of};
+
+pub const SETTINGS_FILE: &str = ".dowse.json";
+
+/// Accepts any encoding, comments and trailing commas. A wrong key or value is named.
+pub fn parse_settings(bytes: &[u8]) -> Result<Settings, Error> {
+    let value = jsonc_parser::parse_to_serde_value(&text_of(bytes), &ParseOptions::default());
+    value.map_err(|error| error.to_string()).and_then(settings_of).map_err(Error::Settings)
+}
+
+fn settings_of(value: Value) -> Result<Settings, String> {
+    let mut settings = Settings::default();
+    let entries = match value {
+        Value::Null => return Ok(settings),
+        Value::Object(entries) => entries,
+        other => return Err(format!("expected an object, found {other}")),
+    };
+    for (key, value) in entries {
+        let named = |fault| format!("{key:?}: {fault}");
+        match key.as_str() {
+            "chunk_mode" | "include" | "exclude" if value.is_null() => {}
+            "chunk_mode" => {
+                let text = value.as_str().map_or_else(|| value.to_string(), str::to_lowercase);
+                settings.chunk_mode = Some(text.trim().parse().map_err(named)?);
+            }
+            "include" => settings.include = patterns_of(value).map_err(named)?,
+            "exclude" => settings.exclude = patterns_of(value).map_err(named)?,
+            "$schema" => {}
+            _ => {
+                return Err(format!(
+                    r#"unknown key {key:?}; the keys are "chunk_mode", "include" and "exclude""#
+                ));
+            }
+        }
+    }
+    Ok(settings)
+}
+
+fn patterns_of(value: Value) -> Result<Vec<String>, String> {
+    let items = match value {
+        Value::Array(items) => items,
+        lone => vec![lone],
+    };
+    let pattern_of = |item| match item {
+        Value::String(pattern) => match spellings_of(&pattern).iter().find_map(|p| fault_of(p)) {
+            Some(fault) => Err(format!("{pattern:?} is not a pattern: {fault}")),
+            None => Ok(pattern),
+        },
+        other => Err(format!(r#"expected patterns such as "src/**", found {other}"#)),
+    };
+    items.into_iter().map(pattern_of).collect()
+}
+
+/// A pattern from the settings in the syntax of `.gitignore`. People write these as they do for
+/// other tools: `./src`, `src\gen` and `*.{js,ts}`.
+pub(crate) fn spellings_of(pattern: &str) -> Vec<String> {
+    const MOST: usize = 256;
+    let pattern = pattern.trim().replace('\\', "/");
+    let pattern = match pattern.strip_prefix('.') {
+        Some("" | "/") => "*",
+        Some(rest) if rest.starts_with('/') => rest,
+        _ => &pattern,
+    };
+    let (mut open, mut done) = (vec![pattern.to_owned()], Vec::new());
+    while let Some(pattern) = open.pop() {
+        let braces = pattern.split_once('}').and_then(|(head, after)| {
+            head.rsplit_once('{').map(|(before, choices)| (before, choices, after))
+        });
+        match braces {
+            Some((before, choices, after)) if choices.contains(',') && done.len() < MOST => {
+                open.extend(choices.rsplit(',').map(|choice| format!("{before}{choice}{after}")));
+            }
+            _ => done.push(pattern),
+        }
+    }
+    done
+}
