@@ -1,6 +1,276 @@
 //! The names that a file defines and uses, before any of them is resolved.
+//!
+//! A file is reduced to its definitions, its calls, and the terms that say what each callee is:
+//! `self.mailer.send` is a member of a member of `self`. Local variables do not appear, because a
+//! use of one is replaced by its value, and equal terms are stored once.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+/// A place in [`References::names`]. The first name is empty.
+pub type NameIndex = u32;
+/// A place in [`References::terms`]. The first term is [`Term::Unknown`].
+pub type TermIndex = u32;
+/// A place in [`References::definitions`]. The first definition is the file.
+pub type DefinitionIndex = u32;
+
+/// Entirely empty for a file that holds no code.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct References {}
+pub struct References {
+    /// Each name, followed by `\n`.
+    pub names: String,
+    /// A parent comes before its members.
+    pub definitions: Vec<Definition>,
+    /// A term refers only to terms before it.
+    pub terms: Vec<Term>,
+    /// The contents of every [`TermList`].
+    pub lists: Vec<TermIndex>,
+    /// By line.
+    pub calls: Vec<CallSite>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Definition {
+    pub kind: DefinitionKind,
+    pub flags: Flags,
+    pub name: NameIndex,
+    /// The line of the name.
+    pub line: u32,
+    pub parent: DefinitionIndex,
+    /// What this means depends on the kind.
+    pub value: TermIndex,
+    /// A function's parameter types, a type's supertypes, or a type parameter's bounds.
+    pub terms: TermList,
+    /// How many of a function's parameters may be left out.
+    pub optional: u8,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DefinitionKind {
+    /// A file, namespace or package. Its name may be a path, joined by `.`.
+    #[default]
+    Module,
+    /// A class or the like. Object literals and structural types are types without a name.
+    Type,
+    /// Adds members and supertypes to its value, a type declared elsewhere.
+    Extension,
+    /// Its value is what it returns. Closures and function types have no name.
+    Function,
+    /// A global or a field.
+    Variable,
+    /// Another name for its value, a type.
+    Alias,
+    /// Its value is what the name was imported as.
+    Import,
+    /// Brings in every member of its value.
+    Wildcard,
+    TypeParameter,
+    /// A line of a build file: imports of its name lead to its value, a [`Term::Module`].
+    Mapping,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Flags(u16);
+
+impl Flags {
+    pub const NONE: Self = Self(0);
+    /// Not to be seen from other files.
+    pub const PRIVATE: Self = Self(1);
+    /// A function without a body, or a type that is only a contract.
+    pub const ABSTRACT: Self = Self(1 << 1);
+    pub const VARIADIC: Self = Self(1 << 2);
+    /// A function that is read like a field.
+    pub const GETTER: Self = Self(1 << 3);
+    pub const CONSTRUCTOR: Self = Self(1 << 4);
+    pub const TEST: Self = Self(1 << 5);
+    /// A case of an enumeration: calling it makes a value of its parent.
+    pub const VARIANT: Self = Self(1 << 6);
+    pub const STATIC: Self = Self(1 << 7);
+    pub const MACRO: Self = Self(1 << 8);
+    /// One of several declarations that make up a type.
+    pub const PARTIAL: Self = Self(1 << 9);
+
+    pub fn has(self, flag: Self) -> bool {
+        self.0 & flag.0 != 0
+    }
+
+    pub fn with(self, flag: Self) -> Self {
+        Self(self.0 | flag.0)
+    }
+}
+
+/// An expression or a type, cut down to what says where a call goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Term {
+    #[default]
+    Unknown,
+    /// A value of one of the language's own types.
+    Builtin(NameIndex),
+    /// A name to look up, from `scope` outwards.
+    Name {
+        scope: DefinitionIndex,
+        name: NameIndex,
+    },
+    Definition(DefinitionIndex),
+    /// What an import names, as it is written.
+    Module(NameIndex),
+    /// `value.name`
+    Member {
+        of: TermIndex,
+        name: NameIndex,
+    },
+    /// `module::name`
+    Path {
+        of: TermIndex,
+        name: NameIndex,
+    },
+    Call {
+        callee: TermIndex,
+        arguments: TermList,
+    },
+    /// A value of the given type.
+    Instance(TermIndex),
+    /// Within a type, a term that is read as a value: `typeof x`, `type[X]`.
+    Value(TermIndex),
+    /// `Generic<A, B>`; where `of` is a value, indexing.
+    Apply {
+        of: TermIndex,
+        arguments: TermList,
+    },
+    /// What iterating over a value, indexing it or unwrapping it gives.
+    Element(TermIndex),
+    Tuple(TermList),
+    Item {
+        of: TermIndex,
+        index: u32,
+    },
+    /// The type of one of a function's parameters.
+    Parameter {
+        of: TermIndex,
+        index: u32,
+    },
+    /// The first of the two that is known.
+    Or(TermIndex, TermIndex),
+    /// Any one of these.
+    Union(TermList),
+    /// All of these at once.
+    Intersection(TermList),
+    /// The receiver within a type or an extension.
+    This(DefinitionIndex),
+    /// The same, seen as its supertypes.
+    Super(DefinitionIndex),
+}
+
+/// A stretch of [`References::lists`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TermList {
+    pub start: u32,
+    pub count: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CallSite {
+    /// The line of the callee's name.
+    pub line: u32,
+    pub name: NameIndex,
+    /// The innermost definition around the call.
+    pub within: DefinitionIndex,
+    /// A [`Term::Call`].
+    pub term: TermIndex,
+}
+
+/// A function of a disassembly listing.
+#[derive(Clone, Debug, Default)]
+pub struct ListedFunction {
+    pub name: String,
+    pub line: u32,
+    /// The line and the callee's name of each call and tail jump.
+    pub calls: Vec<(u32, String)>,
+}
+
+impl References {
+    /// The references of a file whose functions call each other by plain name.
+    pub fn of_listing(functions: &[ListedFunction]) -> Self {
+        let mut builder = ReferencesBuilder::default();
+        for function in functions {
+            let within = builder.references.definitions.len() as u32;
+            let (kind, name) = (DefinitionKind::Function, builder.name(&function.name));
+            let definition = Definition { kind, name, line: function.line, ..Default::default() };
+            builder.references.definitions.push(definition);
+            for (line, callee) in &function.calls {
+                let name = builder.name(callee);
+                let callee = builder.term(Term::Name { scope: 0, name });
+                let term = builder.term(Term::Call { callee, arguments: TermList::default() });
+                builder.references.calls.push(CallSite { line: *line, name, within, term });
+            }
+        }
+        builder.finish()
+    }
+
+    pub fn list(&self, list: TermList) -> &[TermIndex] {
+        let start = list.start as usize;
+        self.lists.get(start..start + list.count as usize).unwrap_or_default()
+    }
+}
+
+/// Stores each name, term and list once.
+pub struct ReferencesBuilder {
+    pub references: References,
+    names: FxHashMap<Box<str>, NameIndex>,
+    terms: FxHashMap<Term, TermIndex>,
+    lists: FxHashMap<Box<[TermIndex]>, TermList>,
+}
+
+impl Default for ReferencesBuilder {
+    fn default() -> Self {
+        let file = Definition { line: 1, ..Definition::default() };
+        let mut builder = Self {
+            references: References { definitions: vec![file], ..References::default() },
+            names: FxHashMap::default(),
+            terms: FxHashMap::default(),
+            lists: FxHashMap::default(),
+        };
+        builder.name("");
+        builder.term(Term::Unknown);
+        builder.list(&[]);
+        builder
+    }
+}
+
+impl ReferencesBuilder {
+    /// Only the first line of `name` counts.
+    pub fn name(&mut self, name: &str) -> NameIndex {
+        let name = name.split_once('\n').map_or(name, |(first, _)| first);
+        if let Some(&known) = self.names.get(name) {
+            return known;
+        }
+        let index = self.names.len() as u32;
+        self.names.insert(name.into(), index);
+        self.references.names.push_str(name);
+        self.references.names.push('\n');
+        index
+    }
+
+    pub fn term(&mut self, term: Term) -> TermIndex {
+        *self.terms.entry(term).or_insert_with(|| {
+            self.references.terms.push(term);
+            self.references.terms.len() as u32 - 1
+        })
+    }
+
+    pub fn list(&mut self, terms: &[TermIndex]) -> TermList {
+        if let Some(&known) = self.lists.get(terms) {
+            return known;
+        }
+        let lists = &mut self.references.lists;
+        let list = TermList { start: lists.len() as u32, count: terms.len() as u32 };
+        lists.extend_from_slice(terms);
+        self.lists.insert(terms.into(), list);
+        list
+    }
+
+    pub fn finish(mut self) -> References {
+        self.references.calls.sort_by_key(|call| call.line);
+        self.references
+    }
+}

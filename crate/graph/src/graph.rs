@@ -1,0 +1,223 @@
+//! The resolved graph as it is stored, and views of its symbols and calls.
+
+use std::{ops::Range, sync::OnceLock};
+
+use serde::{Deserialize, Serialize};
+
+use crate::traverse::Adjacency;
+
+/// Symbols are numbered by file, and within a file in the order of their definitions.
+pub type SymbolId = u32;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CallGraph {
+    pub(crate) names: Vec<Box<str>>,
+    pub(crate) symbols: Vec<StoredSymbol>,
+    /// By file, then by line.
+    pub(crate) calls: Vec<StoredCall>,
+    /// Where each file's calls end.
+    pub(crate) call_ends: Vec<u32>,
+    /// The outcomes that calls share.
+    pub(crate) outcomes: Vec<Outcome>,
+    /// Each type with a direct supertype. This and the next three are sorted.
+    pub(crate) inherits: Vec<(SymbolId, SymbolId)>,
+    /// Each method with one that it overrides or implements, however far up.
+    pub(crate) overrides: Vec<(SymbolId, SymbolId)>,
+    /// Each constructor with a type whose creation runs it.
+    pub(crate) constructs: Vec<(SymbolId, SymbolId)>,
+    /// Each file with a file that it imports.
+    pub(crate) imports: Vec<(u32, u32)>,
+    #[serde(skip)]
+    pub(crate) adjacency: OnceLock<Adjacency>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredSymbol {
+    pub file: u32,
+    pub line: u32,
+    pub name: u32,
+    pub kind: SymbolKind,
+    pub owner: Option<SymbolId>,
+    pub is_test: bool,
+    pub importance: u8,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredCall {
+    pub line: u32,
+    pub name: u32,
+    pub from: SymbolId,
+    pub outcome: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub confidence: Confidence,
+    pub targets: Vec<SymbolId>,
+    pub is_super: bool,
+}
+
+/// Ordered from the surest down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Confidence {
+    /// Scopes, imports and types lead to exactly one definition.
+    Resolved,
+    /// The call may go to any of its candidates, or to none of them.
+    Possible,
+    /// Nothing that the project names: a library, the language, or a function passed in.
+    External,
+}
+
+impl Confidence {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Resolved => "resolved",
+            Self::Possible => "possible",
+            Self::External => "external",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SymbolKind {
+    /// Stands for the code outside any definition. It has no name, and its line is 1.
+    File,
+    Function,
+    Type,
+    /// A global that is called, such as the result of wrapping a function.
+    Variable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Symbol<'a> {
+    pub id: SymbolId,
+    pub file: u32,
+    /// The line of the name.
+    pub line: u32,
+    pub name: &'a str,
+    pub kind: SymbolKind,
+    /// A method's type, even in another file, or the function around a nested one.
+    pub owner: Option<SymbolId>,
+    /// It stands in a test file or is marked as a test.
+    pub is_test: bool,
+    /// From 0, for what nothing uses, to 1, for the project's most depended-on symbol.
+    pub importance: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Call<'a> {
+    pub file: u32,
+    /// The line of the callee's name.
+    pub line: u32,
+    /// The callee's name as it is written, without its receiver.
+    pub name: &'a str,
+    /// The innermost symbol around the call.
+    pub from: SymbolId,
+    pub confidence: Confidence,
+    /// One if resolved, none if external, and otherwise the candidates.
+    pub targets: &'a [SymbolId],
+    /// It names a supertype's method, so no override runs in the target's place.
+    pub is_super: bool,
+}
+
+impl CallGraph {
+    pub fn symbol(&self, id: SymbolId) -> Symbol<'_> {
+        let StoredSymbol { file, line, name, kind, owner, is_test, importance } =
+            self.symbols[id as usize];
+        let importance = f32::from(importance) / f32::from(u8::MAX);
+        let name = &self.names[name as usize];
+        Symbol { id, file, line, name, kind, owner, is_test, importance }
+    }
+
+    pub fn symbols(&self) -> impl Iterator<Item = Symbol<'_>> {
+        (0..self.symbols.len() as u32).map(|id| self.symbol(id))
+    }
+
+    /// The file's own symbol comes first. A file without code has none.
+    pub fn symbols_in(&self, file: u32) -> impl Iterator<Item = Symbol<'_>> {
+        let start = self.symbols.partition_point(|symbol| symbol.file < file) as u32;
+        let end = self.symbols.partition_point(|symbol| symbol.file <= file) as u32;
+        (start..end).map(|id| self.symbol(id))
+    }
+
+    /// The symbols with exactly this bare name.
+    pub fn symbols_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Symbol<'a>> {
+        self.symbols().filter(move |symbol| symbol.kind != SymbolKind::File && symbol.name == name)
+    }
+
+    /// The symbol whose name stands on `line`: the one called `name`, if there are several.
+    pub fn symbol_at(&self, file: u32, line: u32, name: &str) -> Option<SymbolId> {
+        self.symbols_in(file)
+            .filter(|symbol| symbol.line == line && symbol.kind != SymbolKind::File)
+            .min_by_key(|symbol| symbol.name != name)
+            .map(|symbol| symbol.id)
+    }
+
+    /// The name after those of its owners, joined by `.`.
+    pub fn qualified_name(&self, id: SymbolId) -> String {
+        const DEEPEST: usize = 16;
+        let owners = std::iter::successors(Some(id), |&id| self.symbols[id as usize].owner);
+        let mut names: Vec<&str> = owners.take(DEEPEST).map(|id| self.symbol(id).name).collect();
+        names.reverse();
+        names.join(".")
+    }
+
+    /// Every call, by file and line.
+    pub fn calls(&self) -> impl Iterator<Item = Call<'_>> {
+        (0..self.calls.len() as u32).map(|at| self.call(at))
+    }
+
+    /// The calls of one file, by line.
+    pub fn calls_in(&self, file: u32) -> impl Iterator<Item = Call<'_>> {
+        let end_of = |file: u32| self.call_ends.get(file as usize).copied();
+        let start = file.checked_sub(1).and_then(end_of).unwrap_or(0);
+        (start..end_of(file).unwrap_or(0)).map(|at| self.call(at))
+    }
+
+    /// The project's types that this one directly extends or implements.
+    pub fn supertypes(&self, id: SymbolId) -> Vec<SymbolId> {
+        rights(&self.inherits, id).collect()
+    }
+
+    pub fn subtypes(&self, id: SymbolId) -> Vec<SymbolId> {
+        lefts(&self.inherits, id)
+    }
+
+    /// The methods that this one overrides or implements, however far up.
+    pub fn overridden(&self, id: SymbolId) -> Vec<SymbolId> {
+        rights(&self.overrides, id).collect()
+    }
+
+    /// The methods that override or implement this one, however far down.
+    pub fn overriders(&self, id: SymbolId) -> Vec<SymbolId> {
+        lefts(&self.overrides, id)
+    }
+
+    /// The project's files that this one imports.
+    pub fn imports(&self, file: u32) -> Vec<u32> {
+        rights(&self.imports, file).collect()
+    }
+
+    pub fn importers(&self, file: u32) -> Vec<u32> {
+        lefts(&self.imports, file)
+    }
+
+    pub(crate) fn call(&self, at: u32) -> Call<'_> {
+        let StoredCall { line, name, from, outcome } = self.calls[at as usize];
+        let Outcome { confidence, targets, is_super } = &self.outcomes[outcome as usize];
+        let (file, name) = (self.symbols[from as usize].file, &self.names[name as usize]);
+        Call { file, line, name, from, confidence: *confidence, targets, is_super: *is_super }
+    }
+}
+
+/// What stands to the right of `left` in sorted pairs.
+pub(crate) fn rights(pairs: &[(u32, u32)], left: u32) -> impl Iterator<Item = u32> {
+    let range: Range<usize> =
+        pairs.partition_point(|pair| pair.0 < left)..pairs.partition_point(|pair| pair.0 <= left);
+    pairs[range].iter().map(|pair| pair.1)
+}
+
+fn lefts(pairs: &[(u32, u32)], right: u32) -> Vec<u32> {
+    pairs.iter().filter(|pair| pair.1 == right).map(|pair| pair.0).collect()
+}
