@@ -73,7 +73,8 @@ fn sets_a_token(line: &str) -> bool {
         return false;
     };
     let key = key.trim().to_ascii_lowercase();
-    ["authtoken", "_auth", "_password"].iter().any(|end| key.ends_with(end)) && !value.contains("${")
+    ["authtoken", "_auth", "_password"].iter().any(|end| key.ends_with(end))
+        && !value.contains("${")
 }
 
 /// Nearly all of it is long lines, dense with statements. One long string or array is not that.
@@ -116,7 +117,10 @@ fn generated(text: &str) -> Option<Verdict> {
         if let Some(at) = generated_at
             && (is_marked || (forbids_edits && number <= at + 1))
         {
-            return Some(Verdict::new(SkipCause::Generated, format!("generated: line {at} says so")));
+            return Some(Verdict::new(
+                SkipCause::Generated,
+                format!("generated: line {at} says so"),
+            ));
         }
     }
     None

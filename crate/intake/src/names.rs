@@ -154,7 +154,9 @@ pub(crate) fn folder_verdict(name: &str) -> Option<Verdict> {
 }
 
 /// For a folder that says itself what it is, by one of the `names` in it.
-pub(crate) fn marked_folder_verdict<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<Verdict> {
+pub(crate) fn marked_folder_verdict<'a>(
+    mut names: impl Iterator<Item = &'a str>,
+) -> Option<Verdict> {
     let (mark, what) = names.find_map(|name| FOLDER_MARKS.iter().find(|mark| mark.0 == name))?;
     Some(Verdict::ignored(format!("{what}: it holds {mark}")))
 }

@@ -159,5 +159,6 @@ const SLASH_MARK: &str = "\0";
 
 /// Whether `path` is `folder` or lies in it.
 fn is_within(path: &str, folder: &str) -> bool {
-    folder.is_empty() || path.strip_prefix(folder).is_some_and(|r| r.is_empty() || r.starts_with('/'))
+    folder.is_empty()
+        || path.strip_prefix(folder).is_some_and(|r| r.is_empty() || r.starts_with('/'))
 }

@@ -121,7 +121,8 @@ impl Scope {
         if is_folder && wanted().any(|rule| rule.spells_out(path)) {
             return Ruling::Forced;
         }
-        if let Some(rule) = innermost(&self.gitignores, path, is_folder).filter(|r| !r.is_negated()) {
+        if let Some(rule) = innermost(&self.gitignores, path, is_folder).filter(|r| !r.is_negated())
+        {
             return ignored_by(rule);
         }
         match (including, wanted().next()) {
@@ -138,7 +139,8 @@ impl Scope {
 
     /// Whether the user asked for something inside `folder` by spelling out its path.
     pub fn wants_something_in(&self, folder: &str) -> bool {
-        let is_inside = |path: &String| path.strip_prefix(folder).is_some_and(|r| r.starts_with('/'));
+        let is_inside =
+            |path: &String| path.strip_prefix(folder).is_some_and(|r| r.starts_with('/'));
         self.project.force.iter().any(is_inside)
             || self.dowseignores.iter().any(|patterns| {
                 let folder = patterns.relative(folder);

@@ -115,13 +115,18 @@ impl Walker {
         patterns(GITIGNORE)?.into_iter().for_each(|found| scope.add_gitignore(found));
         patterns(DOWSEIGNORE)?.into_iter().for_each(|found| scope.add_dowseignore(found));
 
-        let site =
-            if scope.has_gitignore() { BuildSite::default() } else { BuildSite::of(folder, names()) };
+        let site = if scope.has_gitignore() {
+            BuildSite::default()
+        } else {
+            BuildSite::of(folder, names())
+        };
         let mut subfolders = Vec::new();
         for entry in entries {
             let path = join(folder, &entry.name);
             match entry.kind {
-                EntryKind::Folder => subfolders.extend(self.meet_folder(path, entry, &scope, &site)),
+                EntryKind::Folder => {
+                    subfolders.extend(self.meet_folder(path, entry, &scope, &site))
+                }
                 _ => self.meet_file(path, entry, &scope),
             }
         }
@@ -145,7 +150,8 @@ impl Walker {
     pub fn finish(mut self) -> Walked {
         let Listing { files, skipped } = &mut self.walked.listing;
         let unvisited = self.waiting.keys();
-        skipped.extend(unvisited.map(|path| Verdict::unreadable("it was not listed").on_folder(path)));
+        skipped
+            .extend(unvisited.map(|path| Verdict::unreadable("it was not listed").on_folder(path)));
         files.sort_by(|a, b| a.path.cmp(&b.path));
         skipped.sort_by(|a, b| a.path.cmp(&b.path));
         self.walked
@@ -158,7 +164,10 @@ impl Walker {
         if let Some(bytes) = rule_bytes(rule_files, SETTINGS_FILE)? {
             self.walked.settings = parse_settings(bytes)?;
         }
-        Ok(Some(Waiting { scope: Scope::root(&self.walked.settings, &self.overrides), forced: true }))
+        Ok(Some(Waiting {
+            scope: Scope::root(&self.walked.settings, &self.overrides),
+            forced: true,
+        }))
     }
 
     fn meet_folder(
@@ -170,7 +179,8 @@ impl Walker {
     ) -> Option<String> {
         let skipped = &mut self.walked.listing.skipped;
         if path.matches('/').count() >= FOLDER_DEPTH {
-            let reason = format!("too deep: the limit is {FOLDER_DEPTH} folders inside one another");
+            let reason =
+                format!("too deep: the limit is {FOLDER_DEPTH} folders inside one another");
             skipped.push(Verdict::new(SkipCause::TooLarge, reason).on_folder(&path));
             return None;
         }
@@ -209,7 +219,9 @@ impl Walker {
         let Listing { files, skipped } = &mut self.walked.listing;
         match verdict.or_else(|| name.size_verdict(entry.size, forced)) {
             Some(verdict) => skipped.push(verdict.on_file(&path)),
-            None => files.push(FileEntry { path, size: entry.size, modified: entry.modified, forced }),
+            None => {
+                files.push(FileEntry { path, size: entry.size, modified: entry.modified, forced })
+            }
         }
     }
 }
