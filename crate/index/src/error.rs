@@ -1,0 +1,30 @@
+use crate::FORMAT_VERSION;
+
+/// Each message is whole, and meant for a person.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("this is not a Dowse index")]
+    NotAnIndex,
+    #[error(
+        "this index has format {0}, from a newer Dowse; this one reads format {FORMAT_VERSION}. \
+         Update Dowse to open it"
+    )]
+    NewerFormat(u32),
+    #[error("the index is damaged: {0}")]
+    Damaged(String),
+    #[error("the embedder's answer cannot be used: {0}")]
+    BadVectors(String),
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub(crate) fn damaged(cause: impl ToString) -> Self {
+        Self::Damaged(cause.to_string())
+    }
+}
+
+/// Fails as damage unless what was read `holds`.
+pub(crate) fn check(holds: bool, cause: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::damaged(cause)) }
+}

@@ -1,0 +1,64 @@
+//! Every file of the project, and where its facts are.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dowse_types::Skipped;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Catalog {
+    /// Whether the project has been walked at all.
+    pub listed: bool,
+    /// Files that were read, by path.
+    pub files: BTreeMap<String, Entry>,
+    /// What the walk left out without reading it.
+    pub unread: Vec<Skipped>,
+    /// Listed, and still to be read. An earlier version in `files` is served meanwhile.
+    pub pending: BTreeSet<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub stamp: Stamp,
+    pub content: Content,
+}
+
+/// While this stays the same, a file is not read again.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    pub size: u64,
+    /// 0 if unknown, which equals no time.
+    pub modified: u64,
+    pub forced: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Content {
+    Indexed(Place),
+    Skipped(Skipped),
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    pub segment: String,
+    pub slot: usize,
+}
+
+impl Catalog {
+    /// The indexed files, in the order of their paths.
+    pub fn places(&self) -> impl Iterator<Item = (&String, &Place)> {
+        self.files.iter().filter_map(|(path, entry)| match &entry.content {
+            Content::Indexed(place) => Some((path, place)),
+            Content::Skipped(_) => None,
+        })
+    }
+
+    /// For each segment in use, the slots that still hold a present file.
+    pub fn live_slots(&self) -> BTreeMap<&str, Vec<usize>> {
+        let mut live = BTreeMap::<_, Vec<_>>::new();
+        for (_, place) in self.places() {
+            live.entry(place.segment.as_str()).or_default().push(place.slot);
+        }
+        live
+    }
+}

@@ -1,0 +1,112 @@
+//! Rewrites segments that are mostly dead, or small and many.
+
+use dowse_types::FileFacts;
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::catalog::{Content, Place};
+use super::writer::SegmentWriter;
+use super::{Facts, Segment};
+use crate::store::Blob;
+use crate::{Batch, Result};
+
+/// A segment with less live text than this is small.
+const SMALL_BYTES: u64 = Batch::BYTES / 4;
+/// So many small segments are merged.
+const SMALL_COUNT: usize = 8;
+/// One merge takes no more live text than this, unless one segment has more.
+const MERGE_BYTES: u64 = Batch::BYTES * 4;
+
+/// Segments, each with the slots to keep.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Merge(Vec<(ByteBuf, Vec<usize>)>);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Merged {
+    segment: ByteBuf,
+    /// Where each of its files was before.
+    origins: Vec<Place>,
+}
+
+impl Merge {
+    pub fn run(self) -> Result<Merged> {
+        let (mut writer, mut origins) = (SegmentWriter::default(), Vec::new());
+        for (bytes, slots) in self.0 {
+            let segment = Segment::open(Blob::new(bytes.into_vec()))?;
+            writer.outdated |= segment.is_outdated();
+            let mut references = segment.references()?;
+            for slot in slots {
+                let (file, deflated) = (&segment.files[slot], segment.deflated_source(slot));
+                let references = std::mem::take(&mut references[slot]);
+                let facts = FileFacts { outline: file.outline.clone(), references };
+                writer.add(&file.path, file.key, &segment.source(slot)?, deflated.to_vec(), facts);
+                origins.push(Place { segment: segment.blob().name.clone(), slot });
+            }
+        }
+        Ok(Merged { segment: writer.finish().into(), origins })
+    }
+
+    fn push(&mut self, segment: &Segment, slots: Vec<usize>) {
+        self.0.push((segment.blob().bytes.to_vec().into(), slots));
+    }
+}
+
+impl Facts {
+    pub fn next_merge(&self) -> Option<Merge> {
+        let (mut wasteful, mut small) = (Vec::new(), Vec::new());
+        for (name, slots) in self.catalog.live_slots() {
+            let segment = &self.segments[name];
+            // A file costs something even if it is empty.
+            let cost = |slot: usize| u64::from(segment.files[slot].text_bytes) + 256;
+            let live: u64 = slots.iter().copied().map(cost).sum();
+            let all: u64 = (0..segment.files.len()).map(cost).sum();
+            if segment.is_outdated() {
+                continue;
+            } else if live * 4 < all * 3 {
+                wasteful.push((segment, slots, live));
+            } else if live < SMALL_BYTES {
+                small.push((segment, slots, live));
+            }
+        }
+        if wasteful.is_empty() && small.len() < SMALL_COUNT {
+            return None;
+        }
+        let (mut merge, mut bytes) = (Merge::default(), 0);
+        for (segment, slots, live) in wasteful.into_iter().chain(small) {
+            if bytes < MERGE_BYTES {
+                merge.push(segment, slots);
+                bytes += live;
+            }
+        }
+        Some(merge)
+    }
+
+    /// Moves those files that have not changed since the merge was planned.
+    pub fn finish_merge(&mut self, merged: Merged) -> Result<()> {
+        let segment = self.add_segment(Segment::open(Blob::new(merged.segment.into_vec()))?);
+        for (slot, (file, origin)) in segment.files.iter().zip(merged.origins).enumerate() {
+            let entry = self.edit_catalog().files.get_mut(&file.path);
+            if let Some(entry) = entry.filter(|entry| entry.content == Content::Indexed(origin)) {
+                entry.content =
+                    Content::Indexed(Place { segment: segment.blob().name.clone(), slot });
+            }
+        }
+        self.drop_unused_segments();
+        self.forget_view();
+        Ok(())
+    }
+
+    pub fn without_dead_files(&self) -> Result<Self> {
+        let (catalog, segments) = (self.catalog.clone(), self.segments.clone());
+        let mut facts = Self { catalog, segments, ..Self::default() };
+        for (name, slots) in self.catalog.live_slots() {
+            let segment = &self.segments[name];
+            if slots.len() < segment.files.len() {
+                let mut merge = Merge::default();
+                merge.push(segment, slots);
+                facts.finish_merge(merge.run()?)?;
+            }
+        }
+        Ok(facts)
+    }
+}

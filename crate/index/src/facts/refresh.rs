@@ -1,0 +1,120 @@
+//! Brings the facts up to date with the project's folder.
+
+use dowse_types::{FileEntry, Listing};
+use rustc_hash::FxHashSet;
+
+use super::batch::{BatchResult, Outcome};
+use super::catalog::{Content, Entry, Place, Stamp};
+use super::{Facts, PendingFile, Segment, SymbolChange, changes};
+use crate::store::{Blob, codec};
+use crate::{Index, Result};
+
+impl Index {
+    /// Drops the files that are gone, and returns those that may have changed. With `force`,
+    /// everything is parsed, linked and embedded anew.
+    ///
+    /// Batches of an earlier refresh must have been added or discarded by now.
+    pub fn begin_refresh(&mut self, listing: Listing, force: bool) -> Vec<PendingFile> {
+        let facts = &mut self.facts;
+        facts.warnings.clear();
+        facts.changes = facts.is_complete().then(Vec::new);
+
+        let listed: FxHashSet<&str> = listing.files.iter().map(|file| file.path.as_str()).collect();
+        let paths = facts.catalog.files.keys();
+        let gone: Vec<String> =
+            paths.filter(|path| !listed.contains(path.as_str())).cloned().collect();
+        for path in &gone {
+            facts.replace(path, None);
+        }
+        facts.drop_unused_segments();
+
+        let pending: Vec<PendingFile> =
+            listing.files.into_iter().filter_map(|entry| facts.to_read(entry, force)).collect();
+        let pending_paths = pending.iter().map(|file| file.entry.path.clone()).collect();
+        let catalog = &facts.catalog;
+        let skips_changed = catalog.unread != listing.skipped;
+        if skips_changed || !catalog.listed || catalog.pending != pending_paths {
+            let catalog = facts.edit_catalog();
+            (catalog.listed, catalog.unread, catalog.pending) =
+                (true, listing.skipped, pending_paths);
+        }
+        if force {
+            self.vectors.clear();
+            self.derived = Default::default();
+        }
+        if force || skips_changed || !gone.is_empty() {
+            self.files_changed();
+        }
+        pending
+    }
+
+    /// Takes what [`Batch::finish`](crate::Batch::finish) made.
+    pub fn add_batch(&mut self, batch: &[u8]) -> Result<()> {
+        let BatchResult { reads, segment } = codec::decode(batch)?;
+        let facts = &mut self.facts;
+        let segment = facts.add_segment(Segment::open(Blob::new(segment.into_vec()))?);
+        let (mut changed, mut replaced) = (false, segment.files.is_empty());
+        for read in reads {
+            let old = facts.catalog.files.get(&read.path).map(|entry| entry.content.clone());
+            let content = match read.outcome {
+                Outcome::Unchanged => old.clone(),
+                Outcome::Skipped(skipped) => Some(Content::Skipped(skipped)),
+                Outcome::Indexed { slot } => {
+                    Some(Content::Indexed(Place { segment: segment.blob().name.clone(), slot }))
+                }
+            };
+            let Some(content) = content.filter(|_| facts.edit_catalog().pending.remove(&read.path))
+            else {
+                replaced = true;
+                continue;
+            };
+            changed |= old.as_ref() != Some(&content);
+            replaced |= old.is_some();
+            facts.replace(&read.path, Some(Entry { stamp: read.stamp, content }));
+            facts.warnings.extend(read.warning);
+        }
+        if replaced {
+            facts.drop_unused_segments();
+        }
+        if changed {
+            self.files_changed();
+        }
+        Ok(())
+    }
+
+    /// The symbols that the latest refresh added, changed or removed; `None` after a first build.
+    pub fn changes(&self) -> Option<Vec<SymbolChange>> {
+        let mut changes = self.facts.changes.clone()?;
+        changes.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+        Some(changes)
+    }
+}
+
+impl Facts {
+    fn to_read(&self, entry: FileEntry, force: bool) -> Option<PendingFile> {
+        let record = self.record(&entry.path);
+        let is_outdated = force || record.is_some_and(|(segment, _)| segment.is_outdated());
+        let old = self.catalog.files.get(&entry.path).map(|old| old.stamp).filter(|_| !is_outdated);
+        if entry.modified != 0 && old == Some(Stamp::from(&entry)) {
+            return None;
+        }
+        let is_same_request = old.is_some_and(|old| old.forced == entry.forced);
+        let known = record.filter(|_| is_same_request).map(|(_, record)| record.key);
+        Some(PendingFile { entry, known })
+    }
+
+    fn replace(&mut self, path: &str, entry: Option<Entry>) {
+        if let Some(mut changes) = self.changes.take() {
+            let new = entry.as_ref().and_then(|entry| match &entry.content {
+                Content::Indexed(place) => Some(&self.segments[&place.segment].files[place.slot]),
+                Content::Skipped(_) => None,
+            });
+            changes.extend(changes::between(self.record(path).map(|(_, old)| old), new));
+            self.changes = Some(changes);
+        }
+        match entry {
+            Some(entry) => self.edit_catalog().files.insert(path.to_owned(), entry),
+            None => self.edit_catalog().files.remove(path),
+        };
+    }
+}

@@ -1,0 +1,73 @@
+//! How complete the index is.
+
+use dowse_types::{ChunkMode, EmbedderId};
+use serde::{Deserialize, Serialize};
+
+use crate::Index;
+
+/// The last stage that is complete.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum Ready {
+    #[default]
+    None,
+    /// Every file is parsed and its calls are resolved.
+    Keyword,
+    /// Every text has its vector too.
+    Semantic,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct IndexStatus {
+    pub ready: Ready,
+    pub mode: ChunkMode,
+    pub embedder: EmbedderId,
+    pub files: usize,
+    /// Files and whole folders.
+    pub skipped: usize,
+    /// Files that wait to be read, for which the folder is needed.
+    pub pending_files: usize,
+    pub chunks: usize,
+    pub lines: u64,
+    pub source_bytes: u64,
+    /// The different texts that this mode embeds.
+    pub texts: usize,
+    pub embedded: usize,
+    /// What was found damaged on opening and left out, and how it comes back.
+    pub damage: Vec<String>,
+    /// Files that changed or vanished while the last refresh read them, each as a sentence.
+    pub warnings: Vec<String>,
+}
+
+impl Index {
+    pub fn status(&self) -> IndexStatus {
+        let (view, backlog) = (self.facts.view(), self.backlog());
+        IndexStatus {
+            ready: self.ready(),
+            mode: self.mode,
+            embedder: self.embedder().clone(),
+            files: view.files.len(),
+            skipped: view.skipped.len(),
+            pending_files: self.facts.catalog.pending.len(),
+            chunks: self.chunk_count(),
+            lines: view.lines,
+            source_bytes: view.bytes,
+            texts: backlog.total,
+            embedded: backlog.total - backlog.missing,
+            damage: self.stored.damage.clone(),
+            warnings: self.facts.warnings.clone(),
+        }
+    }
+
+    pub fn ready(&self) -> Ready {
+        if !self.facts.is_complete() || !self.is_linked() {
+            Ready::None
+        } else if self.backlog().missing > 0 {
+            Ready::Keyword
+        } else {
+            Ready::Semantic
+        }
+    }
+}

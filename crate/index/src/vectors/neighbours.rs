@@ -1,0 +1,64 @@
+//! A table's instant-distance graph, which finds the nearest rows without a look at all of them.
+
+use std::sync::{Arc, OnceLock};
+
+use instant_distance::{Builder, Hnsw, Point, Search};
+use serde::{Deserialize, Serialize};
+
+use super::Table;
+use crate::store::{Blob, codec};
+
+/// How many rows a search returns.
+const CANDIDATES: usize = 200;
+const BUILD_CANDIDATES: usize = 48;
+const SEED: u64 = 1;
+
+pub(crate) struct Neighbours {
+    pub blob: Blob,
+    /// Decoded by the first search, so that opening a project does not wait for it.
+    graph: OnceLock<Option<Hnsw<RowOf>>>,
+}
+
+/// Only the row's number is stored; the vector stays in its table.
+#[derive(Clone, Serialize, Deserialize)]
+struct RowOf {
+    at: usize,
+    #[serde(skip)]
+    table: OnceLock<Arc<Table>>,
+}
+
+impl Point for RowOf {
+    fn distance(&self, other: &Self) -> f32 {
+        match (self.table.get(), other.table.get()) {
+            (Some(ours), Some(theirs)) => 1.0 - ours.row(self.at).cosine(theirs.row(other.at)),
+            _ => f32::MAX,
+        }
+    }
+}
+
+impl Neighbours {
+    /// The stored form of a new graph.
+    pub fn build(table: Table) -> Vec<u8> {
+        let table = Arc::new(table);
+        let points = (0..table.len()).map(|at| RowOf { at, table: table.clone().into() }).collect();
+        let builder = Builder::default().seed(SEED).ef_construction(BUILD_CANDIDATES);
+        codec::pack(&builder.ef_search(CANDIDATES).build_hnsw(points).0)
+    }
+
+    pub fn new(blob: Blob) -> Self {
+        Self { blob, graph: OnceLock::new() }
+    }
+
+    /// The rows of `table` nearest to the one row of `query`; `None` if the graph cannot be read.
+    pub fn search(&self, table: &Arc<Table>, query: &Arc<Table>) -> Option<Vec<usize>> {
+        let graph = self.graph.get_or_init(|| {
+            let graph: Hnsw<RowOf> = codec::unpack(&self.blob.bytes).ok()?;
+            let bind =
+                |point: &RowOf| point.at < table.len() && point.table.set(table.clone()).is_ok();
+            let is_bound = graph.iter().all(|(_, point)| bind(point));
+            is_bound.then_some(graph)
+        });
+        let (query, mut search) = (RowOf { at: 0, table: query.clone().into() }, Search::default());
+        Some(graph.as_ref()?.search(&query, &mut search).map(|item| item.point.at).collect())
+    }
+}

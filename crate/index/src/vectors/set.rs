@@ -1,0 +1,120 @@
+//! All vectors of one embedder.
+
+use std::sync::Arc;
+
+use dowse_types::EmbedderId;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::table::Row;
+use super::{Neighbours, Table};
+use crate::store::{Blob, VectorSegmentNames, VectorSetNames};
+use crate::{Error, Key, Result};
+
+/// A table of this many rows is sealed: it is rewritten only to drop unused vectors.
+const SEALED_ROWS: usize = 8_192;
+/// Below this, a search of a graph would look at every row anyway.
+const GRAPH_ROWS: usize = 256;
+/// More unsealed tables than this are merged, even if that costs them their graphs.
+const MAX_UNSEALED: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct VectorSet {
+    pub embedder: EmbedderId,
+    pub(super) segments: Vec<VectorSegment>,
+    rows: FxHashMap<Key, (Arc<Table>, usize)>,
+}
+
+pub(super) struct VectorSegment {
+    pub table: Arc<Table>,
+    pub neighbours: Option<Neighbours>,
+}
+
+impl VectorSet {
+    pub fn new(embedder: EmbedderId) -> Self {
+        Self { embedder, ..Self::default() }
+    }
+
+    pub fn dimensions(&self) -> Option<usize> {
+        self.segments.first().map(|segment| segment.table.dimensions())
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn contains(&self, key: Key) -> bool {
+        self.rows.contains_key(&key)
+    }
+
+    pub fn get(&self, key: Key) -> Option<Row<'_>> {
+        self.rows.get(&key).map(|(table, at)| table.row(*at))
+    }
+
+    pub fn add(&mut self, table: Table) -> Result<()> {
+        if let Some(expected) = self.dimensions().filter(|&ours| ours != table.dimensions()) {
+            let found = table.dimensions();
+            let cause = format!("it has {found} dimensions, and the index's vectors {expected}");
+            return Err(Error::BadVectors(cause));
+        }
+        let table = Arc::new(table);
+        self.rows.extend((0..table.len()).map(|at| (table.key(at), (table.clone(), at))));
+        self.segments.push(VectorSegment { table, neighbours: None });
+        Ok(())
+    }
+
+    /// Does nothing if the table has been merged meanwhile.
+    pub fn add_neighbours(&mut self, table: &str, blob: Blob) {
+        if let Some(segment) = self.segments.iter_mut().find(|s| s.table.blob().name == table) {
+            segment.neighbours = Some(Neighbours::new(blob));
+        }
+    }
+
+    pub fn tables_wanting_neighbours(&self) -> impl Iterator<Item = &Blob> {
+        let wanting = |s: &&VectorSegment| s.neighbours.is_none() && s.table.len() >= GRAPH_ROWS;
+        self.segments.iter().filter(wanting).map(|segment| segment.table.blob())
+    }
+
+    /// While vectors still arrive, waits for enough to seal a table, so that each is copied once.
+    pub fn merge_small_tables(&mut self, settled: bool) {
+        let is_unsealed = |segment: &VectorSegment| segment.table.len() < SEALED_ROWS;
+        let is_loose =
+            |segment: &VectorSegment| is_unsealed(segment) && segment.neighbours.is_none();
+        let loose = self.segments.iter().filter(|segment| is_loose(segment));
+        let (count, rows) = loose.fold((0, 0), |(n, rows), s| (n + 1, rows + s.table.len()));
+        if count > 1 && (settled || rows >= SEALED_ROWS) {
+            self.rewrite(is_loose, |_| true);
+        }
+        if settled && self.segments.iter().filter(|s| is_unsealed(s)).count() > MAX_UNSEALED {
+            self.rewrite(is_unsealed, |_| true);
+        }
+    }
+
+    pub fn keep_only(&mut self, live: &FxHashSet<Key>) {
+        let has_unused = |s: &VectorSegment| s.table.rows().any(|(key, _)| !live.contains(&key));
+        self.rewrite(has_unused, |key| live.contains(&key));
+    }
+
+    pub fn names(&self, mut name: impl FnMut(&Blob) -> String) -> VectorSetNames {
+        let mut names = self.table_names(&mut name);
+        for (names, segment) in names.segments.iter_mut().zip(&self.segments) {
+            names.neighbours = segment.neighbours.as_ref().map(|graph| name(&graph.blob));
+        }
+        names
+    }
+
+    pub fn table_names(&self, mut name: impl FnMut(&Blob) -> String) -> VectorSetNames {
+        let tables = self.segments.iter().map(|segment| name(segment.table.blob()));
+        let segments = tables.map(|table| VectorSegmentNames { table, neighbours: None }).collect();
+        VectorSetNames { embedder: self.embedder.clone(), segments }
+    }
+
+    fn rewrite(&mut self, choose: impl Fn(&VectorSegment) -> bool, keep: impl Fn(Key) -> bool) {
+        let old: Vec<_> = self.segments.extract_if(.., |segment| choose(segment)).collect();
+        let mut rows: Vec<_> = old.iter().flat_map(|segment| segment.table.rows()).collect();
+        rows.retain(|(key, _)| self.rows.remove(key).is_some() && keep(*key));
+        for rows in rows.chunks(SEALED_ROWS) {
+            let table = Table::new(rows.iter().copied());
+            table.and_then(|table| self.add(table)).expect("these rows were in sound tables");
+        }
+    }
+}
