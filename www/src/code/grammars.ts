@@ -25,7 +25,10 @@ const LOADERS: Record<string, () => Promise<Language>> = {
   diff: async () => stream((await import("@codemirror/legacy-modes/mode/diff")).diff),
   elixir: async () => stream((await import("@codemirror/legacy-modes/mode/ruby")).ruby),
   gleam: () =>
-    withKeywords("gleam", "as assert case const echo fn if import let opaque panic pub todo type use"),
+    withKeywords(
+      "gleam",
+      "as assert case const echo fn if import let opaque panic pub todo type use",
+    ),
   go: async () => (await import("@codemirror/lang-go")).goLanguage,
   haskell: async () => stream((await import("@codemirror/legacy-modes/mode/haskell")).haskell),
   html,

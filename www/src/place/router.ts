@@ -15,7 +15,7 @@ export const query = computed(() => current.value.query);
 export const openFile = computed(() => current.value.file);
 export const openLines = computed(() => current.value.lines);
 export const view = computed(() => current.value.view);
-const project = computed(() => current.value.project);
+export const placeProject = computed(() => current.value.project);
 
 /** Moves to a place that Back returns from. */
 export function go(changes: Partial<Place>): void {
@@ -35,7 +35,7 @@ export function amend(changes: Partial<Place>): void {
 }
 
 export function hrefOf(changes: Partial<Place>): string {
-  return formatFragment({ ...NOWHERE, project: project.value, ...changes });
+  return formatFragment({ ...NOWHERE, project: placeProject.value, ...changes });
 }
 
 export function codePlace(path: string, line?: number, endLine = line): Partial<Place> {

@@ -5,7 +5,12 @@ import { Icon } from "./Icon";
 
 export type Tone = "info" | "success" | "warning" | "danger";
 
-const TONE_ICONS = { info: Info, success: CircleCheck, warning: TriangleAlert, danger: CircleAlert };
+const TONE_ICONS = {
+  info: Info,
+  success: CircleCheck,
+  warning: TriangleAlert,
+  danger: CircleAlert,
+};
 
 interface NoticeProps {
   tone?: Tone;

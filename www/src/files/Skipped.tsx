@@ -1,0 +1,99 @@
+import { File, FileSearch, Folder } from "lucide";
+import { useMemo, useState } from "preact/hooks";
+import { engine, type FileRow, type SkipCause } from "../engine";
+import { CodeLink } from "../place";
+import { Badge, Button, Empty, format, Icon, toast } from "../ui";
+import { VirtualList } from "../ui/VirtualList";
+import { explain } from "./missing";
+import { files, skipped } from "./store";
+
+const ROW_HEIGHT = 56;
+
+const CAUSES: Record<SkipCause, string> = {
+  ignored: "Ignored",
+  binary: "Binary",
+  minified: "Minified",
+  generated: "Generated",
+  lock_file: "Lock file",
+  secret: "Secret",
+  too_large: "Too large",
+  unreadable: "Unreadable",
+  link: "Link",
+};
+
+export function Skipped() {
+  const [text, setText] = useState("");
+  const rows = useMemo(() => explain(files.value ?? [], text), [files.value, text]);
+  return (
+    <>
+      <div class="page-head stack">
+        <div>
+          <h2 class="page-title">Why is a file missing?</h2>
+          <p class="muted">
+            {format.count(skipped.value.length, "file or folder was", "files and folders were")}{" "}
+            left out. A skipped folder is one row, since nothing in it was read.
+          </p>
+        </div>
+        <input
+          type="search"
+          aria-label="Path or reason"
+          placeholder="Type a path, or a reason"
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
+      </div>
+      {rows.length > 0 ? (
+        <VirtualList
+          items={rows}
+          rowHeight={ROW_HEIGHT}
+          role="list"
+          aria-label="Files and their fate"
+          tabIndex={0}
+        >
+          {(row) => <Row row={row} />}
+        </VirtualList>
+      ) : (
+        <Empty icon={FileSearch} title={text ? "No such path" : "Nothing was left out"}>
+          {text && (
+            <p>It was not in the folder when that was last read, or it is a symbolic link.</p>
+          )}
+        </Empty>
+      )}
+    </>
+  );
+}
+
+function Row({ row }: { row: FileRow }) {
+  const isForced = engine.project.value?.settings.force.includes(row.path) ?? false;
+  const isIndexed = row.status === "indexed";
+  return (
+    <div class="skipped-row row" role="listitem">
+      <Icon of={row.folder ? Folder : File} />
+      <div class="skipped-text">
+        <div class="row">
+          <code class="truncate" title={row.path}>
+            {isIndexed ? <CodeLink path={row.path}>{row.path}</CodeLink> : row.path}
+          </code>
+          <Badge tone={isIndexed ? "success" : row.cause === "secret" ? "warning" : undefined}>
+            {row.cause && !isIndexed ? CAUSES[row.cause] : "Indexed"}
+          </Badge>
+        </div>
+        <p class="muted small truncate" title={row.reason ?? undefined}>
+          {row.reason}
+        </p>
+      </div>
+      {(isForced || !isIndexed) && (
+        <Button small onClick={() => void override(row.path, !isForced)}>
+          {isForced ? "Undo override" : "Include anyway"}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+async function override(path: string, isWanted: boolean): Promise<void> {
+  const others = engine.project.value?.settings.force.filter((forced) => forced !== path) ?? [];
+  await engine.configure({ force: isWanted ? [...others, path] : others });
+  if (engine.folderAccess.value !== "none") await engine.refresh();
+  else toast("Saved. Drop the folder or zip on this page again to apply it.");
+}

@@ -1,0 +1,20 @@
+import "./ui/base.css";
+import "./ui/ui.css";
+import { render } from "preact";
+import { offerToolsWhenAllowed } from "./agents/webmcp";
+import { startChat } from "./chat";
+import { followProject } from "./place/project";
+import { applyTheme } from "./settings/preferences";
+import { App } from "./shell/App";
+import { keepFocus } from "./shell/focus";
+import { listenForShortcuts } from "./shell/shortcuts";
+import { announceProgress } from "./status/stages";
+
+applyTheme();
+followProject();
+render(<App />, document.getElementById("app") ?? document.body);
+keepFocus();
+listenForShortcuts();
+announceProgress();
+offerToolsWhenAllowed();
+startChat();

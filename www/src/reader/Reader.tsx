@@ -1,0 +1,42 @@
+import { FileX } from "lucide";
+import { useAnswer } from "../answers";
+import { engine, type FileView, type SymbolInfo } from "../engine";
+import { Link, openLines, OVERVIEW } from "../place";
+import { Empty, Loading } from "../ui";
+import { Inspector } from "./Inspector";
+import "./reader.css";
+import { ReaderBar } from "./ReaderBar";
+import { Viewer } from "./Viewer";
+
+export function Reader({ path }: { path: string }) {
+  const { value: file, error, pending } = useAnswer(path, () => engine.query.file(path));
+  if (error && !pending) {
+    return (
+      <Empty icon={FileX} title="This file cannot be shown">
+        <p>{error}</p>
+        <Link to={{ ...OVERVIEW, view: "skipped" }}>Why is a file missing?</Link>
+      </Empty>
+    );
+  }
+  if (!file) return <Loading />;
+  // While the next file is on its way, the lines in the URL are not this one's.
+  const lines = pending ? null : openLines.value;
+  const symbol = lines && symbolAt(file, lines.start);
+  return (
+    <>
+      <ReaderBar path={file.path} lines={lines} symbol={symbol} />
+      <div class="reader">
+        <Viewer file={file} lines={lines} />
+        <Inspector file={file} symbol={symbol} />
+      </div>
+    </>
+  );
+}
+
+/** The innermost definition around a line. */
+function symbolAt({ outline }: FileView, line: number): SymbolInfo | null {
+  const around = outline.findLast(
+    ({ symbol }) => symbol.start_line <= line && line <= symbol.end_line,
+  );
+  return around?.symbol ?? null;
+}

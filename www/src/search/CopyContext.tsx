@@ -1,0 +1,31 @@
+import { ClipboardCopy } from "lucide";
+import { engine } from "../engine";
+import { query } from "../place";
+import { contextBudget } from "../settings/preferences";
+import { Button, copyText, format, toast } from "../ui";
+
+export function CopyContext() {
+  return (
+    <Button
+      small
+      icon={ClipboardCopy}
+      title="Copy the most relevant code, with secrets masked, to paste into any chat"
+      onClick={() => void copyContext(query.value)}
+    >
+      Copy context
+    </Button>
+  );
+}
+
+export async function copyContext(question: string, pins: string[] = []): Promise<void> {
+  const packed = engine.query.context({
+    query: question,
+    pins,
+    budget: Number(contextBudget.value),
+  });
+  if (!(await copyText(packed.then(({ text }) => text)))) return;
+  const { blocks, tokens } = await packed;
+  toast(
+    `Copied ${format.count(blocks.length, "piece")} of code, about ${format.count(tokens, "token")}.`,
+  );
+}

@@ -1,0 +1,99 @@
+import { useComputed } from "@preact/signals";
+import { Sparkles } from "lucide";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { KindIcon } from "../code/KindIcon";
+import type { Hit } from "../engine";
+import { PathLabel } from "../files/PathLabel";
+import { CodeLink } from "../place";
+import { format, IconButton } from "../ui";
+import { Snippet } from "./Snippet";
+import { groups, keyOf, linesOf, moveSelection, searchFor, select, selected } from "./store";
+import { targetOf } from "../code/SymbolLink";
+
+/** The document has the hits in rank order, for screen readers and scripts; CSS groups them. */
+export function HitList() {
+  const ranked = groups.value.flatMap((group) => group.hits).sort((a, b) => a.rank - b.rank);
+  return (
+    <div class="hits" onKeyDown={handleArrow}>
+      {groups.value.map(({ path, position, hits }) => (
+        <div key={position} class="hit-file row" style={{ order: position }} aria-hidden="true">
+          <PathLabel path={path} />
+          {hits.length > 1 && <span class="muted push">{format.count(hits.length, "hit")}</span>}
+        </div>
+      ))}
+      {ranked.map((member) => (
+        <HitView key={`${member.rank} ${keyOf(member.hit)}`} {...member} />
+      ))}
+    </div>
+  );
+}
+
+function handleArrow(event: KeyboardEvent): void {
+  if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+  event.preventDefault();
+  moveSelection(event.key === "ArrowUp" ? -1 : 1);
+}
+
+function HitView({ hit, rank, position }: { hit: Hit; rank: number; position: number }) {
+  const key = keyOf(hit);
+  const isSelected = useComputed(() => !!selected.value && keyOf(selected.value) === key).value;
+  const element = useRef<HTMLElement>(null);
+  const [line, endLine] = linesOf(hit);
+  const title = hit.qualified_name || hit.name || hit.kind;
+
+  useLayoutEffect(() => {
+    const article = element.current;
+    if (!isSelected || !article) return;
+    article.scrollIntoView({ block: "nearest" });
+    const focused = document.activeElement;
+    if (focused?.closest(".hits") && !article.contains(focused))
+      article.querySelector("a")?.focus();
+  }, [isSelected]);
+
+  return (
+    <article
+      ref={element}
+      class="hit"
+      style={{ order: position }}
+      data-testid="hit"
+      data-path={hit.path}
+      data-start-line={hit.start_line}
+      aria-current={isSelected}
+      onFocusIn={() => select(hit)}
+    >
+      <div class="hit-head row">
+        <KindIcon kind={hit.kind} />
+        <CodeLink
+          class="hit-name truncate"
+          path={hit.path}
+          line={line}
+          endLine={endLine}
+          onFollow={() => select(hit)}
+        >
+          {title}
+          <span class="visually-hidden"> in {hit.path}</span>
+        </CodeLink>
+        <span class="hit-lines muted">
+          {hit.start_line === hit.end_line ? hit.line : `${hit.start_line}–${hit.end_line}`}
+        </span>
+        <IconButton
+          small
+          class="hit-action push"
+          icon={Sparkles}
+          label="More like this"
+          onClick={() => searchFor(`like:${targetOf(hit)}`)}
+        />
+        <span class="hit-rank muted" title="Rank">
+          #{rank}
+        </span>
+      </div>
+      <Snippet hit={hit} />
+      {hit.reasons.length > 0 && (
+        <p class="hit-reasons muted">
+          <span class="visually-hidden">Why it ranked: </span>
+          {hit.reasons.join(" · ")}
+        </p>
+      )}
+    </article>
+  );
+}

@@ -1,0 +1,32 @@
+const FORMS = [
+  ["retry after a failure", "Words, in any phrasing"],
+  ["Outbox.send", "A name, or part of one"],
+  ['"exact text"', "Every occurrence"],
+  ["/fn \\w+_at/", "Every match of a regular expression"],
+  ["path:src lang:go", "Filters; also kind:function, and -path:test to leave out"],
+  ["outbox.py:120", "A place"],
+  ["like:Outbox.send", "Similar code"],
+] as const;
+
+export function QuerySyntax() {
+  return (
+    <dl class="legend">
+      {FORMS.map(([example, meaning]) => (
+        <div key={example}>
+          <dt>
+            <code>{example}</code>
+          </dt>
+          <dd>{meaning}</dd>
+        </div>
+      ))}
+      <div>
+        <dt>A stack trace</dt>
+        <dd>The source of each frame</dd>
+      </div>
+      <div>
+        <dt>A diff</dt>
+        <dd>What it changes, with callers and tests</dd>
+      </div>
+    </dl>
+  );
+}

@@ -1,0 +1,92 @@
+import { SearchX } from "lucide";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { engine, type QueryKind, type SearchResponse } from "../engine";
+import { snippetForm } from "../settings/preferences";
+import { announce, Button, Empty, format, Loading, Notice, Segmented } from "../ui";
+import { CopyContext } from "./CopyContext";
+import { Filters } from "./Filters";
+import { HitList } from "./HitList";
+import { QuerySyntax } from "./QuerySyntax";
+import { answer, mayHaveMore, showMore } from "./store";
+
+const KIND_NAMES: Record<QueryKind, string | null> = {
+  words: null,
+  exact: "Exact text",
+  regex: "Regular expression",
+  place: "Place",
+  stack_trace: "Stack trace",
+  diff: "Diff",
+  similar: "Similar code",
+  filters: null,
+};
+
+export function Results() {
+  const { value: response, error, pending } = answer.value;
+  const scroller = useRef<HTMLDivElement>(null);
+  const summary = response ? summarise(response) : "";
+  useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [response?.query]);
+  useEffect(() => announce(error ?? summary), [error, summary]);
+
+  return (
+    <section class="pane results" aria-label="Search results" aria-busy={pending} tabIndex={-1}>
+      <div class="pane-bar row wrap">
+        <h2 class="results-summary">{summary || "Search"}</h2>
+        <div class="row push">
+          <Segmented
+            label="What each hit shows"
+            options={{ signature: "Signature", body: "Body" }}
+            value={snippetForm.value}
+            onChange={(form) => (snippetForm.value = form)}
+          />
+          <CopyContext />
+        </div>
+      </div>
+      <div class="pane-scroll" ref={scroller} tabIndex={response?.hits.length ? undefined : 0}>
+        <div class="results-notes stack">
+          {response && <Filters response={response} />}
+          {error && <Notice tone="warning">{error}</Notice>}
+          {response && <Notes response={response} />}
+        </div>
+        {response?.hits.length ? (
+          <HitList />
+        ) : (
+          pending && !error && !response && <Loading label="Searching" />
+        )}
+        {response?.hits.length === 0 && (
+          <Empty icon={SearchX} title="Nothing relevant">
+            <p>Try other words, or another kind of query:</p>
+            <QuerySyntax />
+          </Empty>
+        )}
+        {mayHaveMore.value && (
+          <Button class="results-more" onClick={showMore}>
+            Show more
+          </Button>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Notes({ response }: { response: SearchResponse }) {
+  const usesVectors = response.kind === "words" || response.kind === "similar";
+  const notes = [...response.notes, usesVectors && describeSemanticStage()];
+  return notes.map((note, at) => note && <Notice key={at}>{note}</Notice>);
+}
+
+function describeSemanticStage(): string | null {
+  const status = engine.status.value;
+  if (engine.ready.value === "semantic" || !status) return engine.queryNotice.value;
+  if (status.embedded === 0) return "These hits come from keywords alone: nothing is embedded yet.";
+  const percent = Math.min(99, Math.floor((100 * status.embedded) / status.texts));
+  return `Search by meaning covers ${percent}% of the code so far. Keywords cover all of it.`;
+}
+
+function summarise({ kind, hits, total }: SearchResponse): string {
+  const files = total?.files ?? new Set(hits.map((hit) => hit.path)).size;
+  const found = total
+    ? format.count(total.matches, "match", "matches")
+    : format.count(hits.length, "hit");
+  const counts = hits.length ? `${found} in ${format.count(files, "file")}` : "No hits";
+  return KIND_NAMES[kind] ? `${KIND_NAMES[kind]}: ${counts}` : counts;
+}

@@ -1,0 +1,66 @@
+import { projectId, searchable } from "../answers";
+import { ChatPanel } from "../chat";
+import { engine } from "../engine";
+import { DropOverlay } from "../intake/DropOverlay";
+import { Welcome } from "../intake/Welcome";
+import { Indexing } from "../status/Indexing";
+import { Problems } from "../status/Problems";
+import { StatusBar } from "../status/StatusBar";
+import { Loading } from "../ui";
+import { announcement, toastText } from "../ui/messages";
+import { Boundary } from "./Boundary";
+import { Dialogs } from "./Dialogs";
+import { Header } from "./Header";
+import { chatOpen, closeChat, openSettings } from "./panels";
+import "./shell.css";
+import { Workspace } from "./Workspace";
+
+export function App() {
+  return (
+    <div class="app">
+      <Header />
+      <div class="app-body">
+        <main tabIndex={-1}>
+          <Problems />
+          <Boundary key={projectId.value}>
+            <Screen />
+          </Boundary>
+        </main>
+        {chatOpen.value && (
+          <aside class="pane chat-pane" aria-label="Chat" tabIndex={-1}>
+            <Boundary>
+              <ChatPanel onClose={closeChat} onOpenSettings={() => openSettings()} />
+            </Boundary>
+          </aside>
+        )}
+      </div>
+      <StatusBar />
+      <Dialogs />
+      <DropOverlay />
+      <Messages />
+    </div>
+  );
+}
+
+function Screen() {
+  if (searchable.value) return <Workspace />;
+  return <Unready />;
+}
+
+function Unready() {
+  if (!engine.started.value) return <Loading label="Opening" />;
+  return engine.project.value || engine.progress.value ? <Indexing /> : <Welcome />;
+}
+
+function Messages() {
+  return (
+    <div role="status">
+      <p class="visually-hidden">{announcement}</p>
+      {toastText.value && (
+        <p class="toast" aria-hidden="true">
+          {toastText}
+        </p>
+      )}
+    </div>
+  );
+}

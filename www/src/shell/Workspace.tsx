@@ -1,0 +1,45 @@
+import { computed } from "@preact/signals";
+import { engine } from "../engine";
+import { FileTree } from "../files/FileTree";
+import { openFile, view } from "../place";
+import { ChangesBanner } from "../projects/ChangesBanner";
+import { Results } from "../search/Results";
+import { isSearching } from "../search/store";
+import { lazy } from "../ui";
+import { drawerOpen } from "./panels";
+
+const Overview = lazy(async () => (await import("../overview/Overview")).Overview);
+const HitMap = lazy(async () => (await import("../overview/HitMap")).HitMap);
+const Reader = lazy(async () => (await import("../reader/Reader")).Reader);
+const Skipped = lazy(async () => (await import("../files/Skipped")).Skipped);
+const Changes = lazy(async () => (await import("../projects/Changes")).Changes);
+
+/** Which panes have the room; `shell.css` lays each out for every width. */
+const layout = computed(() => {
+  if (!isSearching.value) return "browse";
+  return openFile.value ? "search-and-read" : "search";
+});
+
+export function Workspace() {
+  return (
+    <>
+      <h1 class="visually-hidden">{engine.project.value?.name}</h1>
+      <ChangesBanner />
+      <div class="workspace" data-layout={layout.value} data-drawer={drawerOpen.value}>
+        <FileTree />
+        {isSearching.value && <Results />}
+        <div class="pane stage" tabIndex={-1}>
+          <Stage />
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Stage() {
+  if (openFile.value) return <Reader path={openFile.value} />;
+  if (isSearching.value) return <HitMap />;
+  if (view.value === "skipped") return <Skipped />;
+  if (view.value === "changes") return <Changes />;
+  return <Overview />;
+}

@@ -1,0 +1,48 @@
+import { CirclePause } from "lucide";
+import { engine } from "../engine";
+import { chooseFolder } from "../intake/pickers";
+import { Ripples } from "../intake/Ripples";
+import { Button, Empty } from "../ui";
+import { ProgressBar } from "./ProgressBar";
+import { describeCount, STAGE_NAMES } from "./stages";
+
+/** Fills the page until there is something to search. */
+export function Indexing() {
+  const progress = engine.progress.value;
+  return (
+    <div class="indexing">
+      <h1 class="indexing-name">{engine.project.value?.name ?? "New project"}</h1>
+      {progress ? (
+        <>
+          <Ripples moving />
+          <p class="indexing-stage">{STAGE_NAMES[progress.stage]}</p>
+          <ProgressBar progress={progress} />
+          <p class="indexing-count muted">{describeCount(progress)}</p>
+          <Button onClick={() => void engine.cancel()}>Cancel</Button>
+        </>
+      ) : (
+        <Unfinished />
+      )}
+    </div>
+  );
+}
+
+function Unfinished() {
+  return (
+    <Empty icon={CirclePause} title="Nothing to search yet">
+      <p>This project has no finished index. Drop its folder again to carry on.</p>
+      <div class="row">
+        {engine.paused.value ? (
+          <Button variant="primary" onClick={() => void engine.resume()}>
+            Resume
+          </Button>
+        ) : (
+          <Button variant="primary" onClick={chooseFolder}>
+            Choose the folder
+          </Button>
+        )}
+        <Button onClick={() => void engine.open(null)}>Close project</Button>
+      </div>
+    </Empty>
+  );
+}
