@@ -1,11 +1,18 @@
 //! The languages, as their folders describe them, and which of them a file is written in.
+//!
+//! `docs/languages.md` describes each key of `language.toml`.
 
-use std::sync::LazyLock;
+use std::{
+    collections::BTreeMap,
+    sync::{LazyLock, OnceLock},
+};
 
+use dowse_types::{ChunkKind, Visibility};
+use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 /// The files of one folder in `languages/`, with TOML turned into JSON.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Folder {
     pub name: &'static str,
     pub settings: &'static str,
@@ -20,11 +27,43 @@ pub(crate) struct Language {
     #[serde(skip)]
     pub folder: Folder,
     pub name: String,
-    pub format: String,
+    pub format: Format,
+    /// Whether the text is sentences, whose first words say more than its rarest.
+    pub is_prose: bool,
     pub pack: Option<String>,
+    /// The folder whose grammar and queries are used, if not this one.
+    pub grammar: Option<String>,
     pub endings: Vec<String>,
+    pub file_names: Vec<String>,
     pub interpreters: Vec<String>,
+    pub claims: Option<Claim>,
     pub comment: Comment,
+    pub nodes: Nodes,
+    pub names: Names,
+    pub visibility: VisibilityRules,
+    pub disguises: Vec<Disguise>,
+    pub headings: Vec<Heading>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Format {
+    Code,
+    /// A page with scripts in it.
+    Markup,
+    Notebook,
+    Markdown,
+    /// Cut at headings, blank lines and shallow indentation.
+    #[default]
+    Text,
+}
+
+/// Takes files from another language by their content.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Claim {
+    from: Vec<String>,
+    pattern: Pattern,
 }
 
 #[derive(Default, Deserialize)]
@@ -32,14 +71,95 @@ pub(crate) struct Language {
 pub(crate) struct Comment {
     pub open: String,
     pub close: String,
+    /// How a comment starts that is about the file or module around it.
+    pub inner: Option<String>,
+}
+
+/// Kinds of syntax nodes.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Nodes {
+    pub comments: Vec<String>,
+    pub attributes: Vec<String>,
+    /// Nodes whose children are statements.
+    pub blocks: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Names {
+    /// What stands between an owner and a name.
+    pub separators: Vec<String>,
+    pub ignored_owners: Vec<String>,
+    /// Whether a parameter's name comes before its type with no colon between them.
+    pub parameter_first: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct VisibilityRules {
+    pub default: Visibility,
+    pub member: Option<Visibility>,
+    pub keywords: BTreeMap<String, Visibility>,
+    /// Keywords that count only outside types, as `static` does in C++.
+    pub top_level_keywords: BTreeMap<String, Visibility>,
+    /// A leading underscore makes a name private.
+    pub underscore: bool,
+    /// A leading capital makes a name public.
+    pub capital: bool,
+    /// For the names that a file's export list leaves out.
+    pub unlisted: Option<Visibility>,
+}
+
+/// Text that the grammar cannot read, and what it is shown in its place.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Disguise {
+    pub pattern: Pattern,
+    #[serde(default)]
+    pub with: String,
+}
+
+/// A line that starts a chunk in a language without a grammar. The first group is its name.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Heading {
+    pub pattern: Pattern,
+    pub kind: Option<ChunkKind>,
+}
+
+/// A regular expression over bytes, compiled on first use. `^` and `$` match at each line.
+#[derive(Deserialize)]
+#[serde(from = "String")]
+pub(crate) struct Pattern {
+    text: String,
+    compiled: OnceLock<Regex>,
+}
+
+impl From<String> for Pattern {
+    fn from(text: String) -> Self {
+        Self { text, compiled: OnceLock::new() }
+    }
+}
+
+impl Pattern {
+    pub fn regex(&self) -> &Regex {
+        self.compiled.get_or_init(|| {
+            let built = RegexBuilder::new(&self.text).unicode(false).multi_line(true).build();
+            built.expect("a test compiles every pattern")
+        })
+    }
 }
 
 const FOLDERS: &[Folder] = include!(concat!(env!("OUT_DIR"), "/folders.rs"));
 
+/// A claim looks this far into a file.
+const CLAIM_BYTES: usize = 64 * 1024;
+
 static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
     let load = |folder: &Folder| {
         let mut language: Language = serde_json::from_str(folder.settings).expect(folder.name);
-        language.folder = Folder { ..*folder };
+        language.folder = *folder;
         if language.name.is_empty() {
             language.name = folder.name.to_owned();
         }
@@ -49,14 +169,93 @@ static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
 });
 
 impl Language {
-    pub fn of(path: &str, head: &str) -> &'static Self {
-        let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending).to_lowercase();
-        let shebang = head.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or("");
-        let runs = |name: &String| shebang.split(['/', ' ']).any(|word| word == name);
-        let find = |test: &dyn Fn(&Self) -> bool| LANGUAGES.iter().find(|language| test(language));
-        find(&|language| language.endings.contains(&ending))
-            .or_else(|| find(&|language| language.interpreters.iter().any(runs)))
-            .or_else(|| find(&|language| language.name == "text"))
-            .expect("a folder named text")
+    pub fn of(path: &str, text: &str) -> &'static Self {
+        let named = Self::by_name_or_shebang(path, text);
+        let head = &text.as_bytes()[..text.len().min(CLAIM_BYTES)];
+        let holds = |claim: &Claim| {
+            claim.from.iter().any(|from| from == named.folder.name)
+                && claim.pattern.regex().is_match(head)
+        };
+        Self::find(|language| language.claims.as_ref().is_some_and(holds)).unwrap_or(named)
+    }
+
+    pub fn by_name_or_shebang(path: &str, head: &str) -> &'static Self {
+        Self::by_file_name(path)
+            .or_else(|| Self::by_shebang(head))
+            .unwrap_or_else(|| Self::in_folder("text"))
+    }
+
+    pub fn by_file_name(path: &str) -> Option<&'static Self> {
+        let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+        Self::find(|language| language.file_names.contains(&name))
+            .or_else(|| Self::by_ending(name.rsplit_once('.')?.1))
+    }
+
+    pub fn by_ending(ending: &str) -> Option<&'static Self> {
+        Self::find(|language| language.endings.iter().any(|known| known == ending))
+    }
+
+    /// Finds `python` in `#!/usr/bin/env -S python3.12 -u`.
+    fn by_shebang(head: &str) -> Option<&'static Self> {
+        head.strip_prefix("#!")?.lines().next()?.split_whitespace().find_map(|word| {
+            let program = word.rsplit('/').next()?;
+            let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+            Self::find(|language| language.interpreters.iter().any(|known| known == program))
+        })
+    }
+
+    pub fn in_folder(name: &str) -> &'static Self {
+        Self::find(|language| language.folder.name == name).expect("a folder of this name")
+    }
+
+    /// The language whose grammar reads this one's code.
+    pub fn parsed_as(&'static self) -> &'static Self {
+        self.grammar.as_deref().map_or(self, Self::in_folder)
+    }
+
+    fn find(test: impl Fn(&Self) -> bool) -> Option<&'static Self> {
+        LANGUAGES.iter().find(|language| test(language))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn every_pattern_compiles_and_has_the_group_that_is_read() {
+        for language in LANGUAGES.iter() {
+            let disguises = language.disguises.iter().map(|disguise| &disguise.pattern);
+            for pattern in disguises.chain(language.headings.iter().map(|rule| &rule.pattern)) {
+                assert_eq!(pattern.regex().captures_len(), 2, "{}", pattern.text);
+            }
+            if let Some(claim) = &language.claims {
+                assert!(!claim.pattern.regex().is_match(b"plain words\n"), "{}", language.name);
+            }
+        }
+    }
+
+    #[test]
+    fn no_two_languages_share_a_file_name() {
+        let mut seen = HashSet::new();
+        for name in LANGUAGES.iter().flat_map(|l| l.endings.iter().chain(&l.file_names)) {
+            assert_eq!(*name, name.to_lowercase());
+            assert!(seen.insert(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn each_language_names_the_pack_that_holds_its_grammar() {
+        for language in LANGUAGES.iter() {
+            let folder = language.parsed_as().folder.name;
+            let grammar = dowse_grammars::GRAMMARS.iter().find(|grammar| grammar.name == folder);
+            assert_eq!(language.pack.as_deref(), grammar.map(|grammar| grammar.pack), "{folder}");
+            // The pack is chosen before the text is read, so a claim cannot ask for another.
+            for from in language.claims.iter().flat_map(|claim| &claim.from) {
+                assert!(language.pack.is_none() || language.pack == Language::in_folder(from).pack);
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::References;
+use crate::{Addresses, References};
 
 /// Raise this when the same text would give other chunks, cards or references.
 pub const FACTS_REVISION: u32 = 1;
@@ -43,8 +43,10 @@ pub struct Chunk {
     pub visibility: Visibility,
     /// With decorators and doc comments.
     pub lines: Lines,
-    /// The line on which the name stands, or else the first.
+    /// The line on which the name stands, or else the first. All parts of a definition share it.
     pub name_line: u32,
+    /// The lines from the first decorator to the end of the signature. All parts share them.
+    pub declaration: Lines,
     /// The declaration, without its body or doc.
     pub signature: String,
     /// The doc comment, without comment markers.
@@ -58,6 +60,8 @@ pub struct Chunk {
     /// Where the enclosing chunk stands in [`Outline::chunks`]; `None` only for the file's own.
     pub parent: Option<u32>,
     pub part: Option<Part>,
+    /// Where a disassembled or decompiled function lies in its binary.
+    pub addresses: Option<Addresses>,
 }
 
 /// Marks a chunk as one of the pieces of a long definition.

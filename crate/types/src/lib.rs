@@ -3,6 +3,7 @@
 //! Paths are relative to the project's root, with `/`. Lines start at 1 and ranges include both
 //! ends. Text has `\n` line ends only.
 
+mod addresses;
 mod facts;
 mod listing;
 mod references;
@@ -12,6 +13,7 @@ mod settings;
 mod vector;
 pub mod words;
 
+pub use addresses::*;
 pub use facts::*;
 pub use listing::*;
 pub use references::*;

@@ -1,0 +1,244 @@
+//! From a matched node to a piece: its name, lines, signature and doc.
+
+use std::ops::Range;
+
+use dowse_types::{Chunk, ChunkKind, Lines, closes_block};
+use tree_sitter::Node;
+
+use super::{
+    names,
+    notes::starts_line,
+    rules::{Match, NodeClass, Role},
+    visibility,
+    walk::{Place, Scope, Walker},
+};
+use crate::layout::Piece;
+
+const MAX_SIGNATURE_BYTES: usize = 600;
+/// How far below a definition's node its attributes and comments are looked for.
+const HEADER_DEPTH: u32 = 3;
+
+impl<'tree> Walker<'_, 'tree> {
+    /// Returns `None` where a definition has no name, as happens in a tree with errors.
+    pub(super) fn add_definition(
+        &mut self,
+        node: Node<'tree>,
+        found: Match<'tree>,
+        place: Place,
+        scope: &mut Scope,
+    ) -> Option<()> {
+        let name = found.name.map(names::declared);
+        let mut piece = self.named_piece(name, &found, scope)?;
+        let chunk = &mut piece.chunk;
+        let start = scope.opening.take().unwrap_or(node.start_byte());
+        let name_bytes = name.map_or(start..start, |name| name.byte_range());
+        let body = found.body.or_else(|| found.value.unwrap_or(node).child_by_field_name("body"));
+        let body = body.filter(|body| body.end_byte() > name_bytes.end);
+        let header_end = self.header_end(node, body, name_bytes.end, chunk.kind);
+
+        let preamble = self.notes.preamble(start);
+        self.note_header(node, name_bytes.start, header_end);
+        let header_end = self.end_of_code(start..header_end).max(name_bytes.end);
+        if chunk.kind != ChunkKind::Import {
+            chunk.signature = self.signature(start..header_end);
+        }
+        if chunk.kind.is_definition() {
+            let modifiers = self.code(start..name_bytes.start);
+            let set = found.options.visibility.or(scope.wrapped.visibility);
+            let rules = &self.rules.language.visibility;
+            chunk.visibility = visibility::of(&chunk.name, &modifiers, set, scope, rules);
+        }
+
+        let inner = self.read_inside(body.unwrap_or(node), &found, chunk, place, scope);
+        let line_before = |offset: usize| self.source.line_of(offset.saturating_sub(1).max(start));
+        let end = line_before(self.notes.end_without_comments(start..node.end_byte()));
+        // What stands above the first import is about the file.
+        let is_header = chunk.kind == ChunkKind::Import && scope.members.pieces.is_empty();
+        let first = if is_header { preamble.attributes_start } else { preamble.start };
+        chunk.lines = Lines::new(self.source.line_of(first), end);
+        chunk.name_line = line_before(name_bytes.end).min(end);
+        chunk.declaration = Lines::new(
+            self.source.line_of(preamble.attributes_start),
+            line_before(header_end).min(end),
+        );
+        let (doc, doc_end) = inner.docstring.unwrap_or((preamble.doc, 0));
+        if chunk.kind != ChunkKind::Import {
+            chunk.doc = doc;
+        }
+        let keeps_last_line = closes_block(self.source.line(end))
+            && indent(self.source.line(end)) <= indent(self.source.line(chunk.name_line));
+        let omitted =
+            Lines::new(chunk.declaration.end.max(doc_end) + 1, end - u32::from(keeps_last_line));
+        chunk.body = (omitted.count() > 0).then_some(omitted);
+
+        piece.members = inner.members.pieces;
+        scope.members.add(piece, found.options.join.or(scope.wrapped.join), self.source);
+        Some(())
+    }
+
+    fn named_piece(
+        &self,
+        name: Option<Node<'_>>,
+        found: &Match<'_>,
+        scope: &Scope,
+    ) -> Option<Piece> {
+        let kind = match found.role? {
+            Role::Chunk(ChunkKind::Function) if scope.holds_methods => ChunkKind::Method,
+            Role::Chunk(kind) => kind,
+            _ => ChunkKind::Module,
+        };
+        let mut piece = Piece::default();
+        piece.chunk.kind = kind;
+        if kind == ChunkKind::Import {
+            return Some(piece);
+        }
+        let written = self.text(name?);
+        let rules = &self.rules.language.names;
+        let mut path = Vec::from_iter(Some(scope.qualified_name.clone()).filter(|n| !n.is_empty()));
+        path.extend(found.owner.and_then(|owner| names::path(self.text(owner), rules).pop()));
+        match kind {
+            ChunkKind::Statements => path = vec![names::unquoted(written).to_owned()],
+            // `impl fmt::Display for io::Error` adds to `Error`, and declares no `io`.
+            _ if found.role == Some(Role::Extension) => {
+                path.extend(names::path(written, rules).pop())
+            }
+            _ => path.extend(names::path(written, rules)),
+        }
+        piece.chunk.qualified_name = path.join(".");
+        piece.chunk.name = path.pop().filter(|name| !name.is_empty())?;
+        Some(piece)
+    }
+
+    fn read_inside(
+        &mut self,
+        body: Node<'tree>,
+        found: &Match<'_>,
+        chunk: &Chunk,
+        place: Place,
+        scope: &Scope,
+    ) -> Scope {
+        let is_value = matches!(chunk.kind, ChunkKind::Constant | ChunkKind::Import);
+        let is_code = !is_value && !matches!(chunk.kind, ChunkKind::Type | ChunkKind::Module);
+        let holds_methods = match chunk.kind {
+            ChunkKind::Module => found.role == Some(Role::Extension),
+            kind => kind == ChunkKind::Type || is_value,
+        };
+        let owner =
+            if chunk.kind.is_definition() { &chunk.qualified_name } else { &scope.qualified_name };
+        let mut inner = Scope {
+            qualified_name: owner.clone(),
+            holds_methods,
+            in_function: is_code,
+            visibility: found.options.members,
+            ..Scope::default()
+        };
+        let is_one_line = body.start_position().row == body.end_position().row;
+        if !(is_value && is_one_line) {
+            self.visit_children(body, Place { is_direct: !is_value, ..place }, &mut inner);
+        }
+        inner
+    }
+
+    /// Where the signature ends: after the bracket that opens the body, if there is one.
+    fn header_end(
+        &self,
+        node: Node<'_>,
+        body: Option<Node<'_>>,
+        name_end: usize,
+        kind: ChunkKind,
+    ) -> usize {
+        let text = self.source.text();
+        let rest_of_line = |from: usize| {
+            let rest = text.get(from..node.end_byte()).unwrap_or_default();
+            rest.split('\n').next().unwrap_or_default()
+        };
+        let Some(body) = body else {
+            return if kind.is_callable() {
+                node.end_byte()
+            } else {
+                name_end + rest_of_line(name_end).len()
+            };
+        };
+        let start = body.start_byte().max(name_end);
+        let first_line = rest_of_line(start);
+        let opens_with_token = body.child(0).is_some_and(|first| !first.is_named());
+        let is_container = matches!(kind, ChunkKind::Type | ChunkKind::Module);
+        match first_line.find('{') {
+            Some(0) if opens_with_token || !starts_line(text, start) => start + 1,
+            // As in `struct {`.
+            Some(at) if is_container && !starts_line(text, start) => start + at + 1,
+            _ => start,
+        }
+    }
+
+    /// Records the attributes before the name, and the comments up to the body.
+    fn note_header(&mut self, node: Node<'tree>, name_start: usize, end: usize) {
+        let header = self.source.text().get(node.start_byte()..end).unwrap_or_default();
+        if header.contains(['@', '[', '#', '/', '\n']) {
+            self.note_children(node, name_start, end, HEADER_DEPTH);
+        }
+    }
+
+    fn note_children(&mut self, parent: Node<'tree>, name_start: usize, end: usize, depth: u32) {
+        self.for_each_child(parent, |walker, node| {
+            if node.start_byte() >= end {
+                return;
+            }
+            let is_ours =
+                node.start_byte() < name_start || walker.rules.class(node) == NodeClass::Comment;
+            if !(is_ours && walker.note(node)) && depth > 1 && node.end_byte() <= end {
+                walker.note_children(node, name_start, end, depth - 1);
+            }
+        });
+    }
+
+    /// Where `bytes` end, without trailing comments and white space.
+    fn end_of_code(&self, bytes: Range<usize>) -> usize {
+        let trimmed = |end: usize| {
+            bytes.start
+                + self.source.text().get(bytes.start..end).unwrap_or_default().trim_end().len()
+        };
+        let notes = self.notes.since(bytes.start).iter().rev();
+        notes.fold(trimmed(bytes.end), |end, note| {
+            if note.bytes.start < end && end <= note.bytes.end {
+                trimmed(note.bytes.start)
+            } else {
+                end
+            }
+        })
+    }
+
+    /// The text of `bytes` without comments and attributes.
+    fn code(&self, bytes: Range<usize>) -> String {
+        let text = |from: usize, to: usize| self.source.text().get(from..to).unwrap_or_default();
+        let mut code = String::new();
+        let mut from = bytes.start;
+        for note in self.notes.since(from).iter().take_while(|note| note.bytes.end <= bytes.end) {
+            code.push_str(text(from, note.bytes.start));
+            from = note.bytes.end;
+        }
+        code + text(from, bytes.end)
+    }
+
+    fn signature(&self, bytes: Range<usize>) -> String {
+        let mut signature = String::new();
+        for line in self.code(bytes).lines().map(str::trim).filter(|line| !line.is_empty()) {
+            if line.starts_with([')', ']', '>']) {
+                signature.truncate(signature.trim_end_matches(',').len());
+            } else if !signature.is_empty() && !signature.ends_with(['(', '[', '<']) {
+                signature.push(' ');
+            }
+            signature.push_str(line);
+            if signature.len() > MAX_SIGNATURE_BYTES {
+                signature.truncate(signature.floor_char_boundary(MAX_SIGNATURE_BYTES));
+                return signature + "…";
+            }
+        }
+        let bare = signature.trim_end_matches(['{', '[', '(', ':', ';', '=', ',', '\\', ' ']);
+        bare.strip_suffix("=>").unwrap_or(bare).trim_end().to_owned()
+    }
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}

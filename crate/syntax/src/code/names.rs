@@ -1,0 +1,67 @@
+//! A definition's bare name, and the owners written before it.
+
+use tree_sitter::Node;
+
+use crate::language::Names;
+
+/// Longer names are cut: they are sentences or mistakes.
+const MAX_NAME_BYTES: usize = 200;
+
+/// The name inside a C declarator such as `*(*handler)(int)`.
+pub(super) fn declared(mut node: Node<'_>) -> Node<'_> {
+    while node.kind().ends_with("_declarator") {
+        let last = || node.named_child((node.named_child_count() as u32).checked_sub(1)?);
+        match node.child_by_field_name("declarator").or_else(last) {
+            Some(inner) => node = inner,
+            None => break,
+        }
+    }
+    node
+}
+
+/// Splits `Cache<K>::get` into `Cache` and `get`. The last one is the name.
+pub(super) fn path(written: &str, rules: &Names) -> Vec<String> {
+    let written = unquoted(written);
+    // What follows `operator` may look like generics or a separator.
+    let operator = written.find("::operator").map(|at| at + 2);
+    let (owners, operator) = written.split_at(operator.unwrap_or(written.len()));
+    let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
+    if written.starts_with("operator") || !written.contains(is_plain) {
+        return vec![written.to_owned()];
+    }
+    let mut plain = without_generics(owners);
+    for separator in &rules.separators {
+        plain = plain.replace(separator, "\n");
+    }
+    // The last word of `&mut Reader` or `*Server` is the type.
+    let pieces = plain.lines().filter_map(|piece| piece.split_whitespace().next_back());
+    let mut path: Vec<&str> = pieces.map(|piece| piece.trim_start_matches(['&', '*'])).collect();
+    path.extend(Some(operator).filter(|operator| !operator.is_empty()));
+    let name = path.pop().filter(|name| !name.is_empty()).unwrap_or(written);
+    path.retain(|owner| !rules.ignored_owners.iter().any(|ignored| ignored == owner));
+    path.into_iter().chain([name]).map(str::to_owned).collect()
+}
+
+pub(super) fn unquoted(written: &str) -> &str {
+    let name = written.trim().trim_matches(['"', '`']);
+    let name = name.strip_prefix('\'').and_then(|name| name.strip_suffix('\'')).unwrap_or(name);
+    let name = name.lines().next().unwrap_or_default();
+    &name[..name.floor_char_boundary(MAX_NAME_BYTES)]
+}
+
+fn without_generics(written: &str) -> String {
+    if written.starts_with(['<', '[']) {
+        return written.to_owned();
+    }
+    let mut depth = 0_u32;
+    let is_outside = |&c: &char| {
+        let was_outside = depth == 0;
+        match c {
+            '<' | '[' => depth += 1,
+            '>' | ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        was_outside && depth == 0
+    };
+    written.chars().filter(is_outside).collect()
+}

@@ -1,0 +1,160 @@
+//! Comments and attributes, and which definition they belong to.
+//!
+//! This goes by position, since grammars hang a comment on whichever node is open.
+
+use std::ops::Range;
+
+use dowse_types::{Lines, Source};
+
+use crate::comments;
+
+pub(super) struct Note {
+    pub bytes: Range<usize>,
+    /// The comment itself, or the string of an attribute such as `@doc`.
+    pub doc: Option<Range<usize>>,
+}
+
+/// The notes met so far, in the file's order.
+pub(super) struct Notes<'a> {
+    source: &'a Source,
+    inner_marker: Option<&'a str>,
+    seen: Vec<Note>,
+}
+
+/// What stands above a definition and belongs to it.
+pub(super) struct Preamble {
+    pub start: usize,
+    /// Where the attributes after the last comment start.
+    pub attributes_start: usize,
+    pub doc: String,
+}
+
+impl<'a> Notes<'a> {
+    pub fn new(source: &'a Source, inner_marker: Option<&'a str>) -> Self {
+        Self { source, inner_marker, seen: Vec::new() }
+    }
+
+    pub fn add(&mut self, mut note: Note) {
+        note.bytes.end = note.bytes.start + self.text(&note.bytes).trim_end().len();
+        if self.seen.last().is_none_or(|last| last.bytes.end <= note.bytes.start) {
+            self.seen.push(note);
+        }
+    }
+
+    /// The notes that start at `offset` or later.
+    pub fn since(&self, offset: usize) -> &[Note] {
+        &self.seen[self.seen.partition_point(|note| note.bytes.start < offset)..]
+    }
+
+    /// The preamble of a definition that starts at `start`. Notes after `start` are inside it.
+    pub fn preamble(&self, start: usize) -> Preamble {
+        let above = &self.seen[..self.seen.len() - self.since(start).len()];
+        let mut preamble = Preamble { start, attributes_start: start, doc: String::new() };
+        let mut docs = Vec::new();
+        for (at, note) in above.iter().enumerate().rev() {
+            let between = self.text(&(note.bytes.end..preamble.start));
+            let text = self.text(&note.bytes);
+            // A doc comment is known by its marker, so a blank line does not part it from its
+            // definition, unless it heads the file.
+            let is_marked = (text.starts_with("/**") || text.starts_with("///")) && at > 0;
+            let most_line_ends =
+                if note.doc.is_none() || is_marked && docs.is_empty() { 2 } else { 1 };
+            if !between.trim_start().is_empty()
+                || between.matches('\n').count() > most_line_ends
+                || self.is_about_the_file(text)
+                || (note.doc.is_some() && !starts_line(self.source.text(), note.bytes.start))
+            {
+                break;
+            }
+            preamble.start = note.bytes.start;
+            match &note.doc {
+                Some(doc) => docs.push(self.text(doc)),
+                None if docs.is_empty() => preamble.attributes_start = note.bytes.start,
+                None => {}
+            }
+            if text.starts_with("/**") {
+                break;
+            }
+        }
+        // Plain comments between a doc comment and its definition are asides.
+        let is_marked = |doc: &&str| doc.starts_with("/**") || doc.starts_with("///");
+        if docs.iter().any(is_marked) {
+            docs.retain(is_marked);
+        }
+        preamble.doc = comments::doc(docs.into_iter().rev());
+        preamble
+    }
+
+    /// Where a definition ends, without the comments after it that the grammar counts in.
+    pub fn end_without_comments(&self, bytes: Range<usize>) -> usize {
+        let text = self.source.text();
+        let trimmed = |end: usize| bytes.start + self.text(&(bytes.start..end)).trim_end().len();
+        let indent = indent_at(text, bytes.start);
+        let mut end = trimmed(bytes.end);
+        for note in self.since(bytes.start + 1).iter().rev() {
+            let start = note.bytes.start;
+            if note.bytes.end != end || !starts_line(text, start) || indent_at(text, start) > indent
+            {
+                break;
+            }
+            end = trimmed(start);
+        }
+        end
+    }
+
+    /// The comments before `end` that are about the whole file.
+    pub fn file_doc(&self, end: usize) -> String {
+        let header = self.seen.iter().take_while(|note| note.bytes.end <= end);
+        let mut comments = Vec::new();
+        let mut previous_end = 0;
+        for note in header {
+            let Some(doc) = &note.doc else { continue };
+            if self.text(&(previous_end..note.bytes.start)).matches('\n').count() > 1 {
+                comments.push("//");
+            }
+            comments.push(self.text(doc));
+            previous_end = note.bytes.end;
+        }
+        let is_inner = |comment: &&str| self.inner_marker.is_some_and(|m| comment.starts_with(m));
+        if comments.iter().any(is_inner) {
+            comments.retain(is_inner);
+        }
+        comments::doc(comments)
+    }
+
+    pub fn comment_lines(&self) -> Vec<Lines> {
+        let text = self.source.text();
+        let ends_line = |end: usize| {
+            text[end..]
+                .bytes()
+                .find(|byte| !matches!(byte, b' ' | b'\t'))
+                .is_none_or(|b| b == b'\n')
+        };
+        let comments = self.seen.iter().filter(|note| note.doc.is_some()).map(|note| &note.bytes);
+        comments
+            .filter(|bytes| starts_line(text, bytes.start) && ends_line(bytes.end))
+            .map(|bytes| {
+                Lines::new(self.source.line_of(bytes.start), self.source.line_of(bytes.end))
+            })
+            .collect()
+    }
+
+    fn is_about_the_file(&self, comment: &str) -> bool {
+        comment.starts_with("#!") || self.inner_marker.is_some_and(|m| comment.starts_with(m))
+    }
+
+    fn text(&self, bytes: &Range<usize>) -> &'a str {
+        self.source.text().get(bytes.clone()).unwrap_or_default()
+    }
+}
+
+/// Whether only white space stands before `offset` on its line.
+pub(super) fn starts_line(text: &str, offset: usize) -> bool {
+    let before = text.as_bytes()[..offset].iter().rev();
+    before.take_while(|&&byte| byte != b'\n').all(u8::is_ascii_whitespace)
+}
+
+/// The white space just before `offset` on its line.
+fn indent_at(text: &str, offset: usize) -> usize {
+    text.as_bytes()[..offset].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+}

@@ -1,0 +1,86 @@
+//! Hands each file to the reader for its format.
+
+use dowse_types::{CommentSyntax, FileFacts, Outline, References, Source};
+use rustc_hash::FxHashMap;
+use tree_sitter::Range;
+use tree_sitter_language::LanguageFn;
+
+use crate::{
+    cards,
+    code::CodeReader,
+    language::{Format, Language},
+    layout::{self, Sketch},
+    limits, text,
+};
+
+/// Keep one for many files: it compiles each language's queries on first use.
+pub struct Parser {
+    find_grammar: fn(&str) -> Option<LanguageFn>,
+    readers: FxHashMap<&'static str, Result<CodeReader, String>>,
+}
+
+impl Parser {
+    pub fn new(find_grammar: fn(&str) -> Option<LanguageFn>) -> Self {
+        Self { find_grammar, readers: FxHashMap::default() }
+    }
+
+    /// Never fails: a file that cannot be parsed is cut as plain text.
+    pub fn parse(&mut self, path: &str, text: &str) -> FileFacts {
+        let language = Language::of(path, text);
+        let source = Source::new(text.to_owned());
+        let (sketch, references, fallback) = match self.read(language, &source) {
+            Ok((sketch, references)) => (sketch, references, None),
+            Err(why) => (text::sketch(language, &source), References::default(), Some(why)),
+        };
+        let comment = CommentSyntax {
+            open: language.comment.open.clone(),
+            close: language.comment.close.clone(),
+        };
+        let chunks = layout::chunks(path, sketch, &source);
+        let mut outline = Outline { language: language.name.clone(), comment, chunks, fallback };
+        cards::write(&mut outline, path, &source, language);
+        FileFacts { outline, references }
+    }
+
+    fn read(
+        &mut self,
+        language: &'static Language,
+        source: &Source,
+    ) -> Result<(Sketch, References), String> {
+        match language.format {
+            Format::Code => self.read_code(language.parsed_as(), source, &[]),
+            Format::Markup => {
+                let Some(scripts) = text::scripts(source) else {
+                    return Ok((text::sketch(language, source), References::default()));
+                };
+                let (mut sketch, references) =
+                    self.read_code(scripts.language, source, &scripts.ranges)?;
+                scripts.add_markup(&mut sketch, source);
+                Ok((sketch, references))
+            }
+            Format::Notebook => {
+                let (mut sketch, references) = self.read_code(language.parsed_as(), source, &[])?;
+                text::add_cells(&mut sketch, source);
+                Ok((sketch, references))
+            }
+            Format::Markdown => Ok((text::markdown(source), References::default())),
+            Format::Text => Ok((text::sketch(language, source), References::default())),
+        }
+    }
+
+    fn read_code(
+        &mut self,
+        language: &'static Language,
+        source: &Source,
+        ranges: &[Range],
+    ) -> Result<(Sketch, References), String> {
+        limits::check(source.text())?;
+        let name = language.folder.name;
+        let grammar = (self.find_grammar)(name).ok_or("its grammar is not loaded")?;
+        match self.readers.entry(name).or_insert_with(|| CodeReader::new(language, grammar.into()))
+        {
+            Ok(reader) => reader.read(source, ranges),
+            Err(why) => Err(why.clone()),
+        }
+    }
+}

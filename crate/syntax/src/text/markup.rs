@@ -1,0 +1,101 @@
+//! The scripts in HTML, Vue and Svelte files.
+
+use dowse_types::{Lines, Source};
+use tree_sitter::{Point, Range};
+
+use crate::{
+    language::Language,
+    layout::{Cut, Seam, Sketch},
+};
+
+pub(crate) struct Scripts {
+    pub language: &'static Language,
+    pub ranges: Vec<Range>,
+}
+
+/// `None` if the page has no code in it.
+pub(crate) fn scripts(source: &Source) -> Option<Scripts> {
+    let page = source.text().to_ascii_lowercase();
+    let mut ending = "js";
+    let mut ranges = Vec::new();
+    let mut at = 0;
+    while let Some(open) = page[at..].find('<').map(|offset| at + offset) {
+        at = open + 1;
+        if page[open..].starts_with("<!--") {
+            at = page[open..].find("-->").map_or(page.len(), |offset| open + offset);
+        }
+        let Some(rest) = page[open..].strip_prefix("<script") else { continue };
+        if !rest.starts_with(['>', ' ', '\t', '\n']) {
+            continue;
+        }
+        let Some(attributes) = tag_end(rest).map(|end| &rest[..end]) else { break };
+        let start = open + "<script".len() + attributes.len() + 1;
+        at = page[start..].find("</script").map_or(page.len(), |offset| start + offset);
+        if is_code(attributes) && !page[start..at].trim().is_empty() {
+            ending = match attribute(attributes, "lang") {
+                Some("ts" | "typescript") => "ts",
+                Some("tsx") => "tsx",
+                _ => ending,
+            };
+            let (start_point, end_point) = (point(source, start), point(source, at));
+            ranges.push(Range { start_byte: start, end_byte: at, start_point, end_point });
+        }
+    }
+    let language = Language::by_ending(ending)?;
+    (!ranges.is_empty()).then_some(Scripts { language, ranges })
+}
+
+impl Scripts {
+    /// Makes sections of the lines around the scripts.
+    pub fn add_markup(&self, sketch: &mut Sketch, source: &Source) {
+        let mut markup = Vec::new();
+        let mut next = 1;
+        for range in &self.ranges {
+            let code = &source.text()[range.start_byte..range.end_byte];
+            let first = source.line_of(range.end_byte - code.trim_start().len());
+            markup.push(Lines::new(next, first - 1));
+            next = source.line_of(range.start_byte + code.trim_end().len() - 1) + 1;
+        }
+        markup.push(Lines::new(next, source.line_count()));
+        for lines in markup.into_iter().filter(|lines| lines.count() > 0) {
+            sketch.cuts.extend(super::cuts(source, lines));
+            let edges = [lines.start, lines.end + 1];
+            sketch.cuts.extend(edges.map(|line| Cut { line, depth: 0, seam: Seam::Break }));
+            sketch.prose.push(lines);
+        }
+    }
+}
+
+/// Where the `>` stands that ends a tag. One between quotes, as in `generic="A<B>"`, does not.
+fn tag_end(attributes: &str) -> Option<usize> {
+    let mut quote = None;
+    attributes.bytes().position(|byte| {
+        match quote {
+            None if matches!(byte, b'"' | b'\'') => quote = Some(byte),
+            Some(open) if open == byte => quote = None,
+            _ => {}
+        }
+        quote.is_none() && byte == b'>'
+    })
+}
+
+fn attribute<'a>(attributes: &'a str, name: &str) -> Option<&'a str> {
+    let mut pairs = attributes.split_whitespace().filter_map(|pair| pair.split_once('='));
+    pairs.find(|(key, _)| *key == name).map(|(_, value)| value.trim_matches(['"', '\'']))
+}
+
+/// A script element may hold JSON or a template.
+fn is_code(attributes: &str) -> bool {
+    attribute(attributes, "type").is_none_or(|kind| {
+        ["module", "script", "babel", "jsx"].iter().any(|end| kind.ends_with(end))
+    })
+}
+
+fn point(source: &Source, offset: usize) -> Point {
+    let line_start = source.text()[..offset].rfind('\n').map_or(0, |at| at + 1);
+    let is_past_last_line = line_start == source.text().len();
+    Point::new(
+        source.line_of(offset) as usize - usize::from(!is_past_last_line),
+        offset - line_start,
+    )
+}
