@@ -2,6 +2,7 @@
 
 mod api;
 mod error;
+pub mod rank;
 
 pub use api::*;
 pub use error::{Error, Result};
