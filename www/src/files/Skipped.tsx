@@ -1,8 +1,9 @@
 import { File, FileSearch, Folder } from "lucide";
 import { useMemo, useState } from "preact/hooks";
 import { engine, type FileRow, type SkipCause } from "../engine";
+import { applyFileRules } from "../intake/pickers";
 import { CodeLink } from "../place";
-import { Badge, Button, Empty, format, Icon, toast } from "../ui";
+import { Badge, Button, Empty, format, Icon } from "../ui";
 import { VirtualList } from "../ui/VirtualList";
 import { explain } from "./missing";
 import { files, skipped } from "./store";
@@ -66,6 +67,7 @@ export function Skipped() {
 function Row({ row }: { row: FileRow }) {
   const isForced = engine.project.value?.settings.force.includes(row.path) ?? false;
   const isIndexed = row.status === "indexed";
+  const canBeForced = !isIndexed && row.cause !== "link" && row.cause !== "unreadable";
   return (
     <div class="skipped-row row" role="listitem">
       <Icon of={row.folder ? Folder : File} />
@@ -82,7 +84,7 @@ function Row({ row }: { row: FileRow }) {
           {row.reason}
         </p>
       </div>
-      {(isForced || !isIndexed) && (
+      {(isForced || canBeForced) && (
         <Button small onClick={() => void override(row.path, !isForced)}>
           {isForced ? "Undo override" : "Include anyway"}
         </Button>
@@ -94,6 +96,5 @@ function Row({ row }: { row: FileRow }) {
 async function override(path: string, isWanted: boolean): Promise<void> {
   const others = engine.project.value?.settings.force.filter((forced) => forced !== path) ?? [];
   await engine.configure({ force: isWanted ? [...others, path] : others });
-  if (engine.folderAccess.value !== "none") await engine.refresh();
-  else toast("Saved. Drop the folder or zip on this page again to apply it.");
+  applyFileRules();
 }

@@ -17,6 +17,13 @@ export function refreshProject(): void {
   else toast("To refresh, drop the folder or zip on this page again. Only what changed is redone.");
 }
 
+/** After a change of which files count. A folder that is being watched is read again anyway. */
+export function applyFileRules(): void {
+  const access = engine.folderAccess.value;
+  if (access === "on-request") void engine.refresh();
+  if (access === "none") toast("Saved. Drop the folder or zip on this page again to apply it.");
+}
+
 /** Safari forgets an input that nothing refers to while its picker is open. */
 let input: HTMLInputElement;
 

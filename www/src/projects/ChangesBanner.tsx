@@ -1,17 +1,19 @@
 import { signal } from "@preact/signals";
 import { X } from "lucide";
+import { useState } from "preact/hooks";
 import { engine, type SymbolChange } from "../engine";
 import { go, OVERVIEW, view } from "../place";
-import { Button, IconButton, Notice } from "../ui";
+import { Button, IconButton, Notice, type Tone } from "../ui";
+
+const LISTED_WARNINGS = 3;
 
 const dismissed = signal<SymbolChange[] | null>(null);
-const dismissedTrouble = signal("");
 
-/** Says what the last refresh changed, and what it could not read. */
+/** Says what the last refresh or change of settings did, and what it could not read. */
 export function ChangesBanner() {
   return (
     <>
-      <Trouble />
+      <Dismissible tone="info" text={engine.settingsNotice.value} /><Dismissible tone="warning" text={firstFew(engine.status.value?.warnings ?? [])} />
       <Summary />
     </>
   );
@@ -44,21 +46,20 @@ function Summary() {
   );
 }
 
-function Trouble() {
-  const { damage = [], warnings = [] } = engine.status.value ?? {};
-  const all = [...damage, ...warnings];
-  const more = all.length > 3 ? `\nAnd ${all.length - 3} more.` : "";
-  const text = all.slice(0, 3).join("\n") + more;
-  if (!text || text === dismissedTrouble.value) return null;
-  const dismiss = () => (dismissedTrouble.value = text);
+function Dismissible({ tone, text }: { tone: Tone; text: string | null }) {
+  const [dismissedText, dismiss] = useState<string | null>(null);
+  if (!text || text === dismissedText) return null;
+  const close = <IconButton small icon={X} label="Dismiss" onClick={() => dismiss(text)} />;
   return (
-    <Notice
-      tone="warning"
-      actions={<IconButton small icon={X} label="Dismiss" onClick={dismiss} />}
-    >
+    <Notice tone={tone} actions={close}>
       {text}
     </Notice>
   );
+}
+
+function firstFew(warnings: string[]): string {
+  const more = warnings.length - LISTED_WARNINGS;
+  return warnings.slice(0, LISTED_WARNINGS).join("\n") + (more > 0 ? `\nAnd ${more} more.` : "");
 }
 
 export function describeChanges(changes: SymbolChange[]): string {

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { type ChunkMode, engine, type Project } from "../engine";
-import { refreshProject } from "../intake/pickers";
+import { applyFileRules } from "../intake/pickers";
 import { closeDialog } from "../shell/panels";
 import { Button, Field, Notice } from "../ui";
 
@@ -23,8 +23,8 @@ export function ProjectSettings({ project }: { project: Project }) {
   async function save(event: Event) {
     event.preventDefault();
     closeDialog();
-    await engine.configure({ mode, localPath: localPath.trim(), ...rules });
-    if (rulesChanged) refreshProject();
+    await engine.configure({ mode, localPath: localPath.trim(), ...(rulesChanged && rules) });
+    if (rulesChanged) applyFileRules();
   }
 
   return (

@@ -28,19 +28,12 @@ export function Indexing() {
 }
 
 function Unfinished() {
+  const canRead = engine.folderAccess.value !== "none";
   return (
     <Empty icon={CirclePause} title="Nothing to search yet">
-      <p>This project has no finished index. Drop its folder again to carry on.</p>
+      <p>Indexing stopped early. What was done is kept; the rest needs the folder again.</p>
       <div class="row">
-        {engine.paused.value ? (
-          <Button variant="primary" onClick={() => void engine.resume()}>
-            Resume
-          </Button>
-        ) : (
-          <Button variant="primary" onClick={chooseFolder}>
-            Choose the folder
-          </Button>
-        )}
+        <Button variant="primary" onClick={canRead ? () => void engine.resume() : chooseFolder}>{canRead ? "Resume" : "Choose the folder"}</Button>
         <Button onClick={() => void engine.open(null)}>Close project</Button>
       </div>
     </Empty>
