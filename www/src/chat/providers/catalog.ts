@@ -1,0 +1,134 @@
+/** Every provider. The ids are stored in settings and conversations. */
+import { field, listAt, stringsAt } from "./json";
+import { streamWithSdk } from "./sdk";
+import type { Provider } from "./types";
+
+const bearer = (key: string): Record<string, string> =>
+  key ? { authorization: `Bearer ${key}` } : {};
+
+const OPENAI_MODELS: Provider["models"] = {
+  path: "/models",
+  read: (body) => stringsAt(listAt(body, "data"), "id"),
+};
+
+const OPENAI_EMBEDDINGS: Provider["embeddings"] = {
+  path: "/embeddings",
+  read: (body) =>
+    listAt(body, "data")
+      .toSorted((a, b) => Number(field(a, "index") ?? 0) - Number(field(b, "index") ?? 0))
+      .map((item) => field(item, "embedding")),
+};
+
+const FROM_A_BROWSER = { "anthropic-dangerous-direct-browser-access": "true" };
+
+export const PROVIDERS: Record<string, Provider> = {
+  ollama: {
+    name: "Ollama",
+    baseUrl: "http://localhost:11434",
+    needsKey: false,
+    async *stream(request, connection, fetch) {
+      const { streamFromOllama } = await import("./ollama");
+      yield* streamFromOllama(request, connection, fetch, bearer(connection.key));
+    },
+    headers: bearer,
+    models: { path: "/api/tags", read: (body) => stringsAt(listAt(body, "models"), "name") },
+    embeddings: { path: "/api/embed", read: (body) => listAt(body, "embeddings") },
+  },
+
+  deepseek: {
+    name: "DeepSeek",
+    baseUrl: "https://api.deepseek.com",
+    needsKey: true,
+    stream: streamWithSdk(async (model, settings) => {
+      const { createDeepSeek } = await import("@ai-sdk/deepseek");
+      return createDeepSeek(settings)(model);
+    }),
+    headers: bearer,
+    models: OPENAI_MODELS,
+  },
+
+  openai: {
+    name: "OpenAI",
+    baseUrl: "https://api.openai.com/v1",
+    needsKey: true,
+    // The newer models take tools through the Responses API alone. It keeps requests unless told.
+    stream: streamWithSdk(
+      async (model, settings) => {
+        const { createOpenAI } = await import("@ai-sdk/openai");
+        return createOpenAI(settings).responses(model);
+      },
+      { providerOptions: { openai: { store: false } }, strictTools: false },
+    ),
+    headers: bearer,
+    models: OPENAI_MODELS,
+    embeddings: OPENAI_EMBEDDINGS,
+  },
+
+  anthropic: {
+    name: "Anthropic",
+    baseUrl: "https://api.anthropic.com/v1",
+    needsKey: true,
+    stream: streamWithSdk(async (model, settings) => {
+      const { createAnthropic } = await import("@ai-sdk/anthropic");
+      return createAnthropic({ ...settings, headers: FROM_A_BROWSER })(model);
+    }),
+    headers: (key) => ({ "x-api-key": key, "anthropic-version": "2023-06-01", ...FROM_A_BROWSER }),
+    models: { ...OPENAI_MODELS, path: "/models?limit=1000" },
+  },
+
+  gemini: {
+    name: "Gemini",
+    baseUrl: "https://generativelanguage.googleapis.com/v1beta",
+    needsKey: true,
+    stream: streamWithSdk(async (model, settings) => {
+      const { createGoogleGenerativeAI } = await import("@ai-sdk/google");
+      return createGoogleGenerativeAI(settings)(model);
+    }),
+    headers: (key) => ({ "x-goog-api-key": key }),
+    models: {
+      path: "/models?pageSize=1000",
+      read(body) {
+        const chatModels = listAt(body, "models").filter((model) =>
+          listAt(model, "supportedGenerationMethods").includes("generateContent"),
+        );
+        return stringsAt(chatModels, "name").map((name) => name.replace(/^models\//, ""));
+      },
+    },
+  },
+
+  openrouter: {
+    name: "OpenRouter",
+    baseUrl: "https://openrouter.ai/api/v1",
+    needsKey: true,
+    stream: streamWithSdk(async (model, settings) => {
+      const { createOpenRouter } = await import("@openrouter/ai-sdk-provider");
+      return createOpenRouter({ ...settings, compatibility: "strict" }).chat(model);
+    }),
+    headers: bearer,
+    models: OPENAI_MODELS,
+  },
+
+  "openai-compatible": {
+    name: "OpenAI-compatible",
+    baseUrl: "",
+    needsKey: false,
+    stream: streamWithSdk(async (model, settings) => {
+      const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
+      // The library files Gemini's signatures under this name, and looks for them under `google`.
+      return createOpenAICompatible({ ...settings, name: "google", includeUsage: true })(model);
+    }),
+    headers: bearer,
+    models: OPENAI_MODELS,
+    embeddings: OPENAI_EMBEDDINGS,
+  },
+};
+
+export function providerOf(id: string): Provider {
+  const provider = Object.hasOwn(PROVIDERS, id) ? PROVIDERS[id] : undefined;
+  if (!provider) throw new Error(`This version of Dowse does not know the provider “${id}”.`);
+  return provider;
+}
+
+export function providerName(id: string): string {
+  return PROVIDERS[id]?.name ?? id;
+}

@@ -1,0 +1,74 @@
+/** Ollama's native API. Its OpenAI-compatible one cannot set the context size. */
+import { type ChatRequest, type Message as OllamaMessage, Ollama } from "ollama/browser";
+import { argumentsOf, callsIn, proseIn } from "./parts";
+import type { Call, Connection, Fetch, Message, ModelRequest, Part, Reply } from "./types";
+
+/** The context must hold the reply as well as the request. */
+const REPLY_TOKENS = 4096;
+
+export async function* streamFromOllama(
+  request: ModelRequest,
+  connection: Connection,
+  fetch: Fetch,
+  headers: Record<string, string>,
+): AsyncIterable<Reply> {
+  const tools = request.tools.map(({ name, description, input_schema: parameters }) => ({
+    type: "function",
+    function: { name, description, parameters },
+  }));
+  const body: ChatRequest & { stream: true; truncate: boolean; shift: boolean } = {
+    model: connection.model,
+    messages: [{ role: "system", content: request.system }, ...request.messages.flatMap(convert)],
+    tools: tools.length > 0 ? tools : undefined,
+    stream: true,
+    options: { num_ctx: request.budget + REPLY_TOKENS },
+    // Otherwise Ollama silently drops whatever does not fit.
+    truncate: false,
+    shift: false,
+  };
+
+  let [reasoning, text] = ["", ""];
+  const calls: Call[] = [];
+  const client = new Ollama({ host: connection.baseUrl, fetch, headers });
+  for await (const chunk of await client.chat(body)) {
+    const message: Partial<OllamaMessage> = chunk.message ?? {};
+    reasoning += message.thinking ?? "";
+    text += message.content ?? "";
+    for (const { function: called } of message.tool_calls ?? []) {
+      const input = JSON.stringify(called.arguments ?? {});
+      calls.push({ type: "call", id: `call_${calls.length}`, name: called.name, input });
+    }
+    const parts: Part[] = [
+      { type: "reasoning", text: reasoning },
+      { type: "text", text },
+      ...calls,
+    ];
+    if (!chunk.done) {
+      yield { parts };
+      continue;
+    }
+    const usage = { input: chunk.prompt_eval_count ?? 0, output: chunk.eval_count ?? 0 };
+    yield { parts, usage, ending: chunk.done_reason === "length" ? "too-long" : "complete" };
+  }
+}
+
+function convert(message: Message): OllamaMessage[] {
+  switch (message.role) {
+    case "user":
+      return [{ role: "user", content: message.text }];
+    case "assistant": {
+      const { text, reasoning } = proseIn(message.parts);
+      const calls = callsIn(message.parts).map((call) => ({
+        function: { name: call.name, arguments: argumentsOf(call) ?? {} },
+      }));
+      const tool_calls = calls.length > 0 ? calls : undefined;
+      return [{ role: "assistant", content: text, thinking: reasoning || undefined, tool_calls }];
+    }
+    case "tool":
+      return message.results.map(({ name, text }) => ({
+        role: "tool",
+        tool_name: name,
+        content: text,
+      }));
+  }
+}

@@ -1,0 +1,269 @@
+/** Every provider's library against a local server that speaks its protocol. */
+import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import {
+  PROVIDER_IDS,
+  type ProviderId,
+  type Reply as Scripted,
+  type StandIn,
+  startStandIn,
+  USAGE,
+} from "../../../../tests/providers/stand-in";
+import { ask, askForLine } from "./ask";
+import { PROVIDERS } from "./catalog";
+import { embed } from "./embed";
+import { Failure } from "./failure";
+import { listModels } from "./models";
+import { argumentsOf, callsIn, proseIn } from "./parts";
+import type { SentRequest } from "./transport";
+import type { Connection, Message, ModelRequest, Reply } from "./types";
+
+let standIn: StandIn;
+beforeEach(async () => void (standIn = await startStandIn()));
+afterEach(() => standIn.close());
+
+const { signal } = new AbortController();
+const QUESTION: Message = { role: "user", text: "Where is it?" };
+const SEARCH = {
+  name: "search",
+  description: "Finds code.",
+  input_schema: { type: "object", properties: { query: { type: "string" } }, required: ["query"] },
+};
+const REQUEST: ModelRequest = {
+  system: "Be brief.",
+  messages: [QUESTION],
+  tools: [SEARCH],
+  budget: 8000,
+};
+
+function connect(provider: ProviderId, changes: Partial<Connection> = {}): Connection {
+  const { key, model } = standIn;
+  return { provider, baseUrl: standIn.url(provider), key, model, ...changes };
+}
+
+async function replyTo(connection: Connection, scripted: Scripted) {
+  standIn.reply(scripted);
+  return ask(connection, REQUEST, { signal });
+}
+
+/** The failure, and the text that had arrived before it. */
+async function failureOf(connection: Connection, scripted: Scripted = {}) {
+  standIn.reply(scripted);
+  let partial = "";
+  const onReply = ({ parts }: Reply) => void (partial = proseIn(parts).text);
+  const error = await ask(connection, REQUEST, { signal, onReply }).catch((error) => error);
+  expect(error).toBeInstanceOf(Failure);
+  return Object.assign(error as Failure, { partial });
+}
+
+test("each provider has a stand-in", () => {
+  expect(Object.keys(PROVIDERS)).toEqual(PROVIDER_IDS);
+});
+
+describe.each(PROVIDER_IDS)("%s", (provider) => {
+  test("streams text and reasoning, counts tokens and reports the exact request", async () => {
+    standIn.reply({ reasoning: "Let me think about it.", text: "It is in the outbox module." });
+    const [sent, growth] = [[] as SentRequest[], new Set<string>()];
+    const reply = await ask(connect(provider), REQUEST, {
+      signal,
+      onRequest: (request) => sent.push(request),
+      onReply: ({ parts }) => void growth.add(proseIn(parts).text),
+    });
+    expect(proseIn(reply.parts)).toEqual({
+      reasoning: "Let me think about it.",
+      text: "It is in the outbox module.",
+    });
+    expect(growth).toContain("It is in the");
+    expect(reply).toMatchObject({ usage: USAGE, ending: "complete" });
+    expect(sent.map(({ body }) => body)).toEqual(standIn.requests.map(({ text }) => text));
+    expect(JSON.stringify(sent)).not.toContain(standIn.key);
+    expect(sent[0].body).not.toMatch(/temperature|tool_choice/);
+  }, 30_000);
+
+  test("returns tool calls with their signatures, after storage", async () => {
+    const connection = connect(provider);
+    const inputs = [{ query: "outbox" }, { query: "重试" }];
+    const calls = inputs.map((input) => ({ name: "search", input }));
+    const first = await replyTo(connection, { reasoning: "Search first.", calls });
+    const parts = structuredClone(first.parts);
+    expect(callsIn(parts).map(argumentsOf)).toEqual(inputs);
+
+    const results = callsIn(parts).map(({ id, name }) => ({ callId: id, name, text: "RESULT" }));
+    const messages: Message[] = [QUESTION, { role: "assistant", parts }, { role: "tool", results }];
+    await ask(connection, { ...REQUEST, messages }, { signal });
+    expect(standIn.requests[1].text.match(/RESULT/g)).toHaveLength(2);
+    expect(standIn.requests[1].text).toContain("Search first.");
+  });
+
+  test("Chinese that arrives a byte at a time is whole", async () => {
+    const text = "重试逻辑在发件箱里。🙂";
+    const reply = await replyTo(connect(provider), { text, byteByByte: true });
+    expect(proseIn(reply.parts).text).toBe(text);
+  });
+
+  test("says when the answer was cut off", async () => {
+    const reply = await replyTo(connect(provider), { text: "It is", tooLong: true });
+    expect(reply.ending).toBe("too-long");
+  });
+
+  test.each(["reset", "close"] as const)("a %s keeps the partial answer", async (stop) => {
+    const failure = await failureOf(connect(provider), { text: "It is in the", stop });
+    expect(failure).toMatchObject({ cause: "dropped", partial: "It is in the" });
+  });
+
+  test("an error inside the stream keeps the partial answer", async () => {
+    const failure = await failureOf(connect(provider), { text: "It is in", error: "Overloaded" });
+    expect(failure).toMatchObject({ cause: "stream", detail: "Overloaded", partial: "It is in" });
+  });
+
+  test("a wrong key is named, and not repeated", async () => {
+    const failure = await failureOf(connect(provider, { key: "wrong-key-123" }));
+    expect(failure.cause).toBe("key");
+    expect(failure.fullMessage).not.toContain("wrong-key-123");
+  });
+
+  test("an unknown model is named", async () => {
+    const failure = await failureOf(connect(provider, { model: "no-such" }));
+    expect(failure).toMatchObject({ cause: "model", message: expect.stringContaining("no-such") });
+  });
+
+  test("stops when told to", async () => {
+    standIn.reply({ text: "It is", stop: "wait" });
+    const stop = new AbortController();
+    const onReply = ({ parts }: Reply) => void (proseIn(parts).text && stop.abort());
+    const asking = ask(connect(provider), REQUEST, { signal: stop.signal, onReply });
+    await expect(asking).rejects.toMatchObject({ name: "AbortError" });
+  });
+
+  test("lists models", async () => {
+    standIn.moreModels = ["another"];
+    expect(await listModels(connect(provider), signal)).toEqual(["another", standIn.model]);
+  });
+});
+
+describe("failures", () => {
+  test.each([
+    [402, "Insufficient Balance", "payment"],
+    [429, "You exceeded your current quota: insufficient_quota", "payment"],
+    [400, "Your credit balance is too low to access the API.", "payment"],
+    [429, "Slow down", "rate-limit"],
+    [404, "Not found", "address"],
+    [500, "Oops", "server"],
+    [529, "Overloaded", "server"],
+    [400, "This model's maximum context length is 4096 tokens.", "overflow"],
+    [400, "prompt is too long: 9000 tokens > 8192 maximum", "overflow"],
+    [400, "the request exceeds the available context size", "overflow"],
+    [400, "registry.ollama.ai/library/smol does not support tools", "tools"],
+    [404, "No endpoints found that support tool use.", "tools"],
+    [500, "tools param requires --jinja flag", "tools"],
+    [400, '"auto" tool choice requires --enable-auto-tool-choice', "tools"],
+    [400, "Model Not Exist", "model"],
+    [400, "Something else", "other"],
+  ])("%i %s", async (status, error, cause) => {
+    const failure = await failureOf(connect("openai-compatible"), { status, error });
+    expect(failure).toMatchObject({ cause, detail: error });
+  });
+
+  test.each([
+    ["17", 17],
+    ["Wed, 21 Oct 2015 07:28:00 GMT", 0],
+    ["soon", undefined],
+  ])("Retry-After: %s", async (value, retryAfterSeconds) => {
+    const scripted = { status: 429, headers: { "retry-after": value } };
+    expect((await failureOf(connect("deepseek"), scripted)).retryAfterSeconds).toBe(
+      retryAfterSeconds,
+    );
+  });
+
+  test("a server that is down", async () => {
+    await standIn.close();
+    expect((await failureOf(connect("ollama"))).cause).toBe("down");
+  });
+
+  test("a redirect is not followed with the key", async () => {
+    const elsewhere = await startStandIn();
+    const headers = { location: `${elsewhere.url("anthropic")}/messages` };
+    const failure = await failureOf(connect("anthropic"), { status: 307, headers });
+    await elsewhere.close();
+    expect(failure.cause).toBe("address");
+    expect(elsewhere.requests).toEqual([]);
+  });
+
+  test("a missing key stops the request", async () => {
+    expect((await failureOf(connect("openai", { key: "" }))).cause).toBe("key");
+    expect(standIn.requests).toEqual([]);
+  });
+});
+
+describe("plain OpenAI-compatible servers", () => {
+  const plain = () => connect("openai-compatible");
+
+  test("may end with [DONE] alone, and leave the connection open", async () => {
+    const raw = 'data:{"choices":[{"delta":{"content":"Hi"}}]}\r\n\r\ndata: [DONE]\r\n\r\n';
+    const reply = await replyTo(plain(), { raw, stop: "wait", byteByByte: true });
+    expect([proseIn(reply.parts).text, reply.ending]).toEqual(["Hi", "complete"]);
+  });
+
+  test("may refuse the field that asks for token counts", async () => {
+    standIn.reply({ status: 422, error: "stream_options: Extra inputs are not permitted" });
+    await replyTo(plain(), { text: "Hi" });
+    expect(standIn.requests.map(({ body }) => "stream_options" in body)).toEqual([true, false]);
+  });
+
+  test("may leave reasoning in the text", async () => {
+    const reply = await replyTo(plain(), { text: "<think>Hm.</think>\n\nHi" });
+    expect(proseIn(reply.parts)).toEqual({ reasoning: "Hm.", text: "Hi" });
+  });
+
+  test("may send broken arguments", async () => {
+    const reply = await replyTo(plain(), { calls: [{ name: "search", input: '{"query": "a' }] });
+    expect(callsIn(reply.parts).map(argumentsOf)).toEqual([null]);
+  });
+
+  test("may answer 200 with an error document, or with a web page", async () => {
+    const raw = '{"error":{"message":"No model is loaded."}}';
+    expect((await failureOf(plain(), { raw })).detail).toBe("No model is loaded.");
+    const page = { raw: "<html>", headers: { "content-type": "text/html" } };
+    expect((await failureOf(plain(), page)).cause).toBe("address");
+  });
+});
+
+test("Ollama is told the context size, and to cut nothing", async () => {
+  await replyTo(connect("ollama", { key: "" }), { text: "Hi" });
+  const { body } = standIn.requests[0];
+  expect(body).toMatchObject({ truncate: false, shift: false });
+  expect(body.options.num_ctx).toBeGreaterThan(REQUEST.budget);
+});
+
+test("OpenAI is told not to keep the request", async () => {
+  await replyTo(connect("openai"), { text: "Hi" });
+  expect(standIn.requests[0].body.store).toBe(false);
+});
+
+test("a line is taken from a model that announces it and never ends", async () => {
+  standIn.reply({ text: `Here it is:\n"Sends mail."\n${"More. ".repeat(200)}`, stop: "wait" });
+  const request = { system: "", text: "", budget: 8000 };
+  expect((await askForLine(connect("ollama"), request, { signal })).line).toBe("Sends mail.");
+});
+
+describe.each(["ollama", "openai-compatible"] as const)("embeddings from %s", (provider) => {
+  const options = { purpose: "query" as const, signal };
+
+  test.each([32, 4096])("have %i dimensions", async (dimensions) => {
+    standIn.dimensions = dimensions;
+    const vectors = await embed(connect(provider), ["a", "b"], options);
+    expect(vectors.map((vector) => vector.length)).toEqual([dimensions, dimensions]);
+  });
+
+  test.each([31, 4097])("are refused with %i", async (dimensions) => {
+    standIn.dimensions = dimensions;
+    await expect(embed(connect(provider), ["a"], options)).rejects.toThrow("32 to 4096");
+  });
+
+  test("tell Qwen3 which texts are queries", async () => {
+    standIn.model = "qwen3-embedding:0.6b";
+    await embed(connect(provider), ["retry"], options);
+    await embed(connect(provider), ["retry"], { ...options, purpose: "document" });
+    const inputs = standIn.embeddingRequests.flatMap(({ body }) => body.input);
+    expect(inputs).toEqual([expect.stringMatching(/^Instruct: .*\nQuery: retry$/), "retry"]);
+  });
+});
