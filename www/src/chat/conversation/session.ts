@@ -1,0 +1,257 @@
+/** The conversations of the open project. They live here, so closing the panel stops nothing. */
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { engine } from "../../engine";
+import { announce, messageOf } from "../../ui";
+import type { SentRequest } from "../providers/transport";
+import type { Endpoint } from "../providers/types";
+import { connectionTo } from "../settings/keys";
+import { chosenEndpoint, settings } from "../settings/settings";
+import { answer } from "./answer";
+import * as store from "./store";
+import { throttled } from "./throttled";
+import { answerOf } from "./turns";
+import { type Conversation, type Turn, VERSION } from "./types";
+
+const DRAW_MILLISECONDS = 50;
+const SAVE_MILLISECONDS = 1000;
+const LONGEST_TITLE = 80;
+
+/** A turn of this tab. It is shown from here until the store is known to have all of it. */
+interface Run {
+  conversation: Conversation;
+  /** The conversation's turns, ending with this one. */
+  turns: Turn[];
+  requests: SentRequest[];
+  stop: AbortController;
+  finished: Promise<void>;
+}
+
+const projectId = computed(() => engine.project.value?.id ?? null);
+const runs = signal<ReadonlyMap<string, Run>>(new Map());
+const storedTurns = signal<Turn[]>([]);
+/** Null for a conversation that has no question yet; undefined until the list is read. */
+const openId = signal<string | null | undefined>(undefined);
+
+export const conversations = signal<Conversation[]>([]);
+export const storageProblem = signal<string | null>(null);
+export const isLoading = computed(() => openId.value === undefined);
+
+const run = computed(() => runs.value.get(openId.value ?? ""));
+export const conversation = computed(
+  () => conversations.value.find(({ id }) => id === openId.value) ?? run.value?.conversation,
+);
+export const turns = computed(() => run.value?.turns ?? storedTurns.value);
+export const isAnswering = computed(() => run.value?.turns.at(-1)?.state === "running");
+
+/** A conversation keeps its model, from the first word that a model says in it. */
+export const endpoint = computed((): Endpoint | null => {
+  const hasSpoken = isAnswering.value || turns.value.some((turn) => answerOf(turn));
+  return (hasSpoken ? null : chosenEndpoint.value) ?? conversation.value?.endpoint ?? null;
+});
+
+effect(() => {
+  const project = projectId.value;
+  untracked(() => {
+    for (const { stop } of runs.value.values()) stop.abort();
+    conversations.value = [];
+    open(undefined);
+  });
+  if (!project) return;
+  return follow(
+    store.conversationsOf(project),
+    () => store.listConversations(project),
+    (list) => {
+      conversations.value = list;
+      if (openId.value === undefined) open(list[0]?.id ?? null);
+      else if (openId.value && !conversation.value) open(null);
+    },
+  );
+});
+
+effect(() => {
+  const [project, id] = [projectId.value, openId.value];
+  if (!project || !id) return;
+  const show = (list: Turn[]) => (storedTurns.value = list);
+  return follow(store.turnsOf(project, id), () => store.listTurns(project, id), show);
+});
+
+/** With null, starts a new conversation. */
+export function open(id: string | null | undefined): void {
+  if (id === openId.peek()) return;
+  batch(() => {
+    storedTurns.value = [];
+    openId.value = id;
+  });
+}
+
+interface Question {
+  text: string;
+  pins: string[];
+  /** The turn that this one replaces, with all after it. */
+  instead?: Turn;
+  budget?: number;
+}
+
+export function send(question: Question): void {
+  const [project, target] = [projectId.value, endpoint.value];
+  if (!project || !target || isAnswering.value) return;
+  const before = turns.value;
+  const cut = before.findIndex(({ id }) => id === question.instead?.id);
+  const [earlier, replaced] = cut < 0 ? [before, []] : [before.slice(0, cut), before.slice(cut)];
+
+  const now = Math.max(Date.now(), (earlier.at(-1)?.askedAt ?? 0) + 1);
+  const fresh = { version: VERSION, id: crypto.randomUUID(), title: "", createdAt: now };
+  const started = { ...(conversation.value ?? fresh), endpoint: target, updatedAt: now };
+  const turn: Turn = {
+    version: VERSION,
+    id: crypto.randomUUID(),
+    askedAt: now,
+    question: question.text,
+    pins: question.pins,
+    state: "running",
+    steps: [],
+    notices: [],
+  };
+  const previous = run.value?.finished;
+  const next: Run = {
+    conversation: started,
+    turns: [...earlier, turn],
+    requests: [],
+    stop: new AbortController(),
+    finished: Promise.resolve(previous).then(() => carryOut(project, next, replaced, question)),
+  };
+  batch(() => {
+    runs.value = new Map(runs.value).set(started.id, next);
+    open(started.id);
+  });
+}
+
+export function stop(): void {
+  run.value?.stop.abort();
+}
+
+export async function rename(target: Conversation, title: string): Promise<void> {
+  const project = projectId.value;
+  if (!project || !title.trim()) return;
+  await saved(store.conversationsOf(project).put(target.id, { ...target, title: title.trim() }));
+}
+
+export async function remove({ id }: Conversation): Promise<void> {
+  const [project, running] = [projectId.value, runs.value.get(id)];
+  if (!project) return;
+  running?.stop.abort();
+  await running?.finished;
+  forgetRun(id);
+  if (openId.value === id) open(null);
+  await saved(store.deleteConversation(project, id));
+}
+
+export async function turnsIn({ id }: Conversation): Promise<Turn[]> {
+  return runs.value.get(id)?.turns ?? store.listTurns(projectId.value ?? "", id);
+}
+
+export async function requestsIn(turn: Turn): Promise<SentRequest[]> {
+  if (run.value?.turns.at(-1)?.id === turn.id) return run.value.requests;
+  return (await store.requestsOf(projectId.value ?? "").get(turn.id))?.requests ?? [];
+}
+
+async function carryOut(project: string, own: Run, replaced: Turn[], { budget }: Question) {
+  const { id, endpoint, title } = own.conversation;
+  const earlier = own.turns.slice(0, -1);
+  const connection = connectionTo(endpoint);
+  const isShown = () => runs.value.get(id)?.stop === own.stop;
+  const draw = throttled(DRAW_MILLISECONDS, (turn: Turn) => {
+    if (isShown()) runs.value = new Map(runs.value).set(id, { ...own, turns: [...earlier, turn] });
+  });
+  const put = async (turn: Turn) => {
+    const sent = { version: VERSION, requests: own.requests };
+    await store.turnsOf(project, id).put(turn.id, turn);
+    await store.requestsOf(project).put(turn.id, sent);
+  };
+  const save = throttled(SAVE_MILLISECONDS, (turn: Turn) => void saved(put(turn)));
+
+  const asked = await masked(own.turns.at(-1)!, connection.key);
+  const titled = { ...own.conversation, title: title || titleOf(asked.question) };
+  await saved(store.conversationsOf(project).put(id, titled));
+  await saved(put(asked).then(() => store.deleteTurns(project, id, replaced)));
+
+  const ended = asked.failure
+    ? asked
+    : await answer({
+        turn: asked,
+        earlier,
+        connection,
+        budget: budget ?? settings.value.budget,
+        signal: own.stop.signal,
+        onRequest: (request) => own.requests.push(request),
+        onChange(turn) {
+          draw(turn);
+          save(turn);
+        },
+      });
+  save.cancel();
+  draw.cancel();
+  const isStored = await saved(put(ended));
+  draw(ended);
+  announce(ended.state === "done" ? "The answer is complete." : "The answer has stopped.");
+  if (!isStored || !isShown()) return;
+  batch(() => {
+    if (openId.value === id) storedTurns.value = [...earlier, ended];
+    forgetRun(id);
+  });
+}
+
+/** A question is masked before it is stored, as well as before it is sent. */
+async function masked(turn: Turn, key: string): Promise<Turn> {
+  const typed = key.length < 12 ? turn.question : turn.question.replaceAll(key, "[your key]");
+  try {
+    const question = await engine.query.mask(typed);
+    const notices = question === turn.question ? [] : ["A secret in your question was masked."];
+    return { ...turn, question, notices };
+  } catch (error) {
+    const failure = { cause: "other" as const, message: messageOf(error), detail: "" };
+    return { ...turn, question: typed, state: "failed", failure };
+  }
+}
+
+function titleOf(question: string): string {
+  const letters = [...question.trim().replace(/\s+/g, " ")];
+  return letters.slice(0, LONGEST_TITLE).join("") + (letters.length > LONGEST_TITLE ? "…" : "");
+}
+
+function forgetRun(id: string): void {
+  runs.value = new Map([...runs.value].filter(([other]) => other !== id));
+}
+
+async function saved(writing: Promise<void>): Promise<boolean> {
+  try {
+    await writing;
+    return true;
+  } catch (error) {
+    storageProblem.value = `The conversation could not be saved. ${messageOf(error)}`;
+    return false;
+  }
+}
+
+/** Shows what `read` gives, now and after every change. Returns the way to stop. */
+function follow<T>(
+  records: { watch(listener: () => void): () => void },
+  read: () => Promise<T[]>,
+  show: (list: T[]) => void,
+): () => void {
+  let latest = 0;
+  const refresh = async () => {
+    const own = ++latest;
+    const list = await read().catch((error) => {
+      storageProblem.value = `The conversations could not be read. ${messageOf(error)}`;
+      return [];
+    });
+    if (own === latest) batch(() => show(list));
+  };
+  void refresh();
+  const unwatch = records.watch(() => void refresh());
+  return () => {
+    latest++;
+    unwatch();
+  };
+}

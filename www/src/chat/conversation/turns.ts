@@ -1,0 +1,33 @@
+/** Ways to read a turn. */
+import type { Block, Span } from "../../engine";
+import { proseIn } from "../providers/parts";
+import type { Message } from "../providers/types";
+import type { Given, Source, Step, Turn } from "./types";
+
+export function answerOf(turn: Turn): string {
+  const texts = turn.steps.map((step) => proseIn(step.parts).text.trim());
+  return texts.filter(Boolean).join("\n\n");
+}
+
+export function givenIn(turn: Turn): Given {
+  const all = [...(turn.search ? [turn.search] : []), ...turn.steps.flatMap((s) => s.results)];
+  const sources = new Map(all.flatMap((given) => given.sources).map((s) => [placeOf(s), s]));
+  return { sources: [...sources.values()], shown: all.flatMap((given) => given.shown) };
+}
+
+export function messagesOf(prompt: string, steps: Step[]): Message[] {
+  const later = steps.flatMap(({ parts, results }): Message[] => [
+    { role: "assistant", parts },
+    ...(results.length > 0 ? [{ role: "tool" as const, results }] : []),
+  ]);
+  return [{ role: "user", text: prompt }, ...later];
+}
+
+export function sourceOf({ path, start_line, end_line, name, form }: Block): Source {
+  return { path, start_line, end_line, name, form };
+}
+
+/** `src/a.py:3` or `src/a.py:3-9`. */
+export function placeOf({ path, start_line, end_line }: Span): string {
+  return `${path}:${start_line}${end_line > start_line ? `-${end_line}` : ""}`;
+}

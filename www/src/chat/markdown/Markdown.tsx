@@ -1,0 +1,112 @@
+/** Draws a model's Markdown as elements of our choosing, so that none of it can run or load. */
+import type { Token, Tokens } from "marked";
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import type { Finding } from "../../engine";
+import { CodeBlock } from "./CodeBlock";
+import { joined, lex } from "./lexer";
+import { type Mark, markerFor } from "./marks";
+import { languageOf } from "./pieces";
+import "./markdown.css";
+
+export function Markdown({ text, findings }: { text: string; findings?: Finding[] }) {
+  const content = useMemo(() => {
+    const all = findings ?? [];
+    return draw(lex(text), { findings: all, mark: markerFor(all) });
+  }, [text, findings]);
+  return <div class="chat-markdown">{content}</div>;
+}
+
+interface Evidence {
+  findings: Finding[];
+  mark: Mark;
+}
+
+function draw(tokens: Token[], evidence: Evidence): ComponentChildren[] {
+  return joined(tokens).map((token) => {
+    switch (token.type) {
+      case "paragraph":
+        return <p>{draw(token.tokens, evidence)}</p>;
+      case "heading":
+        return <p class="chat-heading">{draw(token.tokens, evidence)}</p>;
+      case "blockquote":
+        return <blockquote>{draw(token.tokens, evidence)}</blockquote>;
+      case "list": {
+        const items = token.items.map((item) => <li>{draw(item.tokens, evidence)}</li>);
+        return token.ordered ? <ol start={token.start || 1}>{items}</ol> : <ul>{items}</ul>;
+      }
+      case "checkbox":
+        return token.checked ? "☑ " : "☐ ";
+      case "table":
+        return drawTable(token, evidence);
+      case "code": {
+        const finding = evidence.findings.find(
+          ({ subject, text }) => subject === "quote" && text === token.text,
+        );
+        return <CodeBlock text={token.text} language={languageOf(token.lang)} finding={finding} />;
+      }
+      case "codespan":
+        return <code>{evidence.mark(token.text)}</code>;
+      case "strong":
+        return <strong>{draw(token.tokens, evidence)}</strong>;
+      case "em":
+        return <em>{draw(token.tokens, evidence)}</em>;
+      case "del":
+        return <del>{draw(token.tokens, evidence)}</del>;
+      case "link":
+        return drawLink(token, evidence);
+      case "text":
+        return token.tokens ? draw(token.tokens, evidence) : evidence.mark(decoded(token.text));
+      case "br":
+        return <br />;
+      case "hr":
+        return <hr />;
+      case "space":
+      case "def":
+        return null;
+      default:
+        return token.raw;
+    }
+  });
+}
+
+/** A label could pass a link off as something else, so the address itself is the link. */
+function drawLink({ href, text, tokens }: Tokens.Link, evidence: Evidence) {
+  const link = (
+    <a href={href} target="_blank" rel="noopener noreferrer nofollow">
+      {href}
+    </a>
+  );
+  return href.endsWith(text) ? link : [draw(tokens, evidence), " (", link, ")"];
+}
+
+function drawTable({ header, rows }: Tokens.Table, evidence: Evidence) {
+  return (
+    <div class="chat-table" tabIndex={0}>
+      <table>
+        <thead>
+          <tr>
+            {header.map((cell) => (
+              <th>{draw(cell.tokens, evidence)}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr>
+              {row.map((cell) => (
+                <td>{draw(cell.tokens, evidence)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', nbsp: "\u00a0" };
+
+function decoded(text: string): string {
+  return text.replace(/&(lt|gt|amp|quot|nbsp);/g, (whole, name: string) => ENTITIES[name] ?? whole);
+}

@@ -1,0 +1,194 @@
+import { computed, effect, untracked } from "@preact/signals";
+import { ArrowUp, Square, X } from "lucide";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Completion, engine } from "../../engine";
+import { Button, format, IconButton } from "../../ui";
+import * as session from "../conversation/session";
+import { providerName } from "../providers/catalog";
+import { chosenEndpoint, isSameEndpoint } from "../settings/settings";
+import { compose, type Draft, draft, EMPTY_DRAFT, focusRequests } from "./draft";
+import { useMentions } from "./useMentions";
+import "./composer.css";
+
+/** What a submitted question has to wait for, if anything. */
+const obstacle = computed(() => {
+  if (!session.endpoint.value) return "a model is chosen";
+  if (session.isLoading.value) return "the project is open";
+  if (engine.ready.value === "none" && engine.progress.value) return "the files are indexed";
+  return session.isAnswering.value ? "this answer is over" : null;
+});
+
+effect(() => {
+  const { text, pins, editing, submitted } = draft.value;
+  if (!submitted || !text.trim() || obstacle.value) return;
+  untracked(() => {
+    draft.value = EMPTY_DRAFT;
+    session.send({ text: text.trim(), pins, instead: editing });
+  });
+});
+
+// Pins name one project's code, and a question is not to be sent to another.
+let draftProject = engine.project.peek()?.id;
+engine.project.subscribe((project) => {
+  if (project?.id !== draftProject) draft.value = { text: draft.peek().text, pins: [] };
+  draftProject = project?.id;
+});
+
+function change(changes: Partial<Draft>): void {
+  draft.value = { ...draft.value, submitted: false, ...changes };
+}
+
+export function Composer({ onOpenSettings }: { onOpenSettings: () => void }) {
+  const { text, pins } = draft.value;
+  const box = useRef<HTMLTextAreaElement>(null);
+  const [caret, setCaret] = useState<number | null>(null);
+  const mentions = useMentions(text, caret);
+  const listId = useId();
+  const isCompleting = mentions.completions.length > 0;
+  useLayoutEffect(() => box.current?.focus(), [focusRequests.value]);
+
+  function submit(event: Event) {
+    event.preventDefault();
+    if (!draft.value.text.trim()) return;
+    setCaret(null);
+    change({ submitted: true });
+    if (!session.endpoint.value) onOpenSettings();
+  }
+
+  function insert(completion: Completion) {
+    const completed = mentions.complete(completion);
+    change({ text: completed.text });
+    setCaret(null);
+    if (!box.current) return;
+    box.current.value = completed.text;
+    box.current.setSelectionRange(completed.caret, completed.caret);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    // Enter also confirms a word in an input method.
+    if (event.isComposing || event.shiftKey) return;
+    const { key } = event;
+    if (isCompleting && key === "ArrowDown") mentions.move(1);
+    else if (isCompleting && key === "ArrowUp") mentions.move(-1);
+    else if (isCompleting && key === "Escape") setCaret(null);
+    else if (mentions.chosen && (key === "Enter" || key === "Tab")) insert(mentions.chosen);
+    else if (key === "Enter") submit(event);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  const endpoint = session.endpoint.value;
+  return (
+    <form class="chat-composer" onSubmit={submit}>
+      <Remark />
+      <div class="chat-box">
+        {isCompleting && (
+          <ul id={listId} class="chat-mentions" role="listbox" aria-label="Files and symbols">
+            {mentions.completions.map((completion, at) => (
+              <li
+                key={at}
+                id={`${listId}-${at}`}
+                class="row"
+                role="option"
+                aria-selected={at === mentions.active}
+                onMouseDown={(event) => {
+                  event.preventDefault();
+                  insert(completion);
+                }}
+              >
+                <code class="truncate">{completion.mention}</code>
+                <span class="truncate muted push">
+                  {completion.symbol.kind === "file" ? "file" : completion.symbol.path}
+                </span>
+              </li>
+            ))}
+          </ul>
+        )}
+        {pins.length > 0 && (
+          <ul class="chat-pins row wrap" aria-label="Pinned code">
+            {pins.map((pin) => (
+              <li key={pin} class="chat-pin">
+                <code class="truncate">{pin}</code>
+                <IconButton
+                  small
+                  icon={X}
+                  label={`Unpin ${pin}`}
+                  onClick={() => change({ pins: pins.filter((other) => other !== pin) })}
+                />
+              </li>
+            ))}
+          </ul>
+        )}
+        <textarea
+          ref={box}
+          data-testid="question"
+          aria-label="Question"
+          aria-autocomplete="list"
+          aria-controls={isCompleting ? listId : undefined}
+          aria-activedescendant={isCompleting ? `${listId}-${mentions.active}` : undefined}
+          placeholder="Ask about the code. @ pins a file or symbol."
+          dir="auto"
+          rows={2}
+          value={text}
+          onInput={({ currentTarget }) => {
+            change({ text: currentTarget.value });
+            setCaret(currentTarget.selectionStart);
+          }}
+          onKeyDown={onKeyDown}
+          onBlur={() => setCaret(null)}
+        />
+        <div class="row">
+          <Button small variant="quiet" class="chat-endpoint" onClick={onOpenSettings}>
+            <span class="truncate">
+              {endpoint ? `${providerName(endpoint.provider)} · ${endpoint.model}` : "No model yet"}
+            </span>
+          </Button>
+          {session.isAnswering.value ? (
+            <Button small class="push" icon={Square} onClick={session.stop}>
+              Stop
+            </Button>
+          ) : (
+            <IconButton
+              small
+              class="push"
+              type="submit"
+              variant="primary"
+              icon={ArrowUp}
+              label="Send"
+              disabled={!text.trim()}
+            />
+          )}
+        </div>
+      </div>
+    </form>
+  );
+}
+
+/** A line above the box, when sending would not do the obvious. */
+function Remark() {
+  const { editing, submitted } = draft.value;
+  const [own, chosen, turns] = [session.endpoint.value, chosenEndpoint.value, session.turns.value];
+  const remark = (words: string, action: string, onClick: () => void) => (
+    <div class="row muted small" role="status">
+      {words}
+      <Button small class="push" onClick={onClick}>
+        {action}
+      </Button>
+    </div>
+  );
+
+  if (submitted && obstacle.value) {
+    return remark(`This is sent once ${obstacle.value}.`, "Cancel", () => change({}));
+  }
+  if (editing) {
+    const later = turns.filter(({ askedAt }) => askedAt > editing.askedAt).length;
+    const also = later > 0 ? ` and ${format.count(later, "later turn")}` : "";
+    return remark(`This replaces the question${also}.`, "Cancel", () => compose(EMPTY_DRAFT));
+  }
+  if (own && chosen && !isSameEndpoint(own, chosen)) {
+    const words = `This conversation keeps its model. New ones use ${chosen.model}.`;
+    return remark(words, "Start one", () => session.open(null));
+  }
+  return null;
+}

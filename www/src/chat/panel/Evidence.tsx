@@ -1,0 +1,99 @@
+/** Under an answer: what the checks flagged, and the code that the model was given. */
+import { ShieldCheck } from "lucide";
+import { useState } from "preact/hooks";
+import type { Finding } from "../../engine";
+import { CodeLink } from "../../place";
+import { format, Icon, Notice } from "../../ui";
+import { answerOf, givenIn, placeOf } from "../conversation/turns";
+import type { Source, Turn } from "../conversation/types";
+
+const SOURCES_AT_FIRST = 4;
+
+export function Evidence({ turn }: { turn: Turn }) {
+  const [showsAll, setShowsAll] = useState(false);
+  if (!answerOf(turn)) return null;
+  const findings = turn.findings ?? [];
+  const flags = findings.filter(({ verdict }) => verdict === "flagged");
+  const sources = citedFirst(givenIn(turn).sources, findings);
+  const hidden = showsAll ? 0 : Math.max(0, sources.length - SOURCES_AT_FIRST);
+  return (
+    <>
+      {flags.length > 0 && (
+        <Notice tone="warning">
+          <strong>Not backed by the code</strong>
+          <ul class="chat-flags">
+            {flags.map(({ message }, at) => (
+              <li key={at} data-testid="flag">
+                {message}
+              </li>
+            ))}
+          </ul>
+        </Notice>
+      )}
+      {sources.length > 0 && (
+        <div class="chat-evidence" data-testid="sources">
+          <div class="row">
+            <h3 class="eyebrow">Sources</h3>
+            {turn.findings && <Verified findings={findings} />}
+          </div>
+          <SourceList sources={sources.slice(0, sources.length - hidden)} />
+          {hidden > 0 && (
+            <button type="button" class="chat-more" onClick={() => setShowsAll(true)}>
+              {hidden} more
+            </button>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
+export function SourceList({ sources }: { sources: Source[] }) {
+  return (
+    <ul class="chat-sources">
+      {sources.map((source, at) => {
+        const [folder, rest] = format.splitPath(placeOf(source));
+        return (
+          <li key={at}>
+            <CodeLink
+              class="row"
+              path={source.path}
+              line={source.start_line}
+              endLine={source.end_line}
+              title={placeOf(source) + (source.form === "signature" ? ", signature only" : "")}
+            >
+              <code>
+                <span class="truncate muted">{folder}</span>
+                <span class="truncate">{rest}</span>
+              </code>
+              <span class="truncate muted push">{source.name}</span>
+            </CodeLink>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+function Verified({ findings }: { findings: Finding[] }) {
+  const counts = (["citation", "quote"] as const).flatMap((noun) => {
+    const good = findings.filter((f) => f.subject === noun && f.verdict === "verified");
+    return good.length > 0 ? [format.count(good.length, noun)] : [];
+  });
+  if (counts.length === 0) return <span class="chat-verified push">The answer cites none</span>;
+  return (
+    <span class="chat-verified row push">
+      <Icon of={ShieldCheck} size={14} />
+      {counts.join(" and ")} checked
+    </span>
+  );
+}
+
+function citedFirst(sources: Source[], findings: Finding[]): Source[] {
+  const isCited = ({ path, start_line, end_line }: Source) =>
+    findings.some(
+      ({ place }) =>
+        place?.path === path && place.start_line <= end_line && start_line <= place.end_line,
+    );
+  return sources.toSorted((a, b) => Number(isCited(b)) - Number(isCited(a)));
+}

@@ -1,0 +1,123 @@
+import { Copy, Pencil, RotateCcw, ScrollText } from "lucide";
+import { useState } from "preact/hooks";
+import { Button, copyText, format, IconButton, Notice, Spinner, toast } from "../../ui";
+import * as session from "../conversation/session";
+import { answerOf } from "../conversation/turns";
+import type { Turn } from "../conversation/types";
+import { Markdown } from "../markdown/Markdown";
+import { BUDGET, settings } from "../settings/settings";
+import { Activity } from "./Activity";
+import { compose } from "./draft";
+import { Evidence } from "./Evidence";
+import { WhatWasSent } from "./WhatWasSent";
+import "./turn.css";
+
+interface Props {
+  turn: Turn;
+  isLast: boolean;
+  /** It is being answered in this tab. */
+  isLive: boolean;
+  onOpenSettings: () => void;
+}
+
+export function TurnView(props: Props) {
+  const { turn, isLive } = props;
+  const answer = answerOf(turn);
+  return (
+    <article class="chat-turn" data-testid="turn" data-state={turn.state}>
+      <div class="chat-question">
+        <p dir="auto">{turn.question}</p>
+        {turn.pins.map((pin) => (
+          <code key={pin} class="chat-pin">
+            {pin}
+          </code>
+        ))}
+      </div>
+      <Activity turn={turn} />
+      <div class="chat-answer" data-testid="answer" aria-busy={isLive} dir="auto">
+        {answer && <Markdown text={answer} findings={turn.findings} />}
+        {turn.failure && <FailureNotice {...props} failure={turn.failure} />}
+      </div>
+      {isLive ? (
+        <p class="row muted small">
+          <Spinner /> {doing(turn)}…
+        </p>
+      ) : (
+        <>
+          {turn.state === "stopped" && <p class="muted small">You stopped this answer.</p>}
+          {turn.state === "running" && (
+            <p class="muted small">This answer is unfinished: its tab was closed, or is at work.</p>
+          )}
+          <Evidence turn={turn} />
+          <Actions {...props} answer={answer} />
+        </>
+      )}
+    </article>
+  );
+}
+
+function doing({ search, steps }: Turn): string {
+  if (!search) return "Searching the code";
+  const step = steps.at(-1);
+  const latest = step?.parts.findLast((part) => part.type === "call" || part.text);
+  if (!latest || step?.results.length) return "Waiting for the model";
+  return { text: "Writing", reasoning: "Thinking", call: "Reading the code" }[latest.type];
+}
+
+function retry(turn: Turn, budget?: number): void {
+  session.send({ text: turn.question, pins: turn.pins, instead: turn, budget });
+}
+
+const MENDED_IN_SETTINGS = ["key", "model", "address", "down", "cors", "overflow"];
+
+function FailureNotice(props: Props & { failure: NonNullable<Turn["failure"]> }) {
+  const { turn, failure, isLast, onOpenSettings } = props;
+  const half = Math.floor(settings.value.budget / 2);
+  return (
+    <Notice tone="danger">
+      <p>{failure.message}</p>
+      {failure.detail && <p class="muted">It said: {failure.detail}</p>}
+      {isLast && (
+        <div class="chat-remedies row wrap">
+          <Button small icon={RotateCcw} onClick={() => retry(turn)}>
+            Retry
+          </Button>
+          {failure.cause === "overflow" && half >= BUDGET.least && (
+            <Button small onClick={() => retry(turn, half)}>
+              Use {format.number(half)} tokens
+            </Button>
+          )}
+          {MENDED_IN_SETTINGS.includes(failure.cause) && (
+            <Button small onClick={onOpenSettings}>
+              Settings
+            </Button>
+          )}
+        </div>
+      )}
+    </Notice>
+  );
+}
+
+function Actions({ turn, isLast, answer }: Props & { answer: string }) {
+  const [showsRequests, setShowsRequests] = useState(false);
+  const copy = async () => (await copyText(answer)) && toast("Copied the answer.");
+  const edit = () => compose({ text: turn.question, pins: turn.pins, editing: turn });
+  return (
+    <div class="chat-actions">
+      {answer && <IconButton small icon={Copy} label="Copy answer" onClick={() => void copy()} />}
+      {isLast && !turn.failure && (
+        <IconButton small icon={RotateCcw} label="Retry" onClick={() => retry(turn)} />
+      )}
+      <IconButton small icon={Pencil} label="Edit question" onClick={edit} />
+      <Button small variant="quiet" icon={ScrollText} onClick={() => setShowsRequests(true)}>
+        What was sent
+      </Button>
+      {turn.usage && (
+        <span class="chat-usage push" title="As the provider counted them, over all requests">
+          {format.number(turn.usage.input)} in · {format.number(turn.usage.output)} out tokens
+        </span>
+      )}
+      {showsRequests && <WhatWasSent turn={turn} onClose={() => setShowsRequests(false)} />}
+    </div>
+  );
+}
