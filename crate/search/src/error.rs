@@ -12,4 +12,10 @@ pub enum Error {
     Damaged(String),
 }
 
+impl From<dowse_index::Error> for Error {
+    fn from(error: dowse_index::Error) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}
+
 pub type Result<T> = std::result::Result<T, Error>;

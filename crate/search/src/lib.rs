@@ -1,8 +1,39 @@
 //! From a query to ranked hits and packed context.
+//!
+//! A [`Searcher`] answers every question about an index. It embeds nothing itself: a method that
+//! ends in `_wants` names the text whose vector the host should pass to the method it is named for.
 
 mod api;
+mod browse;
+mod context;
 mod error;
+mod find;
+mod locate;
+mod navigate;
+mod query;
 pub mod rank;
+mod secrets;
+mod text;
+mod tokens;
+mod tools;
+mod view;
 
 pub use api::*;
+use dowse_index::Index;
 pub use error::{Error, Result};
+pub use secrets::{MASK, mask_secrets};
+use text::{counted, fixed_regex, shortened};
+pub use tokens::estimate_tokens;
+pub use tools::{INSTRUCTIONS, tool_definitions};
+
+/// The questions that an index answers. Making one costs nothing.
+#[derive(Clone, Copy)]
+pub struct Searcher<'a> {
+    index: &'a Index,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(index: &'a Index) -> Self {
+        Self { index }
+    }
+}

@@ -27,6 +27,17 @@ pub struct ContextRequest {
     pub line_numbers: bool,
 }
 
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct MapRequest {
+    /// In tokens; 4,000 unless given.
+    #[serde(default)]
+    pub budget: Option<usize>,
+    /// A folder to map instead of the whole project.
+    #[serde(default)]
+    pub path: Option<String>,
+}
+
 /// What a question was about.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -83,7 +94,7 @@ pub enum BlockForm {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(hashmap_as_object))]
 pub struct ToolDefinition {
     pub name: String,
     pub title: String,

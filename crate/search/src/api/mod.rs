@@ -6,12 +6,14 @@
 mod browse;
 mod context;
 mod navigate;
+mod rows;
 mod search;
 
 pub use browse::*;
 pub use context::*;
 use dowse_types::{ChunkKind, Lines, Visibility};
 pub use navigate::*;
+pub use rows::*;
 use schemars::JsonSchema;
 pub use search::*;
 use serde::{Deserialize, Serialize};

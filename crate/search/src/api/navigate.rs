@@ -14,6 +14,16 @@ pub enum Certainty {
     External,
 }
 
+impl Certainty {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Resolved => "resolved",
+            Self::Possible => "possible",
+            Self::External => "external",
+        }
+    }
+}
+
 /// A name that was clicked.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -55,6 +65,23 @@ pub struct CallSite {
     pub from: SymbolInfo,
     /// `None` for an external call.
     pub to: Option<SymbolInfo>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct CallPathRequest {
+    pub from: String,
+    pub to: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct CallPath {
+    /// What the two targets name.
+    pub from: Vec<SymbolInfo>,
+    pub to: Vec<SymbolInfo>,
+    /// In order. Empty if no calls lead from the one to the other.
+    pub calls: Vec<CallSite>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

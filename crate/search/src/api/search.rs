@@ -29,7 +29,7 @@ pub enum Using {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(hashmap_as_object))]
 pub struct SearchResponse {
     pub query: String,
     pub kind: QueryKind,

@@ -1,0 +1,120 @@
+//! A project to look through: its files, their outlines, and the index written out.
+
+mod complete;
+mod modules;
+mod overview;
+
+use dowse_graph::{Confidence, SymbolId};
+use dowse_index::{ChunkView, File};
+use dowse_types::{ChunkKind, ChunkMode, FileRole};
+
+use crate::{
+    CallRow, ChunkRow, FileRow, FileStatus, FileView, NamePlace, OutlineItem, Result, Searcher,
+    SymbolInfo, view::ChunkExt,
+};
+
+impl<'a> Searcher<'a> {
+    /// Every file and skipped folder, in the order of their paths.
+    pub fn files(&self) -> Vec<FileRow> {
+        let indexed = self.index.files().iter().map(|file| FileRow {
+            path: file.path().to_owned(),
+            status: FileStatus::Indexed,
+            folder: false,
+            language: Some(file.language().to_owned()),
+            role: file.role,
+            lines: file.line_count(),
+            bytes: file.bytes(),
+            cause: None,
+            reason: file.outline().fallback.clone(),
+        });
+        let skipped = self.index.skipped().iter().map(|skipped| FileRow {
+            path: skipped.path.clone(),
+            status: FileStatus::Skipped,
+            folder: skipped.folder,
+            language: None,
+            role: FileRole::of(&skipped.path),
+            lines: 0,
+            bytes: 0,
+            cause: Some(skipped.cause),
+            reason: Some(skipped.reason.clone()),
+        });
+        let mut rows: Vec<FileRow> = indexed.chain(skipped).collect();
+        rows.sort_by(|a, b| a.path.cmp(&b.path));
+        rows
+    }
+
+    pub fn file(&self, path: &str) -> Result<FileView> {
+        let file = self.one_file(path)?;
+        let item = |chunk: ChunkView| OutlineItem {
+            symbol: SymbolInfo { end_line: chunk.extent().end, ..self.describe(chunk) },
+            depth: chunk.lineage().count().saturating_sub(2) as u32,
+        };
+        Ok(FileView {
+            path: file.path().to_owned(),
+            language: file.language().to_owned(),
+            text: self.source(file)?.text().to_owned(),
+            outline: outline_of(file.chunk(0)).map(item).collect(),
+        })
+    }
+
+    /// Every chunk, with its text as `mode` has it.
+    pub fn chunk_rows(self, mode: ChunkMode) -> impl Iterator<Item = Result<ChunkRow>> + 'a {
+        self.index.chunks().map(move |chunk| {
+            let source = self.source(chunk.file)?;
+            let info = self.describe(chunk);
+            Ok(ChunkRow {
+                path: info.path,
+                start_line: info.start_line,
+                end_line: info.end_line,
+                name: info.name,
+                qualified_name: info.qualified_name,
+                kind: info.kind,
+                visibility: info.visibility,
+                language: info.language,
+                signature: info.signature,
+                doc: chunk.doc.clone(),
+                card: self.index.card(chunk.id).into_owned(),
+                chunk_mode: mode,
+                text: chunk.file.outline().text(chunk.at, &source, mode),
+            })
+        })
+    }
+
+    /// Every call, by file and line.
+    pub fn call_rows(self) -> impl Iterator<Item = Result<CallRow>> + 'a {
+        let graph = self.index.graph();
+        let place = move |&id: &SymbolId| {
+            let symbol = graph.symbol(id);
+            let path = self.numbered(symbol.file).path().to_owned();
+            NamePlace { path, line: symbol.line, name: symbol.name.to_owned() }
+        };
+        graph.calls().map(move |call| {
+            let candidates =
+                if call.confidence == Confidence::Possible { call.targets } else { &[] };
+            Ok(CallRow {
+                path: self.numbered(call.file).path().to_owned(),
+                line: call.line,
+                name: call.name.to_owned(),
+                confidence: call.confidence.into(),
+                to: call.targets.first().map(place),
+                candidates: candidates.iter().map(place).collect(),
+            })
+        })
+    }
+
+    /// The files that make the product: its own code, or failing that, whatever there is.
+    pub(crate) fn product_files(&self, folder: &str) -> Vec<&'a File> {
+        let files = || self.index.files().iter().filter(|file| file.path().starts_with(folder));
+        let has_code = |file: &&File| self.index.graph().symbols_in(file.id.0).nth(1).is_some();
+        let own: Vec<&File> =
+            files().filter(|file| file.role == FileRole::Source).filter(has_code).collect();
+        if own.is_empty() { files().collect() } else { own }
+    }
+}
+
+/// The definitions, headings and named blocks inside `chunk`, each once.
+pub(crate) fn outline_of<'a>(chunk: ChunkView<'a>) -> impl Iterator<Item = ChunkView<'a>> {
+    chunk.inner().filter(|inner| {
+        !inner.name.is_empty() && inner.kind != ChunkKind::Import && inner.is_first_part()
+    })
+}

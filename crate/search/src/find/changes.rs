@@ -1,0 +1,243 @@
+//! Finds the symbols that a diff touches, whether or not it has been applied.
+
+use dowse_graph::SymbolId;
+use dowse_index::{ChunkView, File};
+use dowse_types::{ChunkKind, Source, words::identifiers};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Findings, Found, Standing, scope::Scope};
+use crate::{
+    Certainty, Result, Searcher,
+    navigate::DEFAULT_HOPS,
+    query::{
+        FileDiff,
+        diff::{Change, Hunk},
+    },
+    view::{ChunkExt, FileExt},
+};
+
+#[derive(Default)]
+pub(crate) struct Changes<'a> {
+    pub touched: Findings<'a>,
+    /// The graph's symbols for what is touched.
+    pub symbols: Vec<SymbolId>,
+    /// Code that still calls a function which the diff has removed.
+    pub dangling: Vec<(Found<'a>, String)>,
+}
+
+impl<'a> Searcher<'a> {
+    /// What a reviewer needs: the symbols touched, their callers, and the tests that reach them.
+    pub(super) fn review(&self, files: &[FileDiff], scope: &Scope) -> Result<Findings<'a>> {
+        let Changes { touched: mut findings, symbols, dangling } = self.changes(files)?;
+        let mut reached = self.reaching(&symbols, DEFAULT_HOPS);
+        reached.retain(|reached| {
+            reached.hops == 1 || (reached.is_test && reached.confidence == Certainty::Resolved)
+        });
+        reached.sort_by_key(|reached| (reached.is_test, reached.confidence));
+        let mut seen: FxHashSet<_> = findings.found.iter().map(|found| found.chunk.id).collect();
+        let callers = dangling
+            .into_iter()
+            .map(|(found, _)| found)
+            .chain(reached.into_iter().map(Found::from));
+        findings.found.extend(callers.filter(|found| seen.insert(found.chunk.id)));
+        findings.found.retain(|found| scope.takes(found.chunk));
+        Ok(findings)
+    }
+
+    pub(crate) fn changes(&self, files: &[FileDiff]) -> Result<Changes<'a>> {
+        let mut changes = Changes::default();
+        let (mut unknown, mut unplaced) = (Vec::new(), Vec::new());
+        for diff in files {
+            let mut paths = [&diff.new_path, &diff.old_path].into_iter().flatten();
+            let Some(file) = paths.find_map(|path| self.changed_file(path, diff)) else {
+                unknown.push(diff.path());
+                continue;
+            };
+            let source = self.source(file)?;
+            let mut touched: FxHashMap<usize, Found> = FxHashMap::default();
+            let mut is_placed = true;
+            let mut placer = Placer::new(&source);
+            for hunk in &diff.hunks {
+                let placed = placer.place(hunk);
+                is_placed &= placed.is_some();
+                let (start, own) = placed.unwrap_or((hunk.new_start, Change::Added));
+                for (chunk, line) in touched_by(hunk, start, own, file, &source) {
+                    let new = || Found::new(chunk, Standing::Asked, "changed".into(), Vec::new());
+                    let lines = &mut touched.entry(chunk.at).or_insert_with(new).lines;
+                    lines.extend(Some(line).filter(|line| lines.last() != Some(line)));
+                }
+            }
+            if !is_placed {
+                unplaced.push(file.path());
+            }
+            let mut touched: Vec<Found> = touched.into_values().collect();
+            touched.sort_by_key(|found| found.chunk.at);
+            if touched.is_empty() {
+                touched.push(Found::new(
+                    file.chunk(0),
+                    Standing::Asked,
+                    "changed".into(),
+                    Vec::new(),
+                ));
+            }
+            changes.symbols.extend(touched.iter().flat_map(|found| self.symbol_of(found.chunk)));
+            changes.touched.found.extend(touched);
+        }
+        changes.dangling = self.dangling_calls(files);
+        let notes = &mut changes.touched.notes;
+        if !unknown.is_empty() {
+            notes.push(format!("Not in the index: {}.", some_of(&unknown)));
+        }
+        if !unplaced.is_empty() {
+            notes.push(format!(
+                "The diff fits neither before nor after in {}, so its line numbers were trusted.",
+                some_of(&unplaced)
+            ));
+        }
+        Ok(changes)
+    }
+
+    /// The project may be a folder within the repository that the diff was made in, or around it.
+    fn changed_file(&self, path: &str, diff: &FileDiff) -> Option<&'a File> {
+        let is_in_both = diff.old_path.is_some() && diff.new_path.is_some();
+        self.index
+            .find_file(path)
+            .or_else(|| self.files_meant(path).first().copied().filter(|_| is_in_both))
+    }
+
+    fn dangling_calls(&self, files: &[FileDiff]) -> Vec<(Found<'a>, String)> {
+        let lines = files.iter().flat_map(|file| &file.hunks).flat_map(|hunk| &hunk.lines);
+        let removed = lines.filter(|(change, _)| *change == Change::Removed);
+        let mut names: FxHashSet<&str> =
+            removed.filter_map(|(_, text)| defined_name(text)).collect();
+        let graph = self.index.graph();
+        if !names.is_empty() {
+            graph.symbols().for_each(|symbol| _ = names.remove(symbol.name));
+        }
+        if names.is_empty() {
+            return Vec::new();
+        }
+        let calls = graph.calls().filter(|call| names.contains(call.name));
+        let found = calls.map(|call| {
+            let chunk = self.numbered(call.file).innermost(call.line);
+            let reason = format!("calls {}, which the diff removes", call.name);
+            let standing = Standing::Calling(Certainty::Possible);
+            (Found::new(chunk, standing, reason, vec![call.line]), call.name.to_owned())
+        });
+        found.collect()
+    }
+}
+
+/// The function that `line` starts to define, in the languages that have a keyword for it.
+fn defined_name(line: &str) -> Option<&str> {
+    let (head, _) = line.split_once('(')?;
+    let mut words = identifiers(head)
+        .skip_while(|word| !matches!(*word, "def" | "defp" | "fn" | "fun" | "func" | "function"));
+    words.nth(1)
+}
+
+fn some_of(paths: &[&str]) -> String {
+    const MOST: usize = 5;
+    let listed = paths[..paths.len().min(MOST)].join(", ");
+    match paths.len().saturating_sub(MOST) {
+        0 => listed,
+        more => format!("{listed} and {more} more"),
+    }
+}
+
+/// Finds where hunks stand in a file that may have moved on since.
+struct Placer<'s> {
+    lines: Vec<&'s str>,
+    /// How many more lines may be compared, so that repetitive files cost no more than others.
+    effort: usize,
+}
+
+impl<'s> Placer<'s> {
+    fn new(source: &'s Source) -> Self {
+        Self { lines: source.text().lines().map(str::trim_end).collect(), effort: 20_000_000 }
+    }
+
+    /// The hunk's first line, and which of its changed lines the file has.
+    fn place(&mut self, hunk: &Hunk) -> Option<(u32, Change)> {
+        let sides = [(Change::Added, hunk.new_start), (Change::Removed, hunk.old_start)];
+        let fits = sides.into_iter().filter_map(|(own, stated)| {
+            let side = hunk.lines.iter().filter(|(change, _)| [Change::Kept, own].contains(change));
+            let side: Vec<&str> = side.map(|(_, text)| text.trim_end()).collect();
+            // The side with fewer lines often fits both before and after.
+            Some((std::cmp::Reverse(side.len()), self.nearest(&side, stated)?, own))
+        });
+        fits.min_by_key(|fit| fit.0).map(|(_, start, own)| (start, own))
+    }
+
+    fn nearest(&mut self, side: &[&str], stated: u32) -> Option<u32> {
+        if side.is_empty() {
+            return Some(stated);
+        }
+        let stated = (stated as usize).saturating_sub(1).min(self.lines.len());
+        let outwards =
+            (0..=self.lines.len()).flat_map(|step| [stated.checked_sub(step), Some(stated + step)]);
+        for start in outwards.flatten() {
+            let lines = self.lines.get(start..).unwrap_or_default();
+            let same = lines.iter().zip(side).take_while(|(a, b)| a == b).count();
+            if same == side.len() {
+                return Some(start as u32 + 1);
+            }
+            self.effort = self.effort.checked_sub(same + 1)?;
+        }
+        None
+    }
+}
+
+/// The chunks that a hunk changes, each with a line, given that the file has its `own` lines.
+fn touched_by<'a>(
+    hunk: &Hunk,
+    start: u32,
+    own: Change,
+    file: &'a File,
+    source: &Source,
+) -> Vec<(ChunkView<'a>, u32)> {
+    let mut touched = Vec::new();
+    let mut line = start;
+    for run in hunk.lines.chunk_by(|a, b| (a.0 == Change::Kept) == (b.0 == Change::Kept)) {
+        let before = touched.len();
+        let mut other_text = None;
+        for (change, text) in run {
+            let is_blank = text.trim().is_empty();
+            if *change == own && !is_blank && (1..=file.line_count()).contains(&line) {
+                touched.push((file.innermost(line), line));
+            }
+            match [Change::Kept, own].contains(change) {
+                true => line += 1,
+                false => other_text = other_text.or((!is_blank).then_some(text)),
+            }
+        }
+        if let Some(text) = other_text.filter(|_| touched.len() == before) {
+            touched.push(around_gap(file, source, line, text));
+        }
+    }
+    touched
+}
+
+/// The chunk to which `text` belongs, if it stood just before the line `next`.
+fn around_gap<'a>(file: &'a File, source: &Source, next: u32, text: &str) -> (ChunkView<'a>, u32) {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let next = next.clamp(1, file.line_count() + 1);
+    let previous = (1..next).rev().find(|&line| !source.line(line).trim().is_empty()).unwrap_or(1);
+    let mut chunk = file.innermost(previous);
+    // Where blocks end by indentation, a line can be added to one after its last.
+    while !chunk.extent().contains(next)
+        && indent(text) <= indent(source.line(chunk.extent().start))
+        && let Some(parent) = chunk.owner()
+    {
+        chunk = parent;
+    }
+    // A decorator or a doc comment belongs to what follows.
+    let is_lead_in = ["@", "#[", "///", "["].iter().any(|mark| text.trim_start().starts_with(mark));
+    if is_lead_in && !chunk.kind.is_callable() && next <= file.line_count() {
+        let following = file.innermost(next);
+        if following.kind != ChunkKind::File {
+            return (following, next);
+        }
+    }
+    (chunk, previous)
+}

@@ -1,0 +1,138 @@
+//! Finds the source of each frame of a stack trace.
+
+use dowse_index::ChunkView;
+use rustc_hash::FxHashSet;
+
+use super::{Findings, Found, Standing};
+use crate::{Searcher, counted, locate::Likeness, query::Frame, view::ChunkExt};
+
+/// Distinct ones: a runaway recursion repeats a few.
+const MAX_FRAMES: usize = 200;
+
+/// Where other people's code is installed.
+const LIBRARY_FOLDERS: &[&str] = &[
+    "site-packages/",
+    "dist-packages/",
+    "lib/python",
+    "node_modules/",
+    "node:",
+    "/rustc/",
+    ".cargo/registry/",
+    ".rustup/",
+    "/pkg/mod/",
+    "/usr/local/go/",
+    "/usr/lib/",
+    "/gems/",
+];
+
+impl<'a> Searcher<'a> {
+    pub(super) fn frames(&self, frames: &[Frame]) -> Findings<'a> {
+        let mut findings = Findings::default();
+        let mut seen = FxHashSet::default();
+        let mut distinct =
+            frames.iter().zip(1..).filter(|(f, _)| seen.insert((&f.path, f.line, &f.function)));
+        let (mut outside, mut moved) = (0, 0);
+        for (frame, number) in distinct.by_ref().take(MAX_FRAMES) {
+            let Some((chunk, line)) = self.source_of(frame) else {
+                outside += 1;
+                continue;
+            };
+            moved += usize::from(line != frame.line);
+            let reason = format!("frame {number} of {}", frames.len());
+            match findings.found.iter_mut().find(|found| found.chunk.id == chunk.id) {
+                Some(found) => {
+                    found.lines.extend(line.filter(|line| !found.lines.contains(line)));
+                    found.reasons.push(reason);
+                }
+                None => findings.found.push(Found::new(
+                    chunk,
+                    Standing::Asked,
+                    reason,
+                    line.into_iter().collect(),
+                )),
+            }
+        }
+        if outside > 0 && frames.len() > 1 {
+            findings.notes.push(format!("Outside this project: {}.", counted(outside, "frame")));
+        }
+        if moved > 0 {
+            findings.notes.push(format!(
+                "The trace seems to come from another version: {} found by name, not by line.",
+                counted(moved, "frame")
+            ));
+        }
+        if distinct.next().is_some() {
+            findings.notes.push(format!("Only the innermost {MAX_FRAMES} frames were looked up."));
+        }
+        findings
+    }
+
+    /// The chunk of a frame, and its line if that still holds.
+    fn source_of(&self, frame: &Frame) -> Option<(ChunkView<'a>, Option<u32>)> {
+        if frame.path.is_empty() {
+            let owner_and_name = frame.function[frame.function.len().saturating_sub(2)..].join(".");
+            let found = self.named(&owner_and_name).into_iter().next();
+            return found.map(|definition| (definition.chunk, None));
+        }
+        let library_path = library_path(&frame.path);
+        let mut best = None;
+        for like in self.files_like(&frame.path) {
+            // A project may be installed as a library, but then the package's folder agrees too.
+            if library_path.as_ref().is_some_and(|path| !is_same_package(path, &like)) {
+                continue;
+            }
+            let at_line = frame.line.and_then(|line| like.file.chunk_at(line));
+            let name = frame.function.last();
+            let is_named =
+                |chunk: &ChunkView| chunk.kind.is_definition() && Some(&chunk.name) == name;
+            let by_name = like.file.chunks().filter(is_named).min_by_key(|chunk| {
+                let owner = chunk.qualified_name.rsplit('.').nth(1);
+                let has_owner = frame.function.iter().any(|name| Some(name.as_str()) == owner);
+                (
+                    !has_owner,
+                    !chunk.kind.is_callable(),
+                    chunk.name_line.abs_diff(frame.line.unwrap_or(0)),
+                )
+            });
+            let path_agrees = like.has_all_of_file || like.has_all_of_given || like.shared > 1;
+            let (sureness, found) = match (at_line, by_name) {
+                (Some(chunk), _) if name.is_some_and(|name| self.runs_in(chunk, name)) => {
+                    (3, (chunk, frame.line))
+                }
+                (_, Some(chunk)) if path_agrees => (2, (chunk, None)),
+                (Some(chunk), _) if path_agrees => (1, (chunk, frame.line)),
+                _ => continue,
+            };
+            if best.as_ref().is_none_or(|(known, _)| *known < sureness) {
+                best = Some((sureness, found));
+            }
+        }
+        best.map(|(_, found)| found)
+    }
+
+    /// Whether code in `chunk` may run under this name: its own, an owner's or a nested function's.
+    fn runs_in(&self, chunk: ChunkView, name: &str) -> bool {
+        let mut nested = self.index.graph().symbols_in(chunk.file.id.0);
+        chunk.name == name
+            || chunk.qualified_name.split('.').any(|owner| owner == name)
+            || nested.any(|symbol| symbol.name == name && chunk.extent().contains(symbol.line))
+    }
+}
+
+/// What follows the folder of installed libraries, if `path` leads through one.
+fn library_path(path: &str) -> Option<String> {
+    let path = path.replace('\\', "/").to_lowercase();
+    let ends = LIBRARY_FOLDERS.iter().filter_map(|mark| Some(path.rfind(mark)? + mark.len()));
+    ends.max().map(|end| path[end..].to_owned())
+}
+
+/// `flask/app.py` is the project's `src/flask/app.py`, and `zod/src/a.ts` its `src/a.ts`.
+/// `3.12/json/__init__.py` is not its `flask/json/__init__.py`.
+fn is_same_package(library_path: &str, like: &Likeness) -> bool {
+    let names = library_path.split('/').count();
+    like.shared >= names
+        || (like.has_all_of_file && like.shared > 1 && library_path.contains(['@', '-']))
+        || (like.shared > 1
+            && like.shared + 1 == names
+            && !library_path.starts_with(|c: char| c.is_ascii_digit()))
+}

@@ -1,0 +1,311 @@
+//! Answers whatever the box takes.
+
+pub mod changes;
+mod frames;
+mod matches;
+mod ranked;
+pub mod scope;
+mod snippet;
+
+use dowse_index::ChunkView;
+use dowse_types::{Addresses, ChunkKind, Lines, Vector, words::identifiers};
+use rustc_hash::FxHashSet;
+
+use self::scope::Scope;
+use crate::{
+    Certainty, Hit, MatchCount, QueryKind, Result, SearchRequest, SearchResponse, Searcher, Using,
+    counted,
+    query::{Form, Place, Query},
+    rank::Words,
+    view::{ChunkExt, FileExt},
+};
+
+const DEFAULT_TOP: usize = 10;
+/// Longer text is ranked by its start.
+const MAX_RANKED_BYTES: usize = 4_000;
+
+/// A hit, before it is shown or packed.
+#[derive(Clone)]
+pub(crate) struct Found<'a> {
+    pub chunk: ChunkView<'a>,
+    pub standing: Standing,
+    /// Only ranked hits have one.
+    pub score: Option<f32>,
+    pub reasons: Vec<String>,
+    /// The very lines that were asked for.
+    pub lines: Vec<u32>,
+}
+
+/// What a hit is to the query.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Standing {
+    /// The query points at it: a place, a frame, a change.
+    Asked,
+    /// It holds matches of a pattern.
+    Matched,
+    Ranked,
+    /// It calls what the query points at.
+    Calling(Certainty),
+}
+
+#[derive(Default)]
+pub(crate) struct Findings<'a> {
+    pub found: Vec<Found<'a>>,
+    pub total: Option<MatchCount>,
+    pub notes: Vec<String>,
+    pub words: Words,
+}
+
+/// How to rank, for the queries that are ranked.
+#[derive(Clone, Copy)]
+pub(crate) struct Options<'v> {
+    pub top: Option<usize>,
+    pub using: Using,
+    pub vector: Option<&'v Vector>,
+}
+
+/// A query, with what it points at in this project.
+pub(crate) struct Plan<'a> {
+    pub query: Query,
+    pub kind: QueryKind,
+    pub scope: Scope,
+    pointed_at: Findings<'a>,
+}
+
+impl<'a> Found<'a> {
+    pub fn new(chunk: ChunkView<'a>, standing: Standing, reason: String, lines: Vec<u32>) -> Self {
+        Self { chunk, standing, score: None, reasons: vec![reason], lines }
+    }
+}
+
+impl Plan<'_> {
+    /// The text to rank by, if the query is ranked.
+    pub fn ranked_text(&self) -> Option<&str> {
+        let text = &self.query.text;
+        (self.kind == QueryKind::Words).then(|| &text[..text.floor_char_boundary(MAX_RANKED_BYTES)])
+    }
+}
+
+impl<'a> Searcher<'a> {
+    /// The text whose vector [`search`](Self::search) can use, if any.
+    pub fn search_wants(&self, request: &SearchRequest) -> Option<String> {
+        let plan = self.plan(&request.query).ok().filter(|_| request.using != Using::Keyword)?;
+        plan.ranked_text().map(str::to_owned)
+    }
+
+    /// Without a `vector`, words are ranked by keywords alone.
+    pub fn search(
+        &self,
+        request: &SearchRequest,
+        vector: Option<&Vector>,
+    ) -> Result<SearchResponse> {
+        let mut plan = self.plan(&request.query)?;
+        let options = Options { top: request.top, using: request.using, vector };
+        let Findings { found, total, notes, words } = self.find(&mut plan, options)?;
+        let marker = snippet::Marker::new(&plan.query.form, &words);
+        let ranked_best = found.iter().find_map(|found| found.score).unwrap_or(0.0);
+        let unranked = found.iter().take_while(|found| found.score.is_none()).count();
+        let hits = found.into_iter().enumerate().map(|(at, found)| {
+            let share = unranked.saturating_sub(at) as f32 / unranked.max(1) as f32;
+            let is_read = request.snippets || !found.lines.is_empty();
+            let source = if is_read { self.source(found.chunk.file)? } else { Default::default() };
+            Ok(Hit {
+                symbol: self.describe(found.chunk),
+                score: found.score.unwrap_or(ranked_best + share),
+                matches: marker.code_lines(&source, found.lines.iter().copied()),
+                snippet: request.snippets.then(|| marker.snippet(&found, &source)),
+                reasons: found.reasons,
+            })
+        });
+        let hits = hits.collect::<Result<_>>()?;
+        let (query, filters) = (request.query.clone(), plan.query.filters);
+        Ok(SearchResponse { query, kind: plan.kind, filters, hits, total, notes })
+    }
+
+    /// What only looks like a place or a trace, such as `localhost:8080`, is read as words.
+    pub(crate) fn plan(&self, typed: &str) -> Result<Plan<'a>> {
+        let query = Query::parse(typed)?;
+        let scope = Scope::new(self, &query.filters)?;
+        let mut pointed_at = match &query.form {
+            Form::Words => self.addresses_in(&query.text)?,
+            Form::Place(place) => self.place(place),
+            Form::StackTrace(frames) => self.frames(frames),
+            _ => Findings::default(),
+        };
+        pointed_at.found.retain(|found| scope.takes(found.chunk));
+        let is_one_line = !query.text.contains('\n');
+        let kind = match &query.form {
+            Form::Empty => QueryKind::Filters,
+            Form::Exact(_) => QueryKind::Exact,
+            Form::Regex(_) => QueryKind::Regex,
+            Form::Diff(_) => QueryKind::Diff,
+            Form::Similar(_) => QueryKind::Similar,
+            _ if pointed_at.found.is_empty() => QueryKind::Words,
+            Form::Words if query.text.contains(' ') => QueryKind::Words,
+            Form::Words | Form::Place(_) => QueryKind::Place,
+            // A question that mentions a place: `why does app.py:12 retry?`
+            Form::StackTrace(frames)
+                if is_one_line && frames.iter().all(|frame| frame.function.is_empty()) =>
+            {
+                if query.text.starts_with("at ") { QueryKind::StackTrace } else { QueryKind::Words }
+            }
+            Form::StackTrace(_) => QueryKind::StackTrace,
+        };
+        Ok(Plan { query, kind, scope, pointed_at })
+    }
+
+    pub(crate) fn find(&self, plan: &mut Plan<'a>, options: Options) -> Result<Findings<'a>> {
+        let mut findings = std::mem::take(&mut plan.pointed_at);
+        let scope = &plan.scope;
+        let ranked_top = options.top.unwrap_or(DEFAULT_TOP);
+        let mut top = options.top.unwrap_or(usize::MAX);
+        match (&plan.query.form, plan.ranked_text()) {
+            (_, Some(text)) => {
+                let ranked = self.ranked(text, scope, ranked_top, options);
+                findings.append(ranked);
+                if text.len() < plan.query.text.len() {
+                    findings.notes.push(format!(
+                        "Only the first {MAX_RANKED_BYTES} bytes were searched for."
+                    ));
+                }
+                if findings.found.is_empty() {
+                    findings.notes.push("Nothing relevant was found.".into());
+                }
+                top = ranked_top;
+            }
+            (Form::Exact(pattern) | Form::Regex(pattern), _) => {
+                findings = self.matches(pattern, scope, top)?;
+            }
+            (Form::Diff(files), _) => findings = self.review(files, scope)?,
+            (Form::Similar(target), _) => findings = self.similar(target, scope, ranked_top)?,
+            (Form::Empty, _) if !plan.query.filters.is_empty() => {
+                findings.found = self.in_scope(scope, ranked_top);
+            }
+            (Form::Words, _) => {
+                let callers = self.callers_of_found(&findings.found, scope);
+                findings.found.extend(callers);
+                top = ranked_top;
+            }
+            _ => {}
+        }
+        findings.found.truncate(top);
+        findings.notes.extend(scope.notes.iter().cloned());
+        Ok(findings)
+    }
+
+    fn place(&self, place: &Place) -> Findings<'a> {
+        let mut findings = Findings::default();
+        let files = self.files_meant(&place.path);
+        let Lines { start, end } = place.lines;
+        for file in files.iter().filter(|file| start <= file.line_count()) {
+            let mut chunks: Vec<Found> = Vec::new();
+            for line in start.max(1)..=end.clamp(1, file.line_count()) {
+                let chunk = file.innermost(line);
+                match chunks.iter_mut().rev().take(8).find(|found| found.chunk.id == chunk.id) {
+                    Some(found) => found.lines.push(line),
+                    None if chunk.kind == ChunkKind::File && start < end => {}
+                    None => chunks.push(Found::new(
+                        chunk,
+                        Standing::Asked,
+                        format!("holds line {line}"),
+                        vec![line],
+                    )),
+                }
+            }
+            findings.found.extend(chunks);
+        }
+        match files.first() {
+            Some(file) if findings.found.is_empty() => {
+                let reason = format!("ends at line {}", file.line_count());
+                findings.found.push(Found::new(file.chunk(0), Standing::Asked, reason, Vec::new()));
+                findings.notes.push(format!(
+                    "{} has only {}.",
+                    file.path(),
+                    counted(file.line_count() as usize, "line")
+                ));
+            }
+            None if !place.path.contains(' ') && place.path.contains('.') => {
+                findings.notes.push(self.no_such_file(&place.path).to_string());
+            }
+            _ => {}
+        }
+        // The "path" may be a question that ends in a place.
+        if files.is_empty() && place.path.contains(' ') {
+            let path = place.path.rsplit(' ').next().unwrap_or_default().to_owned();
+            return self.place(&Place { path, lines: place.lines });
+        }
+        findings
+    }
+
+    /// The functions of listings that hold the addresses which `text` mentions.
+    fn addresses_in(&self, text: &str) -> Result<Findings<'a>> {
+        const MOST: usize = 16;
+        let mut findings = Findings::default();
+        let mut seen = FxHashSet::default();
+        let addresses = identifiers(text).filter(|word| Addresses::parse(word).is_some());
+        for word in addresses.take(MOST) {
+            for (chunk, line) in self.at_address(word)? {
+                if seen.insert(chunk.id) {
+                    let reason = format!("holds the address {word}");
+                    findings.found.push(Found::new(
+                        chunk,
+                        Standing::Asked,
+                        reason,
+                        line.into_iter().collect(),
+                    ));
+                }
+            }
+        }
+        Ok(findings)
+    }
+
+    fn callers_of_found(&self, found: &[Found<'a>], scope: &Scope) -> Vec<Found<'a>> {
+        let symbols: Vec<_> = found.iter().flat_map(|found| self.symbol_of(found.chunk)).collect();
+        let mut callers = self.reaching(&symbols, 1);
+        callers.retain(|reached| scope.takes(reached.definition.chunk));
+        callers.into_iter().map(Found::from).collect()
+    }
+
+    fn similar(&self, target: &str, scope: &Scope, top: usize) -> Result<Findings<'a>> {
+        let definitions = self.resolve(target)?;
+        let first = &definitions[0];
+        let mut findings = self.ranked_like(first.chunk, scope, top);
+        if definitions.len() > 1 {
+            let (count, place) = (definitions.len(), first.chunk.target());
+            findings.notes.push(format!("{count} symbols have that name. These are like {place}."));
+        }
+        Ok(findings)
+    }
+
+    /// What filters alone select: files, or with `kind:` the chunks of that kind.
+    fn in_scope(&self, scope: &Scope, top: usize) -> Vec<Found<'a>> {
+        let mut files: Vec<_> =
+            self.index.files().iter().filter(|file| scope.takes_file(file)).collect();
+        files.sort_by_key(|file| file.order());
+        let mut found = Vec::new();
+        for file in files {
+            let chunks = file.chunks().filter(|chunk| scope.takes(*chunk) && chunk.is_first_part());
+            let most = if scope.takes_kind(ChunkKind::File) { 1 } else { usize::MAX };
+            let reason = || "passes the filters".to_owned();
+            found.extend(
+                chunks
+                    .take(most)
+                    .map(|chunk| Found::new(chunk, Standing::Ranked, reason(), Vec::new())),
+            );
+            if found.len() >= top {
+                break;
+            }
+        }
+        found
+    }
+}
+
+impl<'a> Findings<'a> {
+    /// Adds the hits of `other` that are not here yet.
+    pub fn append(&mut self, other: Findings<'a>) {
+        let known: FxHashSet<_> = self.found.iter().map(|found| found.chunk.id).collect();
+        self.found.extend(other.found.into_iter().filter(|found| !known.contains(&found.chunk.id)));
+        self.notes.extend(other.notes);
+        self.words = other.words;
+    }
+}

@@ -1,0 +1,62 @@
+//! Hands words and examples to ranking, within a query's filters.
+
+use dowse_index::ChunkView;
+
+use super::{Findings, Found, Options, Standing, scope::Scope};
+use crate::{
+    Searcher, Using,
+    rank::{self, ChunkFilter, Ranking},
+};
+
+/// Far more than anyone reads. It bounds the work that a request can ask for.
+const MAX_TOP: usize = 10_000;
+
+impl<'a> Searcher<'a> {
+    pub(super) fn ranked(
+        &self,
+        text: &str,
+        scope: &Scope,
+        top: usize,
+        options: Options,
+    ) -> Findings<'a> {
+        let Options { using, vector, .. } = options;
+        let mut findings = self.within(scope, |filter| {
+            rank::rank(
+                self.index,
+                &rank::Request { text, vector, using, top: top.min(MAX_TOP), filter },
+            )
+        });
+        if using == Using::Vector && !vector.is_some_and(|vector| self.index.can_compare(vector)) {
+            findings.notes.push(
+                "Search by meaning is not available: the query or the code is not embedded.".into(),
+            );
+        }
+        findings
+    }
+
+    pub(super) fn ranked_like(
+        &self,
+        example: ChunkView,
+        scope: &Scope,
+        top: usize,
+    ) -> Findings<'a> {
+        self.within(scope, |filter| rank::similar(self.index, example.id, top.min(MAX_TOP), filter))
+    }
+
+    fn within(
+        &self,
+        scope: &Scope,
+        rank: impl FnOnce(Option<ChunkFilter>) -> Ranking,
+    ) -> Findings<'a> {
+        let takes = |chunk: ChunkView| scope.takes(chunk);
+        let Ranking { hits, words } = rank((!scope.is_whole_project()).then_some(&takes));
+        let found = hits.into_iter().map(|hit| Found {
+            chunk: self.index.chunk(hit.chunk),
+            standing: Standing::Ranked,
+            score: Some(hit.score),
+            reasons: hit.reasons.iter().map(ToString::to_string).collect(),
+            lines: Vec::new(),
+        });
+        Findings { found: found.collect(), words, ..Findings::default() }
+    }
+}

@@ -1,0 +1,132 @@
+//! What may break when something changes.
+
+use dowse_graph::{Follow, SymbolId};
+use dowse_types::{ChunkKind, FileRole};
+
+use super::Definition;
+use crate::{
+    Affected, Certainty, Error, Impact, ImpactRequest, Result, Searcher, counted,
+    find::{Found, Standing},
+    query::{Form, Query},
+    view::ChunkExt,
+};
+
+pub(crate) const DEFAULT_HOPS: u32 = 3;
+
+/// A definition from which calls lead to a change.
+pub(crate) struct Reached<'a> {
+    pub definition: Definition<'a>,
+    pub hops: u32,
+    pub confidence: Certainty,
+    pub is_test: bool,
+    pub call_line: u32,
+    /// The qualified name of what it calls there.
+    pub calls: String,
+}
+
+impl<'a> From<Reached<'a>> for Found<'a> {
+    fn from(reached: Reached<'a>) -> Self {
+        let Reached { definition, hops, confidence, is_test, call_line, calls } = reached;
+        let verb = if confidence == Certainty::Resolved { "calls" } else { "may call" };
+        let mut reason = format!("{}{verb} {calls}", if is_test { "a test that " } else { "" });
+        if hops > 1 {
+            reason += &format!(", {} from the change", counted(hops as usize, "call"));
+        }
+        let chunk = definition.chunk.part_at(call_line);
+        Self::new(chunk, Standing::Calling(confidence), reason, vec![call_line])
+    }
+}
+
+impl<'a> Searcher<'a> {
+    pub fn impact(&self, request: &ImpactRequest) -> Result<Impact> {
+        let hops = request.hops.unwrap_or(DEFAULT_HOPS);
+        if hops == 0 {
+            return Err(Error::BadQuery("The number of hops must be at least 1.".into()));
+        }
+        let mut reached = Vec::new();
+        let mut notes = Vec::new();
+        let is_pasted = request.target.trim().contains('\n') || request.target.starts_with("diff ");
+        let (changed, symbols): (Vec<Definition>, Vec<SymbolId>) = if is_pasted {
+            let Form::Diff(files) = Query::parse(&request.target)?.form else {
+                return Err(Error::BadQuery(
+                    "That is neither a symbol nor a unified diff, such as `git diff` prints."
+                        .into(),
+                ));
+            };
+            let changes = self.changes(&files)?;
+            notes = changes.touched.notes;
+            reached.extend(changes.dangling.into_iter().map(|(found, calls)| Reached {
+                is_test: found.chunk.file.role == FileRole::Test,
+                definition: self.definition_of_chunk(found.chunk),
+                hops: 1,
+                confidence: Certainty::Possible,
+                call_line: found.lines[0],
+                calls,
+            }));
+            let touched = changes.touched.found.into_iter();
+            let mut changed: Vec<_> =
+                touched.map(|found| self.definition_of_chunk(found.chunk)).collect();
+            changed.dedup_by(|a, b| a.chunk.id == b.chunk.id);
+            (changed, changes.symbols)
+        } else {
+            let changed = self.resolve(&request.target)?;
+            let symbols = changed.iter().flat_map(|found| self.changed_with(found)).collect();
+            (changed, symbols)
+        };
+        reached.extend(self.reaching(&symbols, hops));
+
+        let is_untracked = |found: &&Definition| {
+            found.symbol.is_none()
+                && matches!(found.chunk.kind, ChunkKind::Constant | ChunkKind::Property)
+        };
+        if let Some(Definition { chunk, .. }) = changed.iter().find(is_untracked) {
+            let name = &chunk.name;
+            notes.push(format!(
+                "Only calls are followed. For the uses of {name}, search for /\\b{name}\\b/."
+            ));
+        }
+        let mut impact = Impact {
+            changed: self.infos(&changed)?,
+            callers: Vec::new(),
+            tests: Vec::new(),
+            notes,
+        };
+        for Reached { definition, hops, confidence, is_test, call_line, calls } in reached {
+            let list = if is_test { &mut impact.tests } else { &mut impact.callers };
+            list.push(Affected {
+                symbol: self.info(&definition)?,
+                hops,
+                confidence,
+                call_line,
+                calls,
+            });
+        }
+        Ok(impact)
+    }
+
+    /// A type changes with its members, even those in other blocks or files.
+    pub(crate) fn changed_with(&self, definition: &Definition) -> Vec<SymbolId> {
+        let mut symbols = self.symbols_of(definition);
+        if definition.chunk.kind == ChunkKind::Type && definition.symbol.is_some() {
+            let members =
+                self.index.graph().symbols().filter(|member| member.owner == definition.symbol);
+            symbols.extend(members.map(|member| member.id));
+        }
+        symbols
+    }
+
+    /// Whatever reaches `symbols` in at most `hops` calls, the nearest first.
+    pub(crate) fn reaching(&self, symbols: &[SymbolId], hops: u32) -> Vec<Reached<'a>> {
+        let graph = self.index.graph();
+        let steps = graph.impact(symbols, hops, Follow::Possible).into_iter();
+        let reached = steps.map(|step| Reached {
+            definition: self.maker_of(&step.call),
+            hops: step.hops,
+            confidence: step.confidence.into(),
+            is_test: graph.symbol(step.symbol).is_test,
+            call_line: step.call.line,
+            calls: graph.qualified_name(step.previous),
+        });
+        reached.collect()
+    }
+}

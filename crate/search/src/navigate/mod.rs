@@ -1,0 +1,124 @@
+//! Definitions, callers, callees, impact and paths: the call graph in terms of chunks.
+
+mod address;
+mod calls;
+mod impact;
+mod target;
+
+use dowse_graph::{Confidence, SymbolId, SymbolKind};
+use dowse_index::ChunkView;
+use dowse_types::{ChunkKind, Lines, Visibility};
+pub(crate) use impact::DEFAULT_HOPS;
+
+use crate::{
+    Certainty, Result, Searcher, SymbolInfo,
+    view::{ChunkExt, FileExt},
+};
+
+/// Something that a target can name.
+#[derive(Clone, Copy)]
+pub(crate) struct Definition<'a> {
+    /// Its chunk, or the chunk around it.
+    pub chunk: ChunkView<'a>,
+    pub symbol: Option<SymbolId>,
+    /// It has no chunk of its own, as with a function inside a function.
+    pub is_nested: bool,
+}
+
+impl From<Confidence> for Certainty {
+    fn from(confidence: Confidence) -> Self {
+        match confidence {
+            Confidence::Resolved => Self::Resolved,
+            Confidence::Possible => Self::Possible,
+            Confidence::External => Self::External,
+        }
+    }
+}
+
+impl<'a> Searcher<'a> {
+    pub(crate) fn symbol_of(&self, chunk: ChunkView) -> Option<SymbolId> {
+        let graph = self.index.graph();
+        let id = graph.symbol_at(chunk.file.id.0, chunk.name_line, &chunk.name)?;
+        chunk.kind.is_definition().then_some(id)
+    }
+
+    pub(crate) fn definition_of_chunk(&self, chunk: ChunkView<'a>) -> Definition<'a> {
+        Definition { symbol: self.symbol_of(chunk), chunk: chunk.first_part(), is_nested: false }
+    }
+
+    pub(crate) fn definition_of_symbol(&self, id: SymbolId) -> Definition<'a> {
+        let symbol = self.index.graph().symbol(id);
+        let file = self.numbered(symbol.file);
+        if symbol.kind == SymbolKind::File {
+            return self.definition_of_chunk(file.chunk(0));
+        }
+        // A class and its first member may share a line.
+        let around = file.innermost(symbol.line);
+        let is_own =
+            |chunk: &ChunkView| chunk.kind.is_definition() && chunk.name_line == symbol.line;
+        let own = around.lineage().filter(is_own).min_by_key(|chunk| chunk.name != symbol.name);
+        let is_nested = own.is_none();
+        Definition { chunk: own.unwrap_or(around).first_part(), symbol: Some(id), is_nested }
+    }
+
+    /// Who makes a call. Outside functions, the chunk says more than the graph's symbol does.
+    fn maker_of(&self, call: &dowse_graph::Call) -> Definition<'a> {
+        match self.index.graph().symbol(call.from).kind {
+            SymbolKind::File => {
+                self.definition_of_chunk(self.numbered(call.file).innermost(call.line))
+            }
+            _ => self.definition_of_symbol(call.from),
+        }
+    }
+
+    /// A file stands for all that it defines; anything else for itself.
+    fn symbols_of(&self, definition: &Definition) -> Vec<SymbolId> {
+        match definition.chunk.kind {
+            ChunkKind::File | ChunkKind::Module if !definition.is_nested => {
+                self.symbols_within(definition.chunk)
+            }
+            _ => definition.symbol.into_iter().collect(),
+        }
+    }
+
+    fn symbols_within(&self, chunk: ChunkView) -> Vec<SymbolId> {
+        let symbols = self.index.graph().symbols_in(chunk.file.id.0);
+        let within =
+            symbols.filter(|s| s.kind != SymbolKind::File && chunk.extent().contains(s.line));
+        within.map(|symbol| symbol.id).collect()
+    }
+
+    pub(crate) fn info(&self, definition: &Definition) -> Result<SymbolInfo> {
+        let Definition { chunk, symbol, is_nested } = definition;
+        let Some(symbol) = symbol.filter(|_| *is_nested).map(|id| self.index.graph().symbol(id))
+        else {
+            let Lines { start, end } = chunk.extent();
+            return Ok(SymbolInfo { start_line: start, end_line: end, ..self.describe(*chunk) });
+        };
+        let source = self.source(chunk.file)?;
+        Ok(SymbolInfo {
+            start_line: symbol.line,
+            end_line: symbol.line,
+            line: symbol.line,
+            name: symbol.name.to_owned(),
+            qualified_name: self.index.graph().qualified_name(symbol.id),
+            kind: match symbol.kind {
+                SymbolKind::Type => ChunkKind::Type,
+                SymbolKind::Variable => ChunkKind::Constant,
+                _ => ChunkKind::Function,
+            },
+            visibility: if chunk.kind.is_callable() {
+                Visibility::Private
+            } else {
+                chunk.visibility
+            },
+            signature: crate::shortened(source.line(symbol.line).trim(), 200).into_owned(),
+            summary: String::new(),
+            ..self.describe(*chunk)
+        })
+    }
+
+    fn infos(&self, definitions: &[Definition]) -> Result<Vec<SymbolInfo>> {
+        definitions.iter().map(|definition| self.info(definition)).collect()
+    }
+}

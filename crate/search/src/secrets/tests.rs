@@ -1,0 +1,94 @@
+use super::*;
+
+/// In `marked`, `«` and `»` enclose what must be masked.
+#[track_caller]
+fn check(path: &str, marked: &str) {
+    let pieces = marked.split(['«', '»']).enumerate();
+    let expected: String =
+        pieces.map(|(at, piece)| if at % 2 == 1 { MASK } else { piece }).collect();
+    assert_eq!(mask_file(path, &marked.replace(['«', '»'], "")), expected);
+    assert_eq!(mask_file(path, &expected), expected, "masking twice changes nothing");
+}
+
+#[test]
+fn masks_the_keys_of_known_services_wherever_they_stand() {
+    // Put together here, so that no scanner takes this file for a leak.
+    let tail = "a1B2c3D4e5F6g7H8i9J0";
+    for prefix in
+        ["sk-", "sk-ant-api03-", "ghp_", "github_pat_", "xoxb-", "AIza", "sk_live_", "hf_"]
+    {
+        check("a.py", &format!("connect('«{prefix}{tail}»')  # «{prefix}{tail}»"));
+    }
+    check("a.py", &format!("id = «AKIA{}»", "A1".repeat(8)));
+    check("a.py", &format!("use(«eyJ{tail}.eyJ{tail}.{tail}»)"));
+    check("a.py", &format!("headers = ['Authorization: Bearer «{tail}»']"));
+}
+
+#[test]
+fn masks_values_by_their_names() {
+    for marked in [
+        r#"password = "«hunter2»""#,
+        r#"DB_PASSWORD: str = '«correct horse»'  # rotate"#,
+        r#"const API_KEY: &str = "«abc»";"#,
+        r#"{"client_secret": "«s3\"cret»", "user": "ann"}"#,
+        r#"config['SECRET_KEY'] = b'«dev»'"#,
+        r#"var adminPassword string = `«pässwörd»`"#,
+        r#"'password' => '«hunter2»',"#,
+        r#"connect(user="ann", passwd="«hunter2»", port=1)"#,
+        r#"if password == "«hunter2»":"#,
+        r#"os.getenv("DB_PASSWORD", "«hunter2»")"#,
+        r#"process.env.JWT_SECRET || '«hunter2»'"#,
+        r#"source.setPassword("«hunter2»");"#,
+        r#"#define WIFI_PASSWORD "«hunter2»""#,
+        r#"body = "{\"password\": \"«hunter2»\"}""#,
+        r#"<add key="DbPassword" value="«hunter2»"/>"#,
+        r#"token = "«9f86d081884c7d659a2f»""#,
+        r#""Server=db;Password=«hunter»;Pooling=true""#,
+        "<password>«hunter2»</password>",
+        "const password =\n  '«hunter2»';",
+        "# PGPASSWORD=«hunter2» psql",
+        "postgres://ann:«p@ss:w0rd»@db.example/app",
+        "redis://:«hunter2»@cache",
+        "https://api.example/v1?api_key=«abcdef»&page=2",
+    ] {
+        check("a.py", marked);
+    }
+}
+
+#[test]
+fn masks_words_without_quotes_only_in_settings() {
+    check("compose.yml", "db:\n  password: «hunter»\n  secret: ${SECRET}\n  use_password: true\n");
+    check("app.properties.example", "spring.datasource.password=«hunter»");
+    check("a.py", "def login(password: str):\n    send(password=password, secret=given)");
+}
+
+#[test]
+fn leaves_ordinary_code_alone() {
+    for code in [
+        r#"token = "identifier""#,
+        r#"key = "Content-Type""#,
+        r#"PASSWORD = "password""#,
+        r#"password_field = "login-password""#,
+        r#"password = getpass("Password: ") + other("x")"#,
+        r#"print("password: " + shown + "!")"#,
+        r#"fields = ["password", "email"]"#,
+        r#"password = "" if missing else read("file")"#,
+        r#"url = f"postgres://{user}:{password}@{host}""#,
+        r#"class="sk-spinner-double-bounce task-0123456789abcdefgh""#,
+        "see http://localhost:8080/a@b, with Basic authentication",
+        "let token = Base64Url::decode(sha256sum);",
+        "if line == \"-----BEGIN PRIVATE KEY-----\" {\n    parse(rest)\n}",
+    ] {
+        check("a.py", code);
+    }
+}
+
+#[test]
+fn masks_a_private_key_line_by_line() {
+    let (begin, end) = ("-----BEGIN RSA PRIVATE KEY-----", "-----END RSA PRIVATE KEY-----");
+    let line = "MIIEow+/".repeat(8);
+    check("a.py", &format!("KEY = '''{begin}\n«{line}»\n«{line}»\n«Ab1=»\n{end}'''\nafter = 1"));
+    check("a.json", &format!(r#"{{"private_key": "{begin}\n«{line}»\n«Ab1=»\n{end}\n"}}"#));
+    check("A.java", &format!("\"{begin}\\n\" +\n  \"«{line}»\\n\" +\n  \"{end}\";"));
+    check("a.py", &format!("KEY = '{begin} «{line}»…"));
+}
