@@ -1,6 +1,6 @@
 //! A worker's share of a refresh: files in, one segment out.
 
-use dowse_types::{FileEntry, FileFacts, SkipCause, Skipped, Source};
+use dowse_types::{FileEntry, FileFacts, Skipped, Source};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -84,9 +84,8 @@ impl Batch {
 
     /// For a file that vanished or could not be read. The next refresh tries it again.
     pub fn add_unreadable(&mut self, file: &PendingFile, cause: &str) {
-        let (path, reason) = (file.entry.path.clone(), format!("unreadable: {cause}"));
-        let warning = format!("{path} could not be read: {cause}");
-        let skipped = Skipped { path, folder: false, cause: SkipCause::Unreadable, reason };
+        let skipped = dowse_intake::unreadable(&file.entry.path, cause);
+        let warning = format!("{} could not be read: {cause}", file.entry.path);
         self.push(&file.entry, Outcome::Skipped(skipped), Some(warning));
     }
 
@@ -106,6 +105,7 @@ impl Batch {
 
 impl From<&FileEntry> for Stamp {
     fn from(entry: &FileEntry) -> Self {
-        Self { size: entry.size, modified: entry.modified, forced: entry.forced }
+        let FileEntry { size, modified, forced, .. } = *entry;
+        Self { size, modified, forced, intake_revision: dowse_intake::INTAKE_REVISION }
     }
 }

@@ -30,6 +30,8 @@ pub(crate) struct Stamp {
     /// 0 if unknown, which equals no time.
     pub modified: u64,
     pub forced: bool,
+    /// That of the rules which decoded or skipped the file.
+    pub intake_revision: u32,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

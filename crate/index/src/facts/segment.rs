@@ -1,5 +1,6 @@
 //! The stored facts of some files.
 
+use dowse_intake::INTAKE_REVISION;
 use dowse_types::{FACTS_REVISION, FileRole, Outline, References, Source};
 use serde::{Deserialize, Serialize};
 
@@ -9,8 +10,10 @@ use crate::store::{Blob, Sections, codec};
 use crate::{Error, Key, Result};
 
 /// A segment of other revisions is served as it is, and its files are parsed again by the next
-/// refresh. Raise the second number when terms, postings or body texts change.
-pub(super) const REVISIONS: [u32; 2] = [FACTS_REVISION, 1];
+/// refresh. Raise the last number when terms, postings or body texts change.
+pub(super) const REVISIONS: Revisions = [INTAKE_REVISION, FACTS_REVISION, 1];
+
+type Revisions = [u32; 3];
 
 const HEADER: usize = 0;
 const REFERENCES: usize = 1;
@@ -21,7 +24,7 @@ const FIRST_SOURCE: usize = 4;
 
 pub(crate) struct Segment {
     sections: Sections,
-    pub revisions: [u32; 2],
+    pub revisions: Revisions,
     pub files: Vec<FileRecord>,
     pub roles: Vec<FileRole>,
     pub dictionary: Dictionary,
@@ -29,7 +32,7 @@ pub(crate) struct Segment {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {
-    pub revisions: [u32; 2],
+    pub revisions: Revisions,
     pub files: Vec<FileRecord>,
 }
 

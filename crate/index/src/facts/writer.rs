@@ -61,7 +61,7 @@ impl SegmentWriter {
     }
 
     pub fn finish(self) -> Vec<u8> {
-        let revisions = if self.outdated { [0, 0] } else { REVISIONS };
+        let revisions = if self.outdated { Default::default() } else { REVISIONS };
         let header = codec::pack(&Header { revisions, files: self.files });
         let references = codec::pack(&self.references);
         let (dictionary, postings) = self.postings.finish();

@@ -1,0 +1,183 @@
+//! A host that keeps its folder and its store in memory.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use dowse_index::{Batch, Index, PendingFile, TextKind};
+use dowse_syntax::Parser;
+use dowse_types::{FileEntry, Listing, Vector};
+
+thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new(dowse_grammars::find)));
+
+#[derive(Clone, Default)]
+pub struct Folder {
+    files: BTreeMap<String, (String, u64)>,
+    clock: u64,
+}
+
+impl Folder {
+    pub fn of(files: &[(&str, &str)]) -> Self {
+        let mut folder = Self::default();
+        for (path, text) in files {
+            folder.write(path, text);
+        }
+        folder
+    }
+
+    pub fn write(&mut self, path: &str, text: &str) {
+        self.clock += 1;
+        self.files.insert(path.to_owned(), (text.to_owned(), self.clock));
+    }
+
+    pub fn remove(&mut self, path: &str) -> Option<String> {
+        self.files.remove(path).map(|(text, _)| text)
+    }
+
+    pub fn listing(&self) -> Listing {
+        let files = self.files.iter().map(|(path, (text, modified))| FileEntry {
+            path: path.clone(),
+            size: text.len() as u64,
+            modified: *modified,
+            forced: false,
+        });
+        Listing { files: files.collect(), skipped: Vec::new() }
+    }
+
+    /// The batch, and how many of its files were parsed.
+    pub fn batch(&self, files: &[PendingFile]) -> (Vec<u8>, usize) {
+        let (mut batch, mut parsed) = (Batch::default(), 0);
+        for file in files {
+            batch.add(file, self.files[&file.entry.path].0.as_bytes(), |path, text| {
+                parsed += 1;
+                PARSER.with_borrow_mut(|parser| parser.parse(path, text))
+            });
+        }
+        (batch.finish(), parsed)
+    }
+
+    pub fn indexed(&self) -> Index {
+        let mut index = Index::default();
+        self.refresh(&mut index);
+        index
+    }
+
+    /// Runs both stages.
+    pub fn refresh(&self, index: &mut Index) -> Work {
+        let pending = index.begin_refresh(self.listing(), false);
+        let mut work = Work { read: pending.len(), ..Work::default() };
+        for files in pending.chunks(2) {
+            let (batch, parsed) = self.batch(files);
+            index.add_batch(&batch).unwrap();
+            work.parsed += parsed;
+        }
+        index.run_jobs().unwrap();
+        work.embedded = embed(index, usize::MAX);
+        index.run_jobs().unwrap();
+        work
+    }
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Work {
+    pub read: usize,
+    pub parsed: usize,
+    pub embedded: usize,
+}
+
+/// Embeds up to so many batches, and returns the number of texts.
+pub fn embed(index: &mut Index, batches: usize) -> usize {
+    let mut count = 0;
+    for _ in 0..batches {
+        let Some(batch) = index.take_texts(4, str::to_owned).unwrap() else { break };
+        let vectors: Vec<Vector> = batch.texts.iter().map(|text| vector_of(text)).collect();
+        index.add_vectors(&batch.embedder, &batch.keys, &vectors).unwrap();
+        count += vectors.len();
+    }
+    count
+}
+
+/// The index does not care what a vector means, so a hash of the text will do.
+pub fn vector_of(text: &str) -> Vector {
+    let bytes = *blake3::hash(text.as_bytes()).as_bytes();
+    Vector::quantize(&bytes.map(|byte| f32::from(byte) - 127.5))
+}
+
+#[derive(Clone, Default)]
+pub struct Store {
+    pub manifest: Vec<u8>,
+    pub blobs: BTreeMap<String, Vec<u8>>,
+}
+
+impl Store {
+    pub fn of(index: &mut Index) -> Self {
+        let mut store = Self::default();
+        store.save(index);
+        store
+    }
+
+    pub fn save(&mut self, index: &mut Index) {
+        let Some(commit) = index.next_commit() else { return };
+        self.blobs.extend(commit.put.iter().map(|blob| (blob.name.clone(), blob.bytes.to_vec())));
+        self.manifest.clone_from(&commit.manifest);
+        self.blobs.retain(|name, _| !commit.delete.contains(name));
+        assert_eq!(commit.stored_bytes, self.bytes() as u64);
+        index.commit_stored(&commit);
+    }
+
+    pub fn open(&self) -> Index {
+        Index::open(&self.manifest, |name| self.blobs.get(name).cloned()).unwrap()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.manifest.len() + self.blobs.values().map(Vec::len).sum::<usize>()
+    }
+}
+
+/// All that a reader can learn from the index.
+pub fn contents(index: &Index) -> Vec<String> {
+    let status = index.status();
+    let mut lines = vec![format!("{:?}", (status.ready, status.mode, status.texts, status.lines))];
+    lines.push(format!("{:?}", index.skipped()));
+    for file in index.files() {
+        lines.push(format!(
+            "{} {:?} {:?}",
+            file.path(),
+            file.read().unwrap().text(),
+            file.outline()
+        ));
+    }
+    for chunk in index.chunks() {
+        let vectors = [TextKind::Card, TextKind::Body].map(|kind| index.vector(chunk.id, kind));
+        lines.push(format!(
+            "{vectors:?} {} {:?}",
+            index.importance(chunk.id),
+            index.note(chunk.id)
+        ));
+    }
+    let mut terms: Vec<&str> = index.terms_starting_with("").collect();
+    terms.sort_unstable();
+    terms.dedup();
+    for term in terms {
+        let mut postings: Vec<_> = index.postings(term).collect();
+        postings.sort_by_key(|(chunk, _)| *chunk);
+        lines.extend((!postings.is_empty()).then(|| format!("{term} {postings:?}")));
+    }
+    lines.extend(index.graph().calls().map(|call| format!("{call:?}")));
+    lines.push(format!("{:?}", index.nearest_exactly(&vector_of("a query"), 5, |_| true)));
+    lines
+}
+
+pub fn shop() -> Folder {
+    Folder::of(&[
+        (
+            "cart.py",
+            "from prices import price\n\ndef total(items):\n    return sum(price(i) for i in items)\n",
+        ),
+        (
+            "prices.py",
+            "def price(item):\n    return item.cents\n\ndef discount(cents):\n    return cents // 2\n",
+        ),
+        ("README.md", "# Shop\n\nSells things.\n"),
+        ("logo.dat", "\0\0\0\u{1}"),
+    ])
+}

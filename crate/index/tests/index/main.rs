@@ -1,0 +1,6 @@
+mod damage;
+mod host;
+mod portable;
+mod refresh;
+mod sequences;
+mod vectors;
