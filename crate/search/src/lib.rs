@@ -5,8 +5,10 @@
 
 mod api;
 mod browse;
+mod chat;
 mod context;
 mod error;
+mod evidence;
 mod find;
 mod locate;
 mod navigate;
@@ -19,8 +21,10 @@ mod tools;
 mod view;
 
 pub use api::*;
+pub use chat::*;
 use dowse_index::Index;
 pub use error::{Error, Result};
+pub use evidence::*;
 pub use secrets::{MASK, mask_secrets};
 use text::{counted, fixed_regex, shortened};
 pub use tokens::estimate_tokens;

@@ -35,7 +35,9 @@ export async function retrieve({ queries, pins, topic, budget }: Wanted): Promis
         line_numbers: true,
       });
       const fallback = engine.queryNotice.peek();
-      notices.push(...context.notes, ...(fallback ? [fallback] : []));
+      // The other notes are lines of a map.
+      const remarks = context.notes.filter((note) => context.text.includes(`Note: ${note}`));
+      notices.push(...remarks, ...(fallback ? [fallback] : []));
       if (context.blocks.length > 0) return retrieved(query, context, notices);
     } catch (error) {
       notices.push(`The search failed. ${messageOf(error)}`);

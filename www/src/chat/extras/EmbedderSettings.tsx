@@ -59,15 +59,18 @@ function describe(choice: EmbedderChoice): string {
     case "onnx":
       return `${choice.name}, in this browser`;
     case "remote":
-      return `${choice.model} at ${hostOf(choice)}`;
+      // An imported project names its model, but not where that is served.
+      return `${choice.model} at ${choice.baseUrl ? hostOf(choice) : "an address yet to be given"}`;
   }
 }
 
 function Remote(props: { current: EmbedderChoice; attempt: Attempt; onEdit: () => void }) {
   const { current, attempt, onEdit } = props;
-  const [form, setForm] = useState(() =>
-    current.kind === "remote" ? formFor(current.provider, current) : formFor("ollama"),
-  );
+  const [form, setForm] = useState(() => {
+    if (current.kind !== "remote") return formFor("ollama");
+    if (current.provider) return formFor(current.provider, current);
+    return { ...formFor("ollama"), model: current.model };
+  });
   const upload = useUpload("embeddingUpload");
   const what = engine.project.value?.mode === "full" ? "cards and code" : "cards";
 
