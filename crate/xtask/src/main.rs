@@ -1,3 +1,73 @@
-//! Set-up, build, serve, test, bench and package.
+//! `cargo xtask`: set-up, build, serve, test, bench and package.
 
-fn main() {}
+mod downloads;
+mod package;
+mod setup;
+mod site;
+mod test;
+mod wasm;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::workspace::Workspace;
+
+/// Builds and checks Dowse. Each task first installs what it lacks.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the site and serve it on this machine alone
+    Serve {
+        /// The port; the next free one is taken if it is in use
+        #[arg(long, default_value_t = 4173)]
+        port: u16,
+        #[command(flatten)]
+        options: site::Options,
+    },
+    /// Build the whole site into www/dist
+    Build(site::Options),
+    /// Build only the wasm modules and fetch the model, as `npx vite www` needs
+    Wasm {
+        /// Names from wasm-pack.toml, or their beginnings [default: all]
+        modules: Vec<String>,
+        #[command(flatten)]
+        options: site::Options,
+    },
+    /// Run the checks and tests
+    Test(test::Options),
+    /// Make the archives of the site and the command in target/package
+    Package(site::Options),
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    let workspace = Workspace::find()?;
+    match task {
+        Task::Serve { port, options } => {
+            site::build(&workspace, options)?;
+            site::serve(&workspace, port)
+        }
+        Task::Build(options) => site::build(&workspace, options),
+        Task::Wasm { modules, options } => {
+            wasm::build(&workspace, &modules, options)?;
+            site::add_model(&workspace).map(drop)
+        }
+        Task::Test(options) => test::run(&workspace, &options),
+        Task::Package(options) => {
+            site::build(&workspace, options)?;
+            package::archive(&workspace)
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The checks and tests, as steps that can be run alone.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use crate::workspace::{Run, Workspace, say};
+use crate::{package, setup, site, wasm};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The steps to run [default: all]
+    steps: Vec<Step>,
+    #[command(flatten)]
+    site: site::Options,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Step {
+    /// rustfmt
+    Format,
+    /// clippy on the native crates that do not link tract
+    Clippy,
+    /// clippy on the embedder and the command
+    ClippyCommand,
+    /// clippy on the wasm modules
+    ClippyWasm,
+    /// The tests of the crates that do not link tract
+    Rust,
+    /// The tests of the embedder and the command
+    Command,
+    /// Build and package the site, which the steps below need
+    Build,
+    /// Strict tsc
+    Types,
+    /// ESLint and Prettier
+    Lint,
+    /// Vitest
+    Unit,
+    /// Playwright, in Chromium, on the production build
+    Browser,
+    /// actionlint
+    Workflows,
+}
+
+/// These link tract, which is slow both to build and, unoptimised, to run. So they are only ever
+/// built as the released command is, and share its dependencies.
+const HEAVY: [&str; 3] = ["dowse", "dowse-embed", "dowse-kernels"];
+
+/// Runs every step, also after one has failed.
+pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
+    let steps = if options.steps.is_empty() { Step::value_variants() } else { &options.steps };
+    let (mut summary, mut failed) = (Vec::new(), Vec::new());
+    for step in steps {
+        let name = step.to_possible_value().map(|value| value.get_name().to_owned());
+        let name = name.unwrap_or_default();
+        say(format!("Step: {name}"));
+        let start = Instant::now();
+        let outcome = step.run(workspace, options.site);
+        let verdict = if outcome.is_ok() { "ok" } else { "FAILED" };
+        summary.push(format!("{name:<16}{verdict:<8}{:>5} s", start.elapsed().as_secs()));
+        if let Err(error) = outcome {
+            eprintln!("error: {error:#}");
+            failed.push(name);
+        }
+    }
+    println!("\n{}", summary.join("\n"));
+    ensure!(failed.is_empty(), "to repeat what failed: cargo xtask test {}", failed.join(" "));
+    Ok(())
+}
+
+impl Step {
+    fn run(self, workspace: &Workspace, options: site::Options) -> Result<()> {
+        let cargo = |subcommand: &str, heavy: bool| {
+            let mut cargo = workspace.cargo();
+            cargo.arg(subcommand);
+            if heavy {
+                cargo.arg("--release").args(HEAVY.iter().flat_map(|name| ["--package", name]));
+            } else {
+                cargo.args(["--workspace", "--exclude", "dowse-web-*"]);
+                cargo.args(HEAVY.iter().flat_map(|name| ["--exclude", name]));
+            }
+            cargo
+        };
+        let npm = |script: &str| {
+            setup::npm_packages(workspace)?;
+            let mut npm = workspace.command("npm");
+            npm.env("DOWSE_COMMAND", site::command_path(workspace));
+            npm.args(["run", "--silent", script]).run()
+        };
+        match self {
+            Self::Format => {
+                setup::rust_component(workspace, "fmt", "rustfmt")?;
+                workspace.cargo().args(["fmt", "--all", "--check"]).run()
+            }
+            Self::Clippy | Self::ClippyCommand => {
+                setup::rust_component(workspace, "clippy", "clippy")?;
+                let arguments = ["--all-targets", "--", "--deny", "warnings"];
+                cargo("clippy", self == Self::ClippyCommand).args(arguments).run()
+            }
+            Self::ClippyWasm => {
+                setup::rust_component(workspace, "clippy", "clippy")?;
+                wasm::clippy(workspace)
+            }
+            Self::Rust => cargo("test", false).arg("--no-fail-fast").run(),
+            Self::Command => {
+                setup::npm_packages(workspace)?;
+                // Without it the other tests still run, and its own say that it is missing.
+                let gleam = setup::test_program(workspace, "gleam");
+                cargo("test", true).arg("--no-fail-fast").run().and(gleam)
+            }
+            Self::Build => {
+                site::build(workspace, options)?;
+                package::archive(workspace)
+            }
+            Self::Types => npm("typecheck"),
+            Self::Lint => npm("lint"),
+            Self::Unit => npm("test"),
+            Self::Browser => {
+                setup::chromium(workspace)?;
+                npm("test:browser")
+            }
+            Self::Workflows => {
+                setup::test_program(workspace, "actionlint")?;
+                workspace.command("actionlint").arg(".github/workflows/pages.yml").run()
+            }
+        }
+    }
+}

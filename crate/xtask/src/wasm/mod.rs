@@ -1,0 +1,159 @@
+//! Builds the modules that wasm-pack.toml lists.
+//!
+//! This does wasm-pack's steps itself, because wasm-pack downloads its helper programs at
+//! whatever version it chooses.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use dowse_model::sha256;
+use serde::Deserialize;
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::setup::{self, WASM_TARGET};
+use crate::workspace::{Run, Workspace, read, say, write};
+use crate::{downloads, site};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Manifest {
+    wasm_opt: Vec<String>,
+    #[serde(rename = "module")]
+    pub modules: Vec<Module>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Module {
+    name: String,
+    pub package: String,
+    #[serde(default)]
+    pub features: Vec<String>,
+    #[serde(default)]
+    compiles_c: bool,
+    /// Replaces the manifest's flags. With none, wasm-opt is not run.
+    wasm_opt: Option<Vec<String>>,
+}
+
+impl Manifest {
+    pub fn read(workspace: &Workspace) -> Result<Self> {
+        toml::from_slice(&read(&workspace.root.join("wasm-pack.toml"))?)
+            .context("in wasm-pack.toml")
+    }
+}
+
+/// Builds the modules whose names begin with one of `only`, or all.
+pub fn build(workspace: &Workspace, only: &[String], options: site::Options) -> Result<()> {
+    let Manifest { wasm_opt, mut modules } = Manifest::read(workspace)?;
+    for name in only {
+        let known = modules.iter().any(|module| module.name.starts_with(name));
+        ensure!(known, "wasm-pack.toml has no module {name}");
+    }
+    modules
+        .retain(|module| only.is_empty() || only.iter().any(|name| module.name.starts_with(name)));
+
+    for module in &modules {
+        say(format!("Building the wasm module {}", module.name));
+        let mut cargo = cargo(workspace, "build", module.compiles_c)?;
+        cargo
+            .args(["--package", &module.package, "--features", &module.features.join(",")])
+            .run()?;
+        let file = format!("{WASM_TARGET}/web/{}.wasm", module.package.replace('-', "_"));
+        let flags =
+            if options.quick { &[][..] } else { module.wasm_opt.as_ref().unwrap_or(&wasm_opt) };
+        finish(workspace, &module.name, read(&workspace.target.join(file))?, flags)?;
+    }
+    Ok(())
+}
+
+/// Runs clippy on each package once, with the features of all its modules.
+pub fn clippy(workspace: &Workspace) -> Result<()> {
+    let Manifest { modules, .. } = Manifest::read(workspace)?;
+    for group in modules.chunk_by(|one, next| one.package == next.package) {
+        let features: Vec<&str> =
+            group.iter().flat_map(|one| &one.features).map(|f| &**f).collect();
+        cargo(workspace, "clippy", group[0].compiles_c)?
+            .args(["--package", &group[0].package, "--features", &features.join(",")])
+            .args(["--", "--deny", "warnings"])
+            .run()?;
+    }
+    Ok(())
+}
+
+fn cargo(workspace: &Workspace, subcommand: &str, compiles_c: bool) -> Result<Command> {
+    setup::wasm_target(workspace)?;
+    let mut cargo = workspace.cargo();
+    cargo.args([subcommand, "--profile", "web", "--target", WASM_TARGET]);
+    if compiles_c {
+        add_c_toolchain(workspace, &mut cargo)?;
+    }
+    Ok(cargo)
+}
+
+/// This target has no libc. tree-sitter brings the part that it needs, and we add the rest.
+fn add_c_toolchain(workspace: &Workspace, cargo: &mut Command) -> Result<()> {
+    let clang = setup::clang(workspace)?;
+    let crates = workspace.crates(WASM_TARGET)?;
+    let language = crates.iter().find(|one| one.name == "tree-sitter-language");
+    let headers = language.context("tree-sitter-language is gone")?.folder().join("wasm/include");
+
+    // Outside the checkout, so that a clone elsewhere finds its grammars already compiled.
+    let folder = workspace.cache.join("wasm-c");
+    let prelude = folder.join("prelude.h");
+    write(&prelude, include_str!("prelude.h"))?;
+    // Three grammars still compile these files of an older tree-sitter, which now hold `#error`.
+    for name in ["stdio.c", "stdlib.c", "string.c"] {
+        write(&folder.join(name), "")?;
+    }
+    for (key, path) in [("wasm-headers", &headers), ("wasm-src", &folder)] {
+        let value = toml::Value::from(path.to_string_lossy().as_ref());
+        cargo
+            .arg("--config")
+            .arg(format!("target.{WASM_TARGET}.tree-sitter-language.{key}={value}"));
+    }
+    // Gleam's grammar would bring a second libc. Overriding any key skips that build script.
+    cargo.arg("--config").arg(format!("target.{WASM_TARGET}.arborium_sysroot.unused=''"));
+
+    let quoted = |path: &Path| format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"));
+    let flags = format!("-isystem {} -include {}", quoted(&headers), quoted(&prelude));
+    cargo
+        .env("CC_wasm32_unknown_unknown", clang.compiler)
+        .env("AR_wasm32_unknown_unknown", clang.archiver)
+        .env("CFLAGS_wasm32_unknown_unknown", flags)
+        .env("CC_SHELL_ESCAPED_FLAGS", "1");
+    Ok(())
+}
+
+/// Binds and optimises cargo's output, unless the last run had the same, and hands it to the page.
+fn finish(workspace: &Workspace, name: &str, wasm: Vec<u8>, flags: &[String]) -> Result<()> {
+    let kind = if flags.is_empty() { "plain" } else { "optimised" };
+    let folder = workspace.target.join("wasm-modules").join(kind).join(name);
+    let (module, stamp) = (folder.join("module_bg.wasm"), folder.join("input"));
+    let input = format!("{} {}", sha256(&wasm), flags.join(" "));
+
+    if !fs::read_to_string(&stamp).is_ok_and(|last| last == input) {
+        write(&stamp, "")?;
+        Bindgen::new()
+            .input_bytes("module", wasm)
+            .web(true)?
+            .typescript(true)
+            .omit_default_module_path(true)
+            .remove_name_section(!flags.is_empty())
+            .remove_producers_section(true)
+            .generate(&folder)?;
+        if !flags.is_empty() {
+            setup::npm_packages(workspace)?;
+            say(format!("Optimising {name}"));
+            workspace.command("wasm-opt").args(flags).arg(&module).arg("-o").arg(&module).run()?;
+        }
+        write(&stamp, input)?;
+    }
+
+    let bindings = workspace.root.join("www/src/engine/wasm").join(name);
+    for file in ["module.js", "module.d.ts"] {
+        write(&bindings.join(file), read(&folder.join(file))?)?;
+    }
+    downloads::publish(workspace, name, "wasm", &read(&module)?)
+}
