@@ -10,7 +10,7 @@ export default defineConfig(
     "www/dist/",
     "www/public/",
     "**/fixtures/",
-    "**/generated/",
+    "www/src/engine/wasm/",
     "test-results/",
     "playwright-report/",
   ]),

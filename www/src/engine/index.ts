@@ -1,3 +1,3 @@
-export { engine } from './client';
-export type * from './types';
-export type * from './wasm/engine/module';
+export { engine } from "./client";
+export type * from "./types";
+export type * from "./wasm/engine/module";

@@ -1,6 +1,6 @@
 /** What the page may ask of the engine. Types of the index and of search come from Rust. */
-import type { ReadonlySignal } from '@preact/signals';
-import type { ChunkMode, IndexStatus, Queries, SymbolChange } from './wasm/engine/module';
+import type { ReadonlySignal } from "@preact/signals";
+import type { ChunkMode, IndexStatus, Queries, SymbolChange } from "./wasm/engine/module";
 
 export interface Engine {
   /** False until the stored projects are listed and the last one is opened. */
@@ -19,6 +19,8 @@ export interface Engine {
   readonly paused: ReadonlySignal<boolean>;
   /** What the last refresh changed; null after a first build. */
   readonly changes: ReadonlySignal<SymbolChange[] | null>;
+  /** After a change of mode or model: what it was, what it is, and what must be redone. */
+  readonly settingsNotice: ReadonlySignal<string | null>;
   /** Set while a folder shares a stored project's name but few of its paths. */
   readonly question: ReadonlySignal<SameNameQuestion | null>;
   /** At most one of each cause. */
@@ -30,9 +32,9 @@ export interface Engine {
   /** A newer deployment is waiting for `applyUpdate`. */
   readonly updateReady: ReadonlySignal<boolean>;
   /** Whether the browser promised not to evict the store; asked with the first project. */
-  readonly persistence: ReadonlySignal<'unknown' | 'granted' | 'refused'>;
+  readonly persistence: ReadonlySignal<"unknown" | "granted" | "refused">;
   /** How `refresh` can reach the open project's folder. With `none`, it must be dropped again. */
-  readonly folderAccess: ReadonlySignal<'none' | 'on-request' | 'live'>;
+  readonly folderAccess: ReadonlySignal<"none" | "on-request" | "live">;
   readonly canPickFolder: boolean;
 
   // The actions below never reject: a failure appears in `problems`.
@@ -60,7 +62,7 @@ export interface Engine {
   configure(changes: Partial<ProjectSettings>): Promise<void>;
   /** The project as a `.dowse` file, or null if that failed. */
   exportProject(id: string): Promise<File | null>;
-  dismiss(cause: Problem['cause']): void;
+  dismiss(cause: Problem["cause"]): void;
   applyUpdate(): void;
 
   // The rest rejects with an `Error` whose message names the cause.
@@ -79,7 +81,7 @@ export interface Engine {
   records<T>(projectId: string, collection: string): Records<T>;
 }
 
-export type Ready = 'none' | 'keyword' | 'semantic';
+export type Ready = "none" | "keyword" | "semantic";
 
 export interface Project {
   id: string;
@@ -103,19 +105,19 @@ export interface ProjectSettings {
   /** Patterns added to those of `.dowse.json`. They apply when the folder is next read. */
   include: string[];
   exclude: string[];
+  /** The exact paths of files and folders to index, whatever would skip them. */
+  force: string[];
   embedder: EmbedderChoice;
   /** Where the project is on disk, for links into an editor. */
   localPath: string;
 }
 
 export type EmbedderChoice =
-  | { kind: 'built-in' }
-  | { kind: 'onnx'; name: string; sha256: string }
-  | RemoteEmbedderChoice;
+  { kind: "built-in" } | { kind: "onnx"; name: string; sha256: string } | RemoteEmbedderChoice;
 
 /** This is stored, so it holds no key. */
 export interface RemoteEmbedderChoice {
-  kind: 'remote';
+  kind: "remote";
   provider: string;
   baseUrl: string;
   model: string;
@@ -125,11 +127,11 @@ export interface RemoteEmbedderChoice {
 export type RemoteEmbed = (
   choice: RemoteEmbedderChoice,
   texts: string[],
-  options: { purpose: 'query' | 'document'; signal: AbortSignal },
+  options: { purpose: "query" | "document"; signal: AbortSignal },
 ) => Promise<number[][]>;
 
 export interface Progress {
-  stage: 'opening' | 'downloading' | 'listing' | 'parsing' | 'linking' | 'model' | 'embedding';
+  stage: "opening" | "downloading" | "listing" | "parsing" | "linking" | "model" | "embedding";
   /** Bytes while `downloading` an export or the `model`, texts while `embedding`, else files. */
   done: number;
   total: number | null;
@@ -143,21 +145,21 @@ export interface SameNameQuestion {
   answer: (choice: SameNameAnswer) => void;
 }
 
-export type SameNameAnswer = 'refresh' | 'add' | 'cancel';
+export type SameNameAnswer = "refresh" | "add" | "cancel";
 
 export interface Problem {
   cause:
-    | 'intake'
-    | 'settings'
-    | 'import'
-    | 'download'
-    | 'model'
-    | 'embedder'
-    | 'disk-full'
-    | 'damaged'
-    | 'newer-format'
-    | 'storage'
-    | 'internal';
+    | "intake"
+    | "settings"
+    | "import"
+    | "download"
+    | "model"
+    | "embedder"
+    | "disk-full"
+    | "damaged"
+    | "newer-format"
+    | "storage"
+    | "internal";
   /** Whole sentences for a person: what happened, and what to do. */
   message: string;
 }
@@ -183,4 +185,4 @@ export type QueryClient = {
     : never;
 };
 
-export type QueryName = Exclude<keyof Queries & string, 'free' | `${string}Wants`>;
+export type QueryName = Exclude<keyof Queries & string, "free" | `${string}Wants`>;

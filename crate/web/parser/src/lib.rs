@@ -1,1 +1,51 @@
 //! The parser as a wasm module, built once for each grammar pack.
+
+use dowse_index::{Batch, PendingFile};
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+/// Turns files into a batch for the engine, again and again.
+#[wasm_bindgen]
+pub struct Parser {
+    parser: dowse_syntax::Parser,
+    batch: Batch,
+}
+
+#[wasm_bindgen]
+impl Parser {
+    #[wasm_bindgen(constructor)]
+    #[expect(clippy::new_without_default, reason = "only JavaScript makes one")]
+    pub fn new() -> Self {
+        console_error_panic_hook::set_once();
+        Self { parser: dowse_syntax::Parser::new(dowse_grammars::find), batch: Batch::default() }
+    }
+
+    /// With a `fallback`, the file is cut as plain text, for that reason.
+    pub fn add(
+        &mut self,
+        file: Ts<PendingFile>,
+        bytes: &[u8],
+        fallback: Option<String>,
+    ) -> Result<(), JsError> {
+        self.batch.add(&file.to_rust()?, bytes, |path, text| {
+            if fallback.is_none() {
+                return self.parser.parse(path, text);
+            }
+            let mut facts = dowse_syntax::Parser::new(|_| None).parse(path, text);
+            facts.outline.fallback = fallback;
+            facts
+        });
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = addUnreadable)]
+    pub fn add_unreadable(&mut self, file: Ts<PendingFile>, cause: &str) -> Result<(), JsError> {
+        self.batch.add_unreadable(&file.to_rust()?, cause);
+        Ok(())
+    }
+
+    /// The files added since the last call.
+    pub fn finish(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.batch).finish()
+    }
+}

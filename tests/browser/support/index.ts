@@ -1,0 +1,60 @@
+/** Playwright's `test`, with a server for the production build and a browser on it. */
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { Dowse } from "./dowse";
+import { Profile } from "./profile";
+import { Site } from "./site";
+
+export { Dowse, expect, Profile, Site };
+export { DIST, ROOT } from "./site";
+
+export type Files = Record<string, string | Uint8Array>;
+
+interface Fixtures {
+  site: Site;
+  /** The page on `site`, loaded, in a fresh private context. An uncaught error fails the test. */
+  dowse: Dowse;
+  /** For tests that need storage on disk. */
+  profile: Profile;
+  /** An empty folder, deleted after the test. */
+  scratch: string;
+  /** Writes files into the folder `name` under `scratch`, and returns its path. */
+  folder: (name: string, files: Files) => string;
+}
+
+/* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from this pattern. */
+export const test = base.extend<Fixtures>({
+  site: async ({}, use) => {
+    const site = await new Site().start();
+    await use(site);
+    await site.stop();
+  },
+  dowse: async ({ page, site }, use) => {
+    const errors: string[] = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    await use(await new Dowse(page, site.url).visit());
+    expect(errors).toEqual([]);
+  },
+  profile: async ({ scratch }, use) => {
+    const profile = new Profile(join(scratch, "profile"));
+    await use(profile);
+    await profile.close();
+  },
+  scratch: async ({}, use) => {
+    const scratch = mkdtempSync(join(tmpdir(), "dowse-test-"));
+    await use(scratch);
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+  },
+  folder: ({ scratch }, use) => use((name, files) => writeFiles(join(scratch, name), files)),
+});
+
+export function writeFiles(folder: string, files: Files): string {
+  mkdirSync(folder, { recursive: true });
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  return folder;
+}

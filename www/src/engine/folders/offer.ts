@@ -1,0 +1,45 @@
+/** Tells what a drop or an input holds. */
+import { failure } from "../failure";
+import type { FolderOffer, Offer } from "../protocol";
+import { Folder, type FolderItem, type Item } from "./folder";
+import { itemOfEntry, itemOfHandle, itemsOfFiles } from "./items";
+
+export async function offerOfDrop(transfer: DataTransfer): Promise<Offer> {
+  // The browser empties `transfer` at the first `await`.
+  const dropped = [...transfer.items].filter((item) => item.kind === "file");
+  const entries = dropped.map((item) => item.webkitGetAsEntry());
+  const files = [...transfer.files];
+  const wantsHandle = entries.length === 1 && entries[0]?.isDirectory;
+  const handle = wantsHandle ? dropped[0]?.getAsFileSystemHandle?.().catch(() => null) : null;
+
+  if (entries.every((entry) => entry !== null)) {
+    return offerOf(entries.map(itemOfEntry), (await handle) as FileSystemDirectoryHandle | null);
+  }
+  return offerOfFiles(files);
+}
+
+export async function offerOfFiles(files: File[]): Promise<Offer> {
+  return offerOf(await itemsOfFiles(files), null);
+}
+
+export function offerOfHandle(handle: FileSystemDirectoryHandle): FolderOffer {
+  return offerOfFolder(itemOfHandle(handle), handle);
+}
+
+async function offerOf(items: Item[], handle: FileSystemDirectoryHandle | null): Promise<Offer> {
+  const [first] = items.toSorted((a, b) => a.name.localeCompare(b.name));
+  if (!first) {
+    throw failure("intake", "That holds no files. Choose a project's folder, its files or a zip.");
+  }
+  if (items.length === 1) {
+    if ("children" in first) return offerOfFolder(first, handle);
+    if (/\.zip$/i.test(first.name)) return { kind: "zip", file: await first.file() };
+    if (/\.dowse$/i.test(first.name)) return { kind: "export", file: await first.file() };
+  }
+  const name = items.length === 1 ? first.name : `${first.name} and ${items.length - 1} more`;
+  return offerOfFolder({ name, children: () => Promise.resolve(items) }, null);
+}
+
+function offerOfFolder(root: FolderItem, handle: FileSystemDirectoryHandle | null): FolderOffer {
+  return { kind: "folder", name: root.name, handle: handle ?? null, folder: new Folder(root) };
+}
