@@ -115,7 +115,7 @@ pub fn chromium(workspace: &Workspace) -> Result<()> {
     )
 }
 
-/// A program that only tests run. Debian has none of them, and conda-forge has all.
+/// A program that only tests run. conda-forge has them all, which Debian does not.
 pub fn test_program(workspace: &Workspace, name: &str) -> Result<()> {
     if workspace.which(name).is_some() {
         return Ok(());
@@ -127,7 +127,9 @@ pub fn test_program(workspace: &Workspace, name: &str) -> Result<()> {
             let verb = if prefix.join("conda-meta").is_dir() { "install" } else { "create" };
             let mut command = workspace.command(installer);
             command.args([verb, "--yes", "--quiet", "--override-channels", "-c", "conda-forge"]);
-            command.arg("--prefix").arg(prefix).arg(name).run()
+            // Ollama's other builds bring gigabytes of GPU libraries.
+            let package = if name == "ollama" { "ollama=*=cpu*" } else { name };
+            command.arg("--prefix").arg(prefix).arg(package).run()
         }
         None if workspace.which("brew").is_some() => {
             say(format!("Installing {name}"));

@@ -10,7 +10,7 @@ use crate::{package, setup, site, wasm};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The steps to run [default: all]
+    /// The steps to run [default: all but firefox and ollama]
     steps: Vec<Step>,
     #[command(flatten)]
     site: site::Options,
@@ -42,6 +42,10 @@ enum Step {
     Browser,
     /// actionlint
     Workflows,
+    /// The main flow in Firefox
+    Firefox,
+    /// Chat against a real Ollama and a small model
+    Ollama,
 }
 
 /// These link tract, which is slow both to build and, unoptimised, to run. So they are only ever
@@ -50,7 +54,12 @@ const HEAVY: [&str; 3] = ["dowse", "dowse-embed", "dowse-kernels"];
 
 /// Runs every step, also after one has failed.
 pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
-    let steps = if options.steps.is_empty() { Step::value_variants() } else { &options.steps };
+    let mut steps = options.steps.clone();
+    if steps.is_empty() {
+        // These two download several hundred megabytes.
+        steps.extend(Step::value_variants());
+        steps.retain(|step| !matches!(step, Step::Firefox | Step::Ollama));
+    }
     let (mut summary, mut failed) = (Vec::new(), Vec::new());
     for step in steps {
         let name = step.to_possible_value().map(|value| value.get_name().to_owned());
@@ -120,6 +129,17 @@ impl Step {
             Self::Browser => {
                 setup::chromium(workspace)?;
                 npm("test:browser")
+            }
+            Self::Firefox => {
+                if std::env::var_os("DOWSE_FIREFOX").is_none() {
+                    setup::test_program(workspace, "firefox")?;
+                }
+                npm("test:firefox")
+            }
+            Self::Ollama => {
+                setup::chromium(workspace)?;
+                setup::test_program(workspace, "ollama")?;
+                npm("test:ollama")
             }
             Self::Workflows => {
                 setup::test_program(workspace, "actionlint")?;

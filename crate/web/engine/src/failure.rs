@@ -5,6 +5,8 @@ use std::fmt::Display;
 use wasm_bindgen::prelude::*;
 
 /// Becomes an `Error` named `dowse:CAUSE`, with a cause of `Problem` in www/src/engine/types.ts.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
 pub struct Failure {
     cause: &'static str,
     message: String,

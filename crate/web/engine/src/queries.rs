@@ -16,6 +16,8 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+use crate::to_js;
+
 pub(crate) type Answer<T> = Result<Ts<T>, JsError>;
 type Answers<T> = Result<Vec<Ts<T>>, JsError>;
 
@@ -37,7 +39,7 @@ impl Queries {
         &self,
         question: impl FnOnce(Searcher) -> dowse_search::Result<T>,
     ) -> Answer<T> {
-        Ok(self.with(question)?.into_ts()?)
+        Ok(to_js(&self.with(question)?)?)
     }
 }
 
@@ -160,5 +162,5 @@ fn quantized(vector: Option<Vec<f32>>) -> Option<Vector> {
 }
 
 fn each<T: Tsify + Serialize>(items: &[T]) -> Answers<T> {
-    Ok(items.iter().map(Tsify::into_ts).collect::<Result<_, _>>()?)
+    Ok(items.iter().map(to_js).collect::<Result<_, _>>()?)
 }
