@@ -1,0 +1,81 @@
+//! A small project, and the checks that every fuzz target makes of an answer.
+
+use std::sync::LazyLock;
+
+use dowse_index::{Batch, Index};
+use dowse_search::{ContextRequest, SearchRequest, Searcher, estimate_tokens};
+use dowse_syntax::Parser;
+use dowse_types::{FileEntry, Listing, Vector};
+
+const OUTBOX: &str = r#"import json
+
+PASSWORD = "example"
+
+
+class Outbox:
+    """Holds messages."""
+
+    def send(self, message):
+        return render(message)
+
+
+def render(message):
+    def escape(text):
+        return text.replace("é", "e")
+
+    return json.dumps(escape(message))
+"#;
+
+pub const SAMPLE: &[(&str, &str)] = &[
+    ("README.md", "# Shop\n\nA small shop that sends its receipts by mail.\n"),
+    ("empty.py", ""),
+    ("shop/outbox.py", OUTBOX),
+    (
+        "tests/test_outbox.py",
+        "from shop.outbox import Outbox\n\ndef test():\n    Outbox().send(1)\n",
+    ),
+];
+
+pub fn sample() -> Searcher<'static> {
+    static INDEX: LazyLock<Index> = LazyLock::new(|| index_of(SAMPLE));
+    Searcher::new(&INDEX)
+}
+
+pub fn index_of(files: &[(&str, &str)]) -> Index {
+    let entry = |&(path, text): &(&str, &str)| FileEntry {
+        path: path.into(),
+        size: text.len() as u64,
+        modified: 0,
+        forced: true,
+    };
+    let mut index = Index::default();
+    let listing = Listing { files: files.iter().map(entry).collect(), skipped: Vec::new() };
+    let (mut parser, mut batch) = (Parser::new(dowse_grammars::find), Batch::default());
+    for pending in index.begin_refresh(listing, false) {
+        let (_, text) = files.iter().find(|(path, _)| *path == pending.entry.path).unwrap();
+        batch.add(&pending, text.as_bytes(), |path, text| parser.parse(path, text));
+    }
+    index.add_batch(&batch.finish()).unwrap();
+    index.run_jobs().unwrap();
+    index
+}
+
+/// Any direction will do, since no ranking is judged here.
+pub fn some_vector() -> Vector {
+    Vector::quantize(&[1.0; 32])
+}
+
+/// A query may be refused, but it must not panic, hang or pass its budget.
+pub fn ask(searcher: Searcher, query: &str) {
+    let vector = some_vector();
+    let request = SearchRequest { query: query.into(), snippets: true, ..Default::default() };
+    if searcher.search(&request, Some(&vector)).is_err() {
+        return;
+    }
+    let budget = 50 + query.len() * 7 % 600;
+    let request =
+        ContextRequest { query: query.into(), budget: Some(budget), ..Default::default() };
+    if let Ok(context) = searcher.context(&request, Some(&vector)) {
+        assert!(estimate_tokens(&context.text) <= budget);
+    }
+}
