@@ -105,7 +105,7 @@ impl<'a> Searcher<'a> {
     /// The files that make the product: its own code, or failing that, whatever there is.
     pub(crate) fn product_files(&self, folder: &str) -> Vec<&'a File> {
         let files = || self.index.files().iter().filter(|file| file.path().starts_with(folder));
-        let has_code = |file: &&File| self.index.graph().symbols_in(file.id.0).nth(1).is_some();
+        let has_code = |file: &&File| file.chunks().any(|chunk| chunk.kind.is_definition());
         let own: Vec<&File> =
             files().filter(|file| file.role == FileRole::Source).filter(has_code).collect();
         if own.is_empty() { files().collect() } else { own }

@@ -87,7 +87,7 @@ impl<'a> Searcher<'a> {
             let (folder, name) =
                 file.path().split_at(file.path().rfind('/').map_or(0, |at| at + 1));
             let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-            let is_code = self.index.graph().symbols_in(file.id.0).next().is_some();
+            let is_code = file.chunks().skip(1).any(|chunk| chunk.kind != ChunkKind::Section);
             if let Some(rank) = ENTRY_FILES.iter().position(|known| *known == stem)
                 && is_code
                 && top_folders.contains(folder)

@@ -18,7 +18,7 @@ use self::{
 };
 use crate::{
     Context, ContextRequest, Error, QueryKind, Result, Searcher, Topic, Using, counted,
-    find::{Found, Options, Plan, Standing},
+    find::{Found, Marker, Options, Plan, Standing},
     query::Place,
     view::{ChunkExt, FileExt},
 };
@@ -63,7 +63,16 @@ impl<'a> Searcher<'a> {
             notes.extend(findings.notes);
         }
         let has_subject = !items.is_empty();
-        items.extend(findings.found.into_iter().enumerate().map(|(rank, found)| item(found, rank)));
+        let marker = Marker::Words(&findings.words);
+        for (rank, found) in findings.found.into_iter().enumerate() {
+            let mut item = item(found, rank);
+            // Where code must be cut, what matched is kept.
+            if item.priority == Priority::Best && item.focus.is_empty() && !item.is_container() {
+                item.focus =
+                    marker.best_lines(&*self.source(item.chunk.file)?, item.chunk.lines, 1);
+            }
+            items.push(item);
+        }
 
         let named = if has_subject { Vec::new() } else { self.named_in(&plan.query.text, &items) };
         let asked =
@@ -115,9 +124,8 @@ impl<'a> Searcher<'a> {
     /// What a target names, or for `path:10-20`, those lines with the chunk around them.
     pub(crate) fn ranges_of(&self, target: &str) -> Result<Vec<(ChunkView<'a>, Option<Lines>)>> {
         let definitions = self.resolve(target)?;
-        let Some(Place { lines, .. }) =
-            Place::parse(target).filter(|place| place.lines.count() > 1)
-        else {
+        let is_range = target.rsplit([':', '#']).next().is_some_and(|end| end.contains(['-', '–']));
+        let Some(Place { lines, .. }) = Place::parse(target).filter(|_| is_range) else {
             return Ok(definitions.iter().map(|found| (found.chunk, None)).collect());
         };
         let file = definitions[0].chunk.file;
@@ -159,7 +167,8 @@ fn item(found: Found, rank: usize) -> Item {
     let Found { chunk, standing, reasons, lines, .. } = found;
     let by_rank = if rank < BEST_HITS { Priority::Best } else { Priority::Rest };
     let explained = |confidence| {
-        let at = lines.first().map(|line| format!(", at line {line}")).unwrap_or_default();
+        let line = lines.first().filter(|line| !reasons[0].ends_with(&format!("line {line}")));
+        let at = line.map(|line| format!(", at line {line}")).unwrap_or_default();
         Relation::new(format!("{}{at}", reasons[0]), confidence)
     };
     let (priority, relation) = match standing {

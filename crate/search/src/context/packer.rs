@@ -31,8 +31,9 @@ pub struct Item<'a> {
     pub relation: Relation,
     /// Lines to give in place of the chunk's.
     pub range: Option<Lines>,
-    /// The lines that matter most, and whether each is worth quoting alone.
+    /// The lines that matter most.
     pub focus: Vec<u32>,
+    /// Each of those lines matches a pattern, and so is worth quoting alone.
     pub is_match: bool,
 }
 
@@ -61,7 +62,7 @@ impl<'a> Item<'a> {
         self.range.unwrap_or(self.chunk.extent())
     }
 
-    fn is_container(&self) -> bool {
+    pub fn is_container(&self) -> bool {
         self.range.is_none() && self.chunk.inner().next().is_some()
     }
 }

@@ -4,7 +4,7 @@ use dowse_index::ChunkView;
 use rustc_hash::FxHashSet;
 
 use super::{Findings, Found, Standing};
-use crate::{Searcher, counted, locate::Likeness, query::Frame, view::ChunkExt};
+use crate::{Searcher, counted, query::Frame, view::ChunkExt};
 
 /// Distinct ones: a runaway recursion repeats a few.
 const MAX_FRAMES: usize = 200;
@@ -74,11 +74,11 @@ impl<'a> Searcher<'a> {
             let found = self.named(&owner_and_name).into_iter().next();
             return found.map(|definition| (definition.chunk, None));
         }
-        let library_path = library_path(&frame.path);
+        let library_depth = depth_in_library(&frame.path);
         let mut best = None;
         for like in self.files_like(&frame.path) {
-            // A project may be installed as a library, but then the package's folder agrees too.
-            if library_path.as_ref().is_some_and(|path| !is_same_package(path, &like)) {
+            // The project itself may be installed as a library, but then more than a name agrees.
+            if library_depth.is_some_and(|depth| like.shared < depth.min(2)) {
                 continue;
             }
             let at_line = frame.line.and_then(|line| like.file.chunk_at(line));
@@ -94,7 +94,10 @@ impl<'a> Searcher<'a> {
                     chunk.name_line.abs_diff(frame.line.unwrap_or(0)),
                 )
             });
-            let path_agrees = like.has_all_of_file || like.has_all_of_given || like.shared > 1;
+            let path_agrees = match library_depth {
+                Some(depth) => like.shared >= depth,
+                None => like.has_all_of_file || like.has_all_of_given || like.shared > 1,
+            };
             let (sureness, found) = match (at_line, by_name) {
                 (Some(chunk), _) if name.is_some_and(|name| self.runs_in(chunk, name)) => {
                     (3, (chunk, frame.line))
@@ -119,20 +122,9 @@ impl<'a> Searcher<'a> {
     }
 }
 
-/// What follows the folder of installed libraries, if `path` leads through one.
-fn library_path(path: &str) -> Option<String> {
+/// How many names follow the folder of installed libraries, if `path` leads through one.
+fn depth_in_library(path: &str) -> Option<usize> {
     let path = path.replace('\\', "/").to_lowercase();
     let ends = LIBRARY_FOLDERS.iter().filter_map(|mark| Some(path.rfind(mark)? + mark.len()));
-    ends.max().map(|end| path[end..].to_owned())
-}
-
-/// `flask/app.py` is the project's `src/flask/app.py`, and `zod/src/a.ts` its `src/a.ts`.
-/// `3.12/json/__init__.py` is not its `flask/json/__init__.py`.
-fn is_same_package(library_path: &str, like: &Likeness) -> bool {
-    let names = library_path.split('/').count();
-    like.shared >= names
-        || (like.has_all_of_file && like.shared > 1 && library_path.contains(['@', '-']))
-        || (like.shared > 1
-            && like.shared + 1 == names
-            && !library_path.starts_with(|c: char| c.is_ascii_digit()))
+    ends.max().map(|end| path[end..].split('/').count())
 }

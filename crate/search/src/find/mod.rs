@@ -12,6 +12,7 @@ use dowse_types::{Addresses, ChunkKind, Lines, Vector, words::identifiers};
 use rustc_hash::FxHashSet;
 
 use self::scope::Scope;
+pub(crate) use self::snippet::Marker;
 use crate::{
     Certainty, Hit, MatchCount, QueryKind, Result, SearchRequest, SearchResponse, Searcher, Using,
     counted,
@@ -102,7 +103,7 @@ impl<'a> Searcher<'a> {
         let mut plan = self.plan(&request.query)?;
         let options = Options { top: request.top, using: request.using, vector };
         let Findings { found, total, notes, words } = self.find(&mut plan, options)?;
-        let marker = snippet::Marker::new(&plan.query.form, &words);
+        let marker = Marker::new(&plan.query.form, &words);
         let ranked_best = found.iter().find_map(|found| found.score).unwrap_or(0.0);
         let unranked = found.iter().take_while(|found| found.score.is_none()).count();
         let hits = found.into_iter().enumerate().map(|(at, found)| {

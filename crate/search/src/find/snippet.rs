@@ -53,22 +53,10 @@ impl<'q> Marker<'q> {
             signature.extend(filled(chunk.lines).take(SIGNATURE_LINES - 1));
         }
 
-        let mut best = asked.clone();
-        if best.is_empty() {
-            let variety = |line| {
-                let text = source.line(line);
-                self.marks(text)
-                    .into_iter()
-                    .map(|mark| text[mark].to_lowercase())
-                    .collect::<FxHashSet<_>>()
-                    .len()
-            };
-            let mut marked: Vec<_> =
-                filled(chunk.lines).map(|line| (Reverse(variety(line)), line)).collect();
-            marked.retain(|&(Reverse(variety), line)| variety > 0 && line != head);
-            marked.sort_unstable();
-            best = marked.into_iter().map(|(_, line)| line).take(BODY_LINES / 2).collect();
-        }
+        let best = match asked.is_empty() {
+            true => self.best_lines(source, chunk.lines, BODY_LINES / 2),
+            false => asked.iter().copied().take(BODY_LINES).collect(),
+        };
         let following = Lines::new(
             best.first().map_or(head, |&line| line).max(chunk.lines.start),
             chunk.lines.end,
@@ -88,6 +76,20 @@ impl<'q> Marker<'q> {
             self.code_lines(source, lines.into_iter())
         };
         Snippet { signature: show(signature), body: show(body) }
+    }
+
+    /// The lines with the most different matches, the best first.
+    pub fn best_lines(&self, source: &Source, lines: Lines, count: usize) -> Vec<u32> {
+        let variety = |text: &str| {
+            let marked = self.marks(text).into_iter().map(|mark| text[mark].to_lowercase());
+            marked.collect::<FxHashSet<_>>().len()
+        };
+        let searched = (lines.start..=lines.end).take(SEARCHED_LINES);
+        let mut best: Vec<_> =
+            searched.map(|line| (Reverse(variety(source.line(line))), line)).collect();
+        best.retain(|&(Reverse(variety), _)| variety > 0);
+        best.sort_unstable();
+        best.into_iter().map(|(_, line)| line).take(count).collect()
     }
 
     pub fn code_lines(&self, source: &Source, lines: impl Iterator<Item = u32>) -> Vec<CodeLine> {
