@@ -7,7 +7,8 @@ use dowse_syntax::Parser;
 fn main() -> Result<(), Box<dyn Error>> {
     let mut parser = Parser::new(dowse_grammars::find);
     for path in env::args().skip(1) {
-        let outline = parser.parse(&path, &fs::read_to_string(&path)?).outline;
+        let text = String::from_utf8_lossy(&fs::read(&path)?).replace("\r\n", "\n");
+let outline = parser.parse(&path, &text).outline;
         println!("{}", serde_json::to_string(&outline)?);
     }
     Ok(())

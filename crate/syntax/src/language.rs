@@ -53,6 +53,10 @@ pub(crate) enum Format {
     Markup,
     Notebook,
     Markdown,
+    Objdump,
+    Ida,
+    /// C that a decompiler wrote.
+    Decompiled,
     /// Cut at headings, blank lines and shallow indentation.
     #[default]
     Text,
@@ -91,6 +95,8 @@ pub(crate) struct Names {
     /// What stands between an owner and a name.
     pub separators: Vec<String>,
     pub ignored_owners: Vec<String>,
+    /// Whether a function with an owner before its name is a method.
+    pub owned_are_methods: bool,
     /// Whether a parameter's name comes before its type with no colon between them.
     pub parameter_first: bool,
 }
@@ -103,8 +109,8 @@ pub(crate) struct VisibilityRules {
     pub keywords: BTreeMap<String, Visibility>,
     /// Keywords that count only outside types, as `static` does in C++.
     pub top_level_keywords: BTreeMap<String, Visibility>,
-    /// A leading underscore makes a name private.
-    pub underscore: bool,
+    /// What a private name starts with.
+    pub private_prefixes: Vec<String>,
     /// A leading capital makes a name public.
     pub capital: bool,
     /// For the names that a file's export list leaves out.

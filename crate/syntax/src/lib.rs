@@ -9,12 +9,13 @@ mod comments;
 mod language;
 mod layout;
 mod limits;
+mod listing;
 mod parser;
 mod references;
 mod text;
 
 use language::Language;
-pub use limits::{MAX_CHUNK_CHARS, MAX_LINE_BYTES, MAX_NESTING};
+pub use limits::{MAX_LINE_BYTES, MAX_NESTING};
 pub use parser::Parser;
 
 /// The grammar pack that parsing this file needs; with `None`, any parser will do.

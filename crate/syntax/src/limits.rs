@@ -4,8 +4,6 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{ParseOptions, ParseState, Tree};
 
-/// Longer code is split between statements. Docs do not count.
-pub const MAX_CHUNK_CHARS: usize = 3_000;
 /// A file with a longer line is cut as plain text.
 pub const MAX_LINE_BYTES: usize = 100_000;
 /// A file with more brackets open at once is cut as plain text.

@@ -10,7 +10,7 @@ use crate::{
     code::CodeReader,
     language::{Format, Language},
     layout::{self, Sketch},
-    limits, text,
+    limits, listing, text,
 };
 
 /// Keep one for many files: it compiles each language's queries on first use.
@@ -63,6 +63,13 @@ impl Parser {
                 text::add_cells(&mut sketch, source);
                 Ok((sketch, references))
             }
+            Format::Decompiled => {
+                let (mut sketch, references) = self.read_code(language.parsed_as(), source, &[])?;
+                listing::annotate_decompiled(&mut sketch, source);
+                Ok((sketch, references))
+            }
+            Format::Objdump => Ok(listing::objdump(source)),
+            Format::Ida => Ok(listing::ida(source)),
             Format::Markdown => Ok((text::markdown(source), References::default())),
             Format::Text => Ok((text::sketch(language, source), References::default())),
         }

@@ -7,6 +7,9 @@ use crate::{Addresses, References};
 /// Raise this when the same text would give other chunks, cards or references.
 pub const FACTS_REVISION: u32 = 1;
 
+/// Longer code is split between statements. Docs and nested definitions do not count.
+pub const MAX_CHUNK_CHARS: usize = 3_000;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FileFacts {
     pub outline: Outline,

@@ -1,6 +1,6 @@
 //! A file's text by line, and a chunk's text in either mode.
 
-use crate::{Chunk, ChunkKind, ChunkMode, CommentSyntax, Lines, Outline};
+use crate::{Chunk, ChunkKind, ChunkMode, CommentSyntax, Lines, MAX_CHUNK_CHARS, Outline};
 
 /// A file's text, with the place of each line.
 #[derive(Clone, Debug, Default)]
@@ -86,16 +86,16 @@ impl Outline {
     }
 
     fn show_members(&self, at: usize, view: &mut View<'_>) {
-        let is_container =
-            matches!(self.chunks[at].kind, ChunkKind::File | ChunkKind::Type | ChunkKind::Module);
+        let chunk = &self.chunks[at];
+        let is_container = matches!(chunk.kind, ChunkKind::File | ChunkKind::Type | ChunkKind::Module);
+        // A function reads best with the functions in it, unless they make it long.
+        if !is_container && chunk.part.is_none() && view.source.lines(chunk.lines).len() <= MAX_CHUNK_CHARS {
+            return;
+        }
         let inside = self.chunks[at + 1..]
             .iter()
             .take_while(|chunk| chunk.parent.is_some_and(|parent| parent as usize >= at));
         for member in inside.filter(|chunk| chunk.parent == Some(at as u32)) {
-            // A function reads best with the functions in it, unless they are long.
-            if !is_container && member.part.is_none() {
-                continue;
-            }
             view.show_through(member.lines.start - 1);
             view.show_signature(member);
         }

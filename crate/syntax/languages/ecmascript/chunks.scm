@@ -1,14 +1,9 @@
-; What JavaScript and TypeScript share.
+; What JavaScript and TypeScript share. A pattern that looks inside an expression takes ten times
+; as long to compile as one that matches its text.
 
 (import_statement) @import
 (export_statement source: (string)) @import
-(variable_declarator
-  value: [
-    (call_expression function: (identifier) @_require)
-    (member_expression object: (call_expression function: (identifier) @_require))
-    (call_expression function: (call_expression function: (identifier) @_require))
-  ]
-  (#eq? @_require "require")) @import
+(variable_declarator value: [(call_expression) (member_expression)] @_value (#match? @_value "^require[(]")) @import
 
 (export_statement
   "default" @name
@@ -23,7 +18,6 @@
 (function_expression name: (_) @name) @function
 (class_declaration name: (_) @name) @type
 (class name: (_) @name) @type
-(method_definition name: (private_property_identifier) @name (#set! visibility "private")) @method
 (method_definition name: (_) @name (#set! visibility "public")) @method
 (pair
   key: (_) @name
@@ -49,17 +43,17 @@
   (#eq? @_target "module.exports")
   (#set! visibility "public")) @function
 (assignment_expression
-  left: (member_expression object: (member_expression property: (_) @_prototype)) @name
+  left: (member_expression) @name
   right: [(function_expression) (arrow_function) (generator_function)] @value
-  (#eq? @_prototype "prototype")
+  (#match? @name "[.]prototype[.]")
   (#set! visibility "public")) @method
 (assignment_expression
   left: (member_expression) @name
   right: [(function_expression) (arrow_function) (generator_function)] @value
   (#set! visibility "public")) @function
 (assignment_expression
-  left: (member_expression object: (_) @_exports) @name
-  (#any-of? @_exports "exports" "module.exports")
+  left: (member_expression) @name
+  (#match? @name "^(module[.])?exports[.]")
   (#set! visibility "public")) @constant
 
 (call_expression

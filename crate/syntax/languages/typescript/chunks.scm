@@ -13,10 +13,5 @@
 (internal_module name: (_) @name) @module
 (module name: (_) @name (#set! members "public")) @module
 
-(public_field_definition
-  name: (private_property_identifier) @name
-  value: [(function_expression) (arrow_function)] @value
-  (#set! visibility "private")) @method
 (public_field_definition name: (_) @name value: [(function_expression) (arrow_function)] @value) @method
-(public_field_definition name: (private_property_identifier) @name (#set! visibility "private")) @property
 (public_field_definition name: (_) @name) @property

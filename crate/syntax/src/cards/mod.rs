@@ -2,12 +2,14 @@
 //!
 //! Every word costs indexing time, so a card says each thing once and leaves out syntax.
 
+mod listing;
 mod prose;
 mod signature;
 mod telling;
 
 use dowse_types::{Chunk, ChunkKind, Outline, Source, Visibility, words};
 
+pub(crate) use self::listing::routine_card;
 use self::{signature::Described, telling::Vocabulary};
 use crate::language::{Format, Language};
 
@@ -35,7 +37,7 @@ pub(crate) fn write(outline: &mut Outline, path: &str, source: &Source, language
 }
 
 /// The words of the last two names in `path` that say something.
-pub(crate) fn place(path: &str) -> String {
+fn place(path: &str) -> String {
     let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
     let stem = file.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty());
     let stem = stem.unwrap_or(file);
@@ -84,9 +86,11 @@ impl Writer<'_> {
     fn file(&self, doc: String) -> Option<String> {
         let main = self.main_definitions();
         // A file named after its one class is described by that class's doc.
-        let namesake = main.iter().find(|chunk| self.place.ends_with(&words::phrase(&chunk.name)));
-        let doc = match namesake {
-            Some(chunk) if doc.is_empty() => prose::summary(&chunk.doc, DOC_WORDS),
+        let is_namesake = |chunk: &&&Chunk| {
+            chunk.kind == ChunkKind::Type && self.place.ends_with(&words::phrase(&chunk.name))
+        };
+        let doc = match main.iter().find(is_namesake) {
+            Some(chunk) if doc.is_empty() => prose::summary(&chunk.doc, DOC_WORDS / 2 - 1),
             _ => doc,
         };
         if main.is_empty() && doc.is_empty() {
@@ -136,7 +140,7 @@ impl Writer<'_> {
             _ => self.filled_up(at, &title, doc),
         };
         match (chunk.kind, title.is_empty()) {
-            (_, true) if about.is_empty() => None,
+            (_, true) if about.split(' ').count() < 2 => None,
             (ChunkKind::Statements, true) => Some(format!("Code: {about}")),
             (ChunkKind::Statements, false) => Some(format!("Test {title}: {about}")),
             (_, true) => Some(about),
@@ -155,6 +159,8 @@ impl Writer<'_> {
 
         let (name, owner_words) = (words::phrase(&chunk.name), words::phrase(owner));
         let name = if name.is_empty() { &chunk.name } else { &name };
+        // A Go doc starts with the name.
+        let doc = doc.strip_prefix(&format!("{name} ")).map_or(doc.as_str(), str::trim).to_owned();
         let constructs = chunk.name == owner || CONSTRUCTORS.contains(&chunk.name.as_str());
         let mut head = match owner {
             "" => format!("{} {name}", described.noun),
@@ -184,7 +190,8 @@ impl Writer<'_> {
         if length >= SHORT_DOC_WORDS {
             return doc;
         }
-        let said = format!("{} {head} {doc}", self.place);
+        let name = words::phrase(&self.outline.chunks[at].name);
+let said = format!("{} {name} {head} {doc}", self.place);
         let telling = self.vocabulary.telling(at, &said, BODY_WORDS - length);
         format!("{doc} {telling}").trim().to_owned()
     }

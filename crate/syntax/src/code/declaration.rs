@@ -33,17 +33,22 @@ impl<'tree> Walker<'_, 'tree> {
         let start = scope.opening.take().unwrap_or(node.start_byte());
         let name_bytes = name.map_or(start..start, |name| name.byte_range());
         let body = found.body.or_else(|| found.value.unwrap_or(node).child_by_field_name("body"));
-        let body = body.filter(|body| body.end_byte() > name_bytes.end);
-        let header_end = self.header_end(node, body, name_bytes.end, chunk.kind);
+        // In `typedef struct { … } name` the name comes last.
+        let is_named_last = body.is_some_and(|body| body.end_byte() <= name_bytes.start);
+        let head = if is_named_last { start..start } else { name_bytes.clone() };
+        let header_end = self.header_end(node, body, head.end, chunk.kind);
 
         let preamble = self.notes.preamble(start);
-        self.note_header(node, name_bytes.start, header_end);
-        let header_end = self.end_of_code(start..header_end).max(name_bytes.end);
+        self.note_header(node, head.start, header_end);
+        let header_end = self.end_of_code(start..header_end).max(head.end);
         if chunk.kind != ChunkKind::Import {
             chunk.signature = self.signature(start..header_end);
         }
+        if is_named_last {
+            chunk.signature = format!("{} {{ … }} {}", chunk.signature, chunk.name);
+        }
         if chunk.kind.is_definition() {
-            let modifiers = self.code(start..name_bytes.start);
+            let modifiers = self.code(start..head.start);
             let set = found.options.visibility.or(scope.wrapped.visibility);
             let rules = &self.rules.language.visibility;
             chunk.visibility = visibility::of(&chunk.name, &modifiers, set, scope, rules);
@@ -84,7 +89,8 @@ impl<'tree> Walker<'_, 'tree> {
     ) -> Option<Piece> {
         let kind = match found.role? {
             Role::Chunk(ChunkKind::Function) if scope.holds_methods => ChunkKind::Method,
-            Role::Chunk(kind) => kind,
+            Role::Chunk(ChunkKind::Property) if !scope.holds_methods => ChunkKind::Constant,
+Role::Chunk(kind) => kind,
             _ => ChunkKind::Module,
         };
         let mut piece = Piece::default();
@@ -95,14 +101,20 @@ impl<'tree> Walker<'_, 'tree> {
         let written = self.text(name?);
         let rules = &self.rules.language.names;
         let mut path = Vec::from_iter(Some(scope.qualified_name.clone()).filter(|n| !n.is_empty()));
-        path.extend(found.owner.and_then(|owner| names::path(self.text(owner), rules).pop()));
+        path.extend(found.owner.and_then(|owner| names::type_name(self.text(owner), rules)));
         match kind {
             ChunkKind::Statements => path = vec![names::unquoted(written).to_owned()],
             // `impl fmt::Display for io::Error` adds to `Error`, and declares no `io`.
             _ if found.role == Some(Role::Extension) => {
-                path.extend(names::path(written, rules).pop())
+                path.extend(names::type_name(written, rules))
             }
-            _ => path.extend(names::path(written, rules)),
+            _ => {
+                let written = names::path(written, rules);
+                if kind == ChunkKind::Function && rules.owned_are_methods && written.len() > 1 {
+                    piece.chunk.kind = ChunkKind::Method;
+                }
+                path.extend(written);
+            }
         }
         piece.chunk.qualified_name = path.join(".");
         piece.chunk.name = path.pop().filter(|name| !name.is_empty())?;
@@ -152,19 +164,16 @@ impl<'tree> Walker<'_, 'tree> {
             let rest = text.get(from..node.end_byte()).unwrap_or_default();
             rest.split('\n').next().unwrap_or_default()
         };
-        let Some(body) = body else {
-            return if kind.is_callable() {
-                node.end_byte()
-            } else {
-                name_end + rest_of_line(name_end).len()
-            };
+        let end_of_name_line = name_end + rest_of_line(name_end).len();
+        let is_short_type = kind == ChunkKind::Type && node.byte_range().len() <= MAX_SIGNATURE_BYTES;
+        let start = match body {
+            None if kind.is_callable() || is_short_type => return node.end_byte(),
+            Some(body) if body != node => body.start_byte().max(name_end),
+            _ => return end_of_name_line,
         };
-        let start = body.start_byte().max(name_end);
-        let first_line = rest_of_line(start);
-        let opens_with_token = body.child(0).is_some_and(|first| !first.is_named());
         let is_container = matches!(kind, ChunkKind::Type | ChunkKind::Module);
-        match first_line.find('{') {
-            Some(0) if opens_with_token || !starts_line(text, start) => start + 1,
+        match rest_of_line(start).find('{') {
+            Some(0) => start + 1,
             // As in `struct {`.
             Some(at) if is_container && !starts_line(text, start) => start + at + 1,
             _ => start,

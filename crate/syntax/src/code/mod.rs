@@ -48,8 +48,9 @@ impl CodeReader {
         ranges: &[Range],
     ) -> Result<(Sketch, References), String> {
         self.parser.set_included_ranges(ranges).map_err(|_| "its scripts overlap")?;
-        let tree = limits::parse(&mut self.parser, &disguised(self.rules.language, source.text()))?;
-        let sketch = walk::sketch(&self.rules, &mut self.queries, tree.root_node(), source);
+        let seen = disguised(self.rules.language, source.text());
+let tree = limits::parse(&mut self.parser, &seen)?;
+        let sketch = walk::sketch(&self.rules, &mut self.queries, tree.root_node(), source, &seen);
         Ok((sketch, self.extractor.extract(&tree, source.text())))
     }
 }

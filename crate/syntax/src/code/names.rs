@@ -1,5 +1,6 @@
 //! A definition's bare name, and the owners written before it.
 
+use dowse_types::words;
 use tree_sitter::Node;
 
 use crate::language::Names;
@@ -21,30 +22,41 @@ pub(super) fn declared(mut node: Node<'_>) -> Node<'_> {
 
 /// Splits `Cache<K>::get` into `Cache` and `get`. The last one is the name.
 pub(super) fn path(written: &str, rules: &Names) -> Vec<String> {
+    let is_quoted = written.starts_with(['"', '\'', '`']);
     let written = unquoted(written);
     // What follows `operator` may look like generics or a separator.
     let operator = written.find("::operator").map(|at| at + 2);
     let (owners, operator) = written.split_at(operator.unwrap_or(written.len()));
     let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
-    if written.starts_with("operator") || !written.contains(is_plain) {
+    if is_quoted || written.starts_with("operator") || !written.contains(is_plain) {
         return vec![written.to_owned()];
     }
     let mut plain = without_generics(owners);
     for separator in &rules.separators {
         plain = plain.replace(separator, "\n");
     }
-    // The last word of `&mut Reader` or `*Server` is the type.
-    let pieces = plain.lines().filter_map(|piece| piece.split_whitespace().next_back());
-    let mut path: Vec<&str> = pieces.map(|piece| piece.trim_start_matches(['&', '*'])).collect();
+    let mut path: Vec<&str> = plain.lines().map(str::trim).collect();
     path.extend(Some(operator).filter(|operator| !operator.is_empty()));
     let name = path.pop().filter(|name| !name.is_empty()).unwrap_or(written);
     path.retain(|owner| !rules.ignored_owners.iter().any(|ignored| ignored == owner));
     path.into_iter().chain([name]).map(str::to_owned).collect()
 }
 
+/// The type in `&'a mut io::Reader<T>`, `*Server` or `(Maybe a)`.
+pub(super) fn type_name(written: &str, rules: &Names) -> Option<String> {
+    let last = path(written, rules).pop()?;
+    let words = || words::identifiers(&last);
+    let name = words().find(|word| word.starts_with(char::is_uppercase)).or_else(|| words().last());
+    Some(name.unwrap_or(&last).to_owned())
+}
+
+/// The name in `"name"`, `(<+>)` or `:name`.
 pub(super) fn unquoted(written: &str) -> &str {
-    let name = written.trim().trim_matches(['"', '`']);
-    let name = name.strip_prefix('\'').and_then(|name| name.strip_suffix('\'')).unwrap_or(name);
+    let written = written.trim();
+    let quotes = [('"', '"'), ('\'', '\''), ('`', '`'), ('(', ')')];
+    let inside = quotes.iter().find_map(|&(open, close)| written.strip_prefix(open)?.strip_suffix(close));
+    let symbol = written.strip_prefix(':').filter(|name| name.starts_with(char::is_alphabetic));
+    let name = inside.or(symbol).unwrap_or(written);
     let name = name.lines().next().unwrap_or_default();
     &name[..name.floor_char_boundary(MAX_NAME_BYTES)]
 }

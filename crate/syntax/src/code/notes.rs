@@ -17,6 +17,8 @@ pub(super) struct Note {
 /// The notes met so far, in the file's order.
 pub(super) struct Notes<'a> {
     source: &'a Source,
+    /// The text with its disguises on.
+    disguised: &'a [u8],
     inner_marker: Option<&'a str>,
     seen: Vec<Note>,
 }
@@ -30,8 +32,8 @@ pub(super) struct Preamble {
 }
 
 impl<'a> Notes<'a> {
-    pub fn new(source: &'a Source, inner_marker: Option<&'a str>) -> Self {
-        Self { source, inner_marker, seen: Vec::new() }
+    pub fn new(source: &'a Source, disguised: &'a [u8], inner_marker: Option<&'a str>) -> Self {
+        Self { source, disguised, inner_marker, seen: Vec::new() }
     }
 
     pub fn add(&mut self, mut note: Note) {
@@ -52,15 +54,15 @@ impl<'a> Notes<'a> {
         let mut preamble = Preamble { start, attributes_start: start, doc: String::new() };
         let mut docs = Vec::new();
         for (at, note) in above.iter().enumerate().rev() {
-            let between = self.text(&(note.bytes.end..preamble.start));
+            let between = note.bytes.end..preamble.start;
             let text = self.text(&note.bytes);
             // A doc comment is known by its marker, so a blank line does not part it from its
             // definition, unless it heads the file.
             let is_marked = (text.starts_with("/**") || text.starts_with("///")) && at > 0;
-            let most_line_ends =
-                if note.doc.is_none() || is_marked && docs.is_empty() { 2 } else { 1 };
-            if !between.trim_start().is_empty()
-                || between.matches('\n').count() > most_line_ends
+            let allows_blank_line = note.doc.is_none() || (is_marked && docs.is_empty());
+            let mut disguised = self.disguised.get(between.clone()).unwrap_or_default().iter();
+            if !disguised.all(u8::is_ascii_whitespace)
+                || blank_lines(self.text(&between)) > usize::from(allows_blank_line)
                 || self.is_about_the_file(text)
                 || (note.doc.is_some() && !starts_line(self.source.text(), note.bytes.start))
             {
@@ -109,7 +111,7 @@ impl<'a> Notes<'a> {
         let mut previous_end = 0;
         for note in header {
             let Some(doc) = &note.doc else { continue };
-            if self.text(&(previous_end..note.bytes.start)).matches('\n').count() > 1 {
+            if blank_lines(self.text(&(previous_end..note.bytes.start))) > 0 {
                 comments.push("//");
             }
             comments.push(self.text(doc));
@@ -146,6 +148,12 @@ impl<'a> Notes<'a> {
     fn text(&self, bytes: &Range<usize>) -> &'a str {
         self.source.text().get(bytes.clone()).unwrap_or_default()
     }
+}
+
+/// How many whole lines of `between` are blank.
+fn blank_lines(between: &str) -> usize {
+    let ended = between.split_inclusive('\n').skip(1).filter(|line| line.ends_with('\n'));
+    ended.filter(|line| line.trim().is_empty()).count()
 }
 
 /// Whether only white space stands before `offset` on its line.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dowse_types::{ChunkKind, Visibility};
 use rustc_hash::FxHashMap;
 
-use super::walk::Scope;
+use super::{names, walk::Scope};
 use crate::{language::VisibilityRules, layout::Piece};
 
 /// `modifiers` is the declaration up to the name.
@@ -20,11 +20,12 @@ pub(super) fn of(
         return Visibility::Private;
     }
     let is_special = name.starts_with("__") && name.ends_with("__");
-    let by_name = if rules.underscore && name.starts_with('_') && !is_special {
-        Some(Visibility::Private)
-    } else {
-        (rules.capital && name.starts_with(char::is_uppercase)).then_some(Visibility::Public)
-    };
+    let is_hidden = rules.private_prefixes.iter().any(|prefix| name.starts_with(prefix));
+    if is_hidden && !is_special {
+        return Visibility::Private;
+    }
+    let by_name =
+        (rules.capital && name.starts_with(char::is_uppercase)).then_some(Visibility::Public);
     let by_place = || match scope.holds_methods {
         true => scope.visibility.or(rules.member),
         false => stated(modifiers, &rules.top_level_keywords).or(scope.visibility),
@@ -52,7 +53,7 @@ pub(super) fn apply_lists<'a>(
     rules: &VisibilityRules,
 ) {
     let listed: FxHashMap<_, _> =
-        listed.map(|(name, visibility)| (name.trim_start_matches(':'), visibility)).collect();
+        listed.map(|(name, visibility)| (names::unquoted(name), visibility)).collect();
     if !listed.is_empty() {
         apply(pieces, &listed, true, rules.unlisted);
     }

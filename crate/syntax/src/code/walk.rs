@@ -62,13 +62,13 @@ pub(super) struct Place {
     pub block_depth: u32,
 }
 
+/// `seen` is the text as the grammar saw it.
 pub(super) fn sketch(
     rules: &Rules,
     queries: &mut QueryCursor,
-    root: Node<'_>,
-    source: &Source,
+    root: Node<'_>, source: &Source, seen: &[u8],
 ) -> Sketch {
-    let notes = Notes::new(source, rules.language.comment.inner.as_deref());
+    let notes = Notes::new(source, seen, rules.language.comment.inner.as_deref());
     let (cursors, cuts, docstrings, listed) = Default::default();
     let mut walker =
         Walker { rules, source, notes, queries, cursors, cuts, docstrings, listed, crowd: (0, 0) };
@@ -124,7 +124,8 @@ impl<'a, 'tree> Walker<'a, 'tree> {
             let is_note = walker.note(node);
             stays_with_previous = is_note && walker.leads_on(node);
             if !is_note {
-                walker.visit(node, place, std::mem::take(&mut is_first), scope);
+                let is_first = std::mem::take(&mut is_first) && scope.members.pieces.is_empty();
+                walker.visit(node, place, is_first, scope);
             }
         });
     }
@@ -197,7 +198,10 @@ impl<'a, 'tree> Walker<'a, 'tree> {
             }
             Some(Role::Wrapper) if is_long => return self.visit_wrapper(node, found, place, scope),
             Some(Role::Transparent) if is_declared => {
-                return self.visit_children(node, place, scope);
+                let outer = scope.visibility;
+                scope.visibility = found.options.members.or(outer);
+                self.visit_children(node, place, scope);
+                return scope.visibility = outer;
             }
             Some(Role::Chunk(ChunkKind::Constant | ChunkKind::Property | ChunkKind::Import))
                 if !is_declared => {}
@@ -250,7 +254,9 @@ impl<'a, 'tree> Walker<'a, 'tree> {
         let doc = comments::doc([self.text(string)]);
         let (start, end) =
             (node.start_position().row as u32 + 1, node.end_position().row as u32 + 1);
-        if scope.members.pieces.is_empty() && scope.docstring.is_none() && is_first {
+        let follows_imports = || scope.members.pieces.iter().all(|piece| piece.chunk.kind == ChunkKind::Import);
+        let opens_scope = is_first || (!scope.in_function && follows_imports());
+        if scope.docstring.is_none() && opens_scope {
             scope.docstring = Some((doc, end));
             self.docstrings.push(Lines::new(start, end));
         } else if let Some(Piece { chunk, .. }) = scope.members.pieces.last_mut()

@@ -1,9 +1,9 @@
 //! Splits long pieces between statements.
 
-use dowse_types::{ChunkKind, Lines, Part};
+use dowse_types::{Chunk,ChunkKind, Lines, MAX_CHUNK_CHARS, Part};
 
 use super::{Cut, Layout, Piece, Seam};
-use crate::limits::MAX_CHUNK_CHARS;
+
 
 impl Layout<'_> {
     pub(super) fn split(&self, piece: Piece) -> Vec<Piece> {
@@ -48,16 +48,16 @@ impl Layout<'_> {
         runs.into_iter().zip(1..).map(part).collect()
     }
 
-    /// The characters before each line of `body`. A member that is split itself is shown as its
-    /// signature, so it does not count.
+    /// The characters before each line of `body`. Of a member only the declaration counts, since
+    /// no more of it is shown.
     fn running_sizes(&self, piece: &Piece, body: Lines, header: usize) -> Vec<usize> {
-        let split = piece.members.iter().filter(|member| member.chunk.part.is_some());
-        let mut split = split.map(|member| member.chunk.lines).peekable();
+        let mut members = piece.members.iter().map(|member| &member.chunk).peekable();
         let mut sizes = vec![0];
         let mut total = header;
         for line in body.start..=body.end {
-            while split.next_if(|member| member.end < line).is_some() {}
-            if !split.peek().is_some_and(|member| member.contains(line)) {
+            while members.next_if(|member| member.lines.end < line).is_some() {}
+            let shows = |member: &&Chunk| !member.lines.contains(line) || member.declaration.contains(line);
+            if members.peek().is_none_or(shows) {
                 total += self.source.line(line).chars().count() + 1;
             }
             sizes.push(total);

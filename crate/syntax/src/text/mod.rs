@@ -84,13 +84,13 @@ fn finish(piece: &mut Piece, source: &Source) {
 }
 
 /// The last of `lines` that is not blank, or else the first.
-fn last_filled(source: &Source, lines: Lines) -> u32 {
+pub(crate) fn last_filled(source: &Source, lines: Lines) -> u32 {
     let mut upwards = (lines.start..=lines.end).rev();
     upwards.find(|&line| !source.line(line).trim().is_empty()).unwrap_or(lines.start)
 }
 
 /// Any line that starts something is a cut. The best are shallow and follow a blank line.
-fn cuts(source: &Source, lines: Lines) -> Vec<Cut> {
+pub(crate) fn cuts(source: &Source, lines: Lines) -> Vec<Cut> {
     let mut cuts = Vec::new();
     let mut previous = None::<&str>;
     for line in lines.start..=lines.end {

@@ -1,0 +1,14 @@
+[(php_tag) (declare_statement) (namespace_definition !body) (namespace_use_declaration)] @import
+(expression_statement [(require_expression) (require_once_expression) (include_once_expression)]) @import
+
+(namespace_definition name: (_) @name) @module
+(class_declaration name: (_) @name) @type
+(interface_declaration name: (_) @name) @type
+(trait_declaration name: (_) @name) @type
+(enum_declaration name: (_) @name) @type
+
+(function_definition name: (_) @name) @function
+(method_declaration name: (_) @name) @method
+(const_declaration (const_element . (name) @name)) @constant
+
+[(namespace_definition) (if_statement) (compound_statement)] @transparent
