@@ -12,6 +12,16 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `a, b, c, d, e and 2 more`
+pub fn some_of(names: &[&str]) -> String {
+    const MOST: usize = 5;
+    let listed = names[..names.len().min(MOST)].join(", ");
+    match names.len().saturating_sub(MOST) {
+        0 => listed,
+        more => format!("{listed} and {more} more"),
+    }
+}
+
 /// The first `bytes` of `text`, with `…` if there were more.
 pub fn shortened(text: &str, bytes: usize) -> Cow<'_, str> {
     match text.len() > bytes {

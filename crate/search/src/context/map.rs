@@ -41,7 +41,7 @@ impl<'a> Searcher<'a> {
             if sheet.used() < budget / 3 {
                 match chunk.kind {
                     ChunkKind::File => sheet.add_line(ENTRY_POINTS, chunk.file.path()),
-                    _ => sheet.add(ENTRY_POINTS, sheet.signature(chunk, &Relation::default())),
+                    _ => sheet.add_signature(ENTRY_POINTS, chunk, &Relation::default())?,
                 };
             }
         }
@@ -63,14 +63,10 @@ impl<'a> Searcher<'a> {
         }
         let mut left_out = 0;
         for chunk in self.central(&files, usize::MAX) {
-            if left_out > 0 {
-                left_out += 1;
-                continue;
-            }
-            let entry = sheet.signature(chunk, &Relation::default());
-            if !sheet.has_any(chunk.file, entry.lines()) && !sheet.add(KEY_SYMBOLS, entry) {
-                left_out = 1;
-            }
+            let is_in = left_out == 0
+                && (sheet.covers(chunk)
+                    || sheet.add_signature(KEY_SYMBOLS, chunk, &Relation::default())?);
+            left_out += usize::from(!is_in);
         }
         if left_out > 0 {
             sheet.note(format!(
@@ -113,8 +109,7 @@ impl<'a> Searcher<'a> {
         let Some(first) = (1..=source.line_count().min(120)).find(is_prose) else { return Ok(()) };
         for line in (first..first + 4).take_while(|&line| !source.line(line).trim().is_empty()) {
             if sheet.used() < sheet.budget / 5 {
-                let entry = sheet.quote(readme, line, &Relation::default())?;
-                sheet.add(PROJECT, entry);
+                sheet.add_quote(PROJECT, readme, line, &Relation::default())?;
             }
         }
         Ok(())

@@ -197,10 +197,8 @@ impl Packer<'_, '_> {
         if item.is_match {
             for &line in &item.focus {
                 if !self.sheet.has_any(chunk.file, Lines::new(line, line)) {
-                    let fits = self.misses < MISSES && {
-                        let entry = self.sheet.quote(chunk.file, line, relation)?;
-                        self.sheet.add(MATCHES, entry)
-                    };
+                    let fits = self.misses < MISSES
+                        && self.sheet.add_quote(MATCHES, chunk.file, line, relation)?;
                     self.count(fits, || format!("{}:{line}", chunk.file.path()));
                 }
             }
@@ -213,8 +211,7 @@ impl Packer<'_, '_> {
             }
             _ => *chunk,
         };
-        let entry = self.sheet.signature(chunk, relation);
-        if self.sheet.has_any(chunk.file, entry.lines()) {
+        if self.sheet.covers(chunk) {
             return Ok(());
         }
         let item = Item { chunk, range: None, ..item.clone() };
@@ -223,7 +220,7 @@ impl Packer<'_, '_> {
                 ChunkMode::Full if !item.is_container() && item.priority > Priority::Asked => {
                     self.add_code(&item, self.sheet.room(), chunk.part.is_some())?
                 }
-                _ => self.sheet.add(SIGNATURES, entry),
+                _ => self.sheet.add_signature(SIGNATURES, chunk, relation)?,
             };
         self.count(fits, || chunk.target());
         Ok(())

@@ -11,7 +11,7 @@ use crate::{
     secrets::mask_file,
     shortened,
     text::{first_sentence, one_line},
-    view::ChunkExt,
+    view::{ChunkExt, FileExt},
 };
 
 /// Kept free for the notes, which come last and say what did not fit.
@@ -124,46 +124,64 @@ impl<'a> Sheet<'a> {
         if self.line_numbers { format!("{number}|{line}\n") } else { format!("{line}\n") }
     }
 
-    /// The declaration on one line, with the first sentence of the doc.
-    pub fn signature(&self, chunk: ChunkView, relation: &Relation) -> Entry {
+    /// A definition's declaration and the first sentence of its doc, on one line. For anything
+    /// else, its first line.
+    fn signature(&mut self, chunk: ChunkView, relation: &Relation) -> Result<Entry> {
         let chunk = chunk.first_part();
-        let clean = |text: &str, bytes| {
-            shortened(&one_line(&mask_file(chunk.file.path(), text)), bytes).into_owned()
+        let (code, declared) = match chunk.kind.is_definition() {
+            true => (self.declaration(chunk), chunk.declaration),
+            false => {
+                let (source, first) = (self.source(chunk.file)?, chunk.lines.start);
+                let line = one_line(source.line(first));
+                (shortened(&line, SUMMARY_BYTES).into_owned(), Lines::new(first, first))
+            }
         };
-        let declaration = clean(&self.searcher.index.signature(chunk.id), SIGNATURE_BYTES);
-        let mut code = declaration.replace("( ", "(").replace(", )", ")").replace(" )", ")");
-        if code.is_empty() {
-            code = format!(
-                "({}) {}",
-                chunk.kind.as_str(),
-                if chunk.at == 0 { "" } else { &chunk.name }
-            );
-            code = clean(&code, SIGNATURE_BYTES);
-        }
-        let summary = clean(&first_sentence(&mask_secrets(&chunk.doc)), SUMMARY_BYTES);
-        if !summary.is_empty() {
-            code += &format!(" — {summary}");
-        }
-        // Members have labels of their own, and no two labels overlap.
-        let has_members = chunk.at > 0 && chunk.inner().next().is_some();
-        let declared = if chunk.kind.is_definition() {
-            chunk.declaration
-        } else {
-            Lines::new(chunk.lines.start, chunk.lines.start)
-        };
-        let lines = if has_members { declared } else { chunk.extent() };
-        let block = block(chunk, lines, BlockForm::Signature, relation, code);
+        let block = block(chunk, label_lines(chunk), BlockForm::Signature, relation, code);
         let owner = chunk.qualified_name.rsplit('.').nth(1).filter(|_| chunk.kind.is_definition());
         let owner =
             owner.filter(|owner| !block.code.contains(owner) && !block.path.contains(owner));
         let owner = owner.map(|owner| format!(" {}:", one_line(owner))).unwrap_or_default();
         let text = format!("{}{owner} {}{}\n", label(&block), block.code, relation.suffix());
-        Entry::new(chunk, block, text, declared)
+        Ok(Entry::new(chunk, block, text, declared))
     }
 
-    /// One line of code, on one line with its label.
-    pub fn quote(&mut self, file: &File, line: u32, relation: &Relation) -> Result<Entry> {
-        let (chunk, lines) = (crate::view::FileExt::innermost(file, line), Lines::new(line, line));
+    fn declaration(&self, chunk: ChunkView) -> String {
+        let masked = |text| mask_file(chunk.file.path(), text);
+        let signature = self.searcher.index.signature(chunk.id);
+        let signature = one_line(&masked(&signature));
+        let signature = signature.replace("( ", "(").replace(", )", ")").replace(" )", ")");
+        let signature = shortened(&signature, SIGNATURE_BYTES);
+        match first_sentence(&masked(&chunk.doc)).as_str() {
+            "" => signature.into_owned(),
+            summary => format!("{signature} — {}", shortened(summary, SUMMARY_BYTES)),
+        }
+    }
+
+    /// Whether a signature of `chunk` would overlap a block.
+    pub fn covers(&self, chunk: ChunkView) -> bool {
+        self.has_any(chunk.file, label_lines(chunk.first_part()))
+    }
+
+    /// Returns whether the signature fitted.
+    pub fn add_signature(
+        &mut self,
+        heading: &str,
+        chunk: ChunkView,
+        relation: &Relation,
+    ) -> Result<bool> {
+        let entry = self.signature(chunk, relation)?;
+        Ok(self.add(heading, entry))
+    }
+
+    /// Adds one line of code, on one line with its label. Returns whether it fitted.
+    pub fn add_quote(
+        &mut self,
+        heading: &str,
+        file: &File,
+        line: u32,
+        relation: &Relation,
+    ) -> Result<bool> {
+        let (chunk, lines) = (file.innermost(line), Lines::new(line, line));
         let code = shortened(self.source(file)?.line(line).trim(), QUOTE_BYTES).into_owned();
         let block = block(chunk, lines, BlockForm::Code, relation, code);
         let within = if chunk.kind.is_definition() {
@@ -177,7 +195,7 @@ impl<'a> Sheet<'a> {
             block.code,
             relation.suffix()
         );
-        Ok(Entry::new(chunk, block, text, lines))
+        Ok(self.add(heading, Entry::new(chunk, block, text, lines)))
     }
 
     /// Fixes the order of sections that are filled in another.
@@ -274,10 +292,6 @@ impl Entry {
     fn new(chunk: ChunkView, block: Block, text: String, quoted: Lines) -> Self {
         Self { file: chunk.file.id, tokens: estimate_tokens(&text), block, text, quoted }
     }
-
-    pub fn lines(&self) -> Lines {
-        Lines::new(self.block.start_line, self.block.end_line)
-    }
 }
 
 fn block(
@@ -297,6 +311,15 @@ fn block(
         relation: relation.words.clone(),
         confidence: relation.confidence,
         code,
+    }
+}
+
+/// Members have labels of their own, which that of their owner must not overlap.
+fn label_lines(chunk: ChunkView) -> Lines {
+    match chunk.inner().next() {
+        None => chunk.extent(),
+        Some(_) if chunk.kind.is_definition() => chunk.declaration,
+        Some(_) => Lines::new(chunk.lines.start, chunk.lines.start),
     }
 }
 

@@ -13,6 +13,7 @@ use crate::{
         FileDiff,
         diff::{Change, Hunk},
     },
+    text::some_of,
     view::{ChunkExt, FileExt},
 };
 
@@ -134,15 +135,6 @@ fn defined_name(line: &str) -> Option<&str> {
     let mut words = identifiers(head)
         .skip_while(|word| !matches!(*word, "def" | "defp" | "fn" | "fun" | "func" | "function"));
     words.nth(1)
-}
-
-fn some_of(paths: &[&str]) -> String {
-    const MOST: usize = 5;
-    let listed = paths[..paths.len().min(MOST)].join(", ");
-    match paths.len().saturating_sub(MOST) {
-        0 => listed,
-        more => format!("{listed} and {more} more"),
-    }
 }
 
 /// Finds where hunks stand in a file that may have moved on since.

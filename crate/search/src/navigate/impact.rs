@@ -1,5 +1,7 @@
 //! What may break when something changes.
 
+use std::collections::BTreeSet;
+
 use dowse_graph::{Follow, SymbolId};
 use dowse_types::{ChunkKind, FileRole};
 
@@ -8,6 +10,7 @@ use crate::{
     Affected, Certainty, Error, Impact, ImpactRequest, Result, Searcher, counted,
     find::{Found, Standing},
     query::{Form, Query},
+    text::some_of,
     view::ChunkExt,
 };
 
@@ -85,6 +88,7 @@ impl<'a> Searcher<'a> {
                 "Only calls are followed. For the uses of {name}, search for /\\b{name}\\b/."
             ));
         }
+        notes.extend(self.heirs(&changed));
         let mut impact = Impact {
             changed: self.infos(&changed)?,
             callers: Vec::new(),
@@ -102,6 +106,16 @@ impl<'a> Searcher<'a> {
             });
         }
         Ok(impact)
+    }
+
+    /// Names the subtypes and overrides, which may have to change too although they call nothing.
+    fn heirs(&self, changed: &[Definition]) -> Option<String> {
+        let graph = self.index.graph();
+        let symbols = changed.iter().filter_map(|found| found.symbol);
+        let heirs = symbols.flat_map(|id| [graph.subtypes(id), graph.overriders(id)].concat());
+        let names: BTreeSet<String> = heirs.map(|id| graph.qualified_name(id)).collect();
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        (!names.is_empty()).then(|| format!("Extended or overridden by: {}.", some_of(&names)))
     }
 
     /// A type changes with its members, even those in other blocks or files.

@@ -23,6 +23,9 @@ enum Style {
     Packaged,
 }
 
+/// Above the depth at which runtimes cut their traces short.
+const MAX_FRAMES: usize = 5_000;
+
 /// Where two match the same text, the earlier wins. None relies on line ends, which a one-line
 /// input turns into spaces.
 const FORMATS: &[(Style, &str)] = &[
@@ -54,7 +57,7 @@ const FORMATS: &[(Style, &str)] = &[
     // Rust
     (
         Style::InnermostFirst,
-        r"[0-9]+: +(?:0x[0-9a-f]+ - )?(?<name>(?:<[^\n]+? as [^\n]+?>)?\S+)\s+at (?<path>(?:[A-Za-z]:)?[^:\n]+\.rs):(?<line>[0-9]+)",
+        r"[0-9]+: +(?:0x[0-9a-f]+ - )?(?<name>(?:<(?:[^\n:]|::)+>)?\S+)\s+at (?<path>(?:[A-Za-z]:)?[^:\n]+\.rs):(?<line>[0-9]+)",
     ),
     // Go
     (
@@ -86,7 +89,7 @@ pub fn parse(text: &str) -> Vec<Frame> {
     }
     let mut by_start: BTreeMap<usize, (usize, Style, Frame)> = BTreeMap::new();
     for (regex, &(style, _)) in REGEXES.iter().zip(FORMATS) {
-        for found in regex.captures_iter(text) {
+        for found in regex.captures_iter(text).take(MAX_FRAMES) {
             let range = found.get_match().range();
             let before = by_start.range(..range.end).next_back();
             if before.is_none_or(|(_, (end, ..))| *end <= range.start) {

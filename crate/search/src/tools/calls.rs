@@ -31,10 +31,8 @@ impl<'a> Searcher<'a> {
                 words: to.map(|to| format!("to {}", to.qualified_name)),
                 confidence: Some(*confidence),
             };
-            let fits = left_out == 0 && {
-                let entry = sheet.quote(self.one_file(path)?, *line, &relation)?;
-                sheet.add(heading, entry)
-            };
+            let fits = left_out == 0
+                && sheet.add_quote(heading, self.one_file(path)?, *line, &relation)?;
             left_out += usize::from(!fits);
         }
         note_left_out(sheet, left_out, "call");
@@ -101,10 +99,8 @@ impl<'a> Searcher<'a> {
                 format!("{}{doubt}", counted(*hops as usize, "hop")),
                 Some(*confidence),
             );
-            let fits = left_out == 0 && {
-                let entry = sheet.quote(self.one_file(&symbol.path)?, *call_line, &relation)?;
-                sheet.add(heading, entry)
-            };
+            let fits = left_out == 0
+                && sheet.add_quote(heading, self.one_file(&symbol.path)?, *call_line, &relation)?;
             left_out += usize::from(!fits);
         }
         note_left_out(sheet, left_out, "caller");
@@ -143,10 +139,9 @@ impl<'a> Searcher<'a> {
     ) -> Result<bool> {
         let file = self.one_file(&symbol.path)?;
         let is_it = |chunk: &ChunkView| chunk.kind == symbol.kind && chunk.name == symbol.name;
-        let entry = match file.innermost(symbol.line).lineage().find(is_it) {
-            Some(chunk) => sheet.signature(chunk, relation),
-            None => sheet.quote(file, symbol.line, relation)?,
-        };
-        Ok(sheet.add(heading, entry))
+        match file.innermost(symbol.line).lineage().find(is_it) {
+            Some(chunk) => sheet.add_signature(heading, chunk, relation),
+            None => sheet.add_quote(heading, file, symbol.line, relation),
+        }
     }
 }

@@ -35,7 +35,7 @@ impl Searcher<'_> {
             } else if sheet.has_any(chunk.file, lines) || sheet.add_whole(&excerpt, usize::MAX)? {
                 continue;
             } else if sheet.used() > 0 {
-                left_out += usize::from(!sheet.add(SIGNATURES, sheet.signature(chunk, relation)));
+                left_out += usize::from(!sheet.add_signature(SIGNATURES, chunk, relation)?);
             } else if let Some(Lines { end, .. }) = sheet.add_part(&excerpt, usize::MAX)? {
                 sheet.note(format!(
                     "The budget ends here. To go on, read {path}:{}-{}.",
@@ -75,8 +75,8 @@ impl Searcher<'_> {
                 sheet.add_line(&heading, "It has no definitions or headings. Read it instead.");
             }
             for member in members {
-                let fits = left_out == 0
-                    && sheet.add(&heading, sheet.signature(member, &Relation::default()));
+                let fits =
+                    left_out == 0 && sheet.add_signature(&heading, member, &Relation::default())?;
                 left_out += usize::from(!fits);
             }
         }

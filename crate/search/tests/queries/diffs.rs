@@ -1,0 +1,60 @@
+use dowse_search::{ImpactRequest, Searcher};
+
+use crate::project::*;
+
+fn diff(hunks: &str) -> String {
+    format!(
+        "diff --git a/shop/outbox.py b/shop/outbox.py\n--- a/shop/outbox.py\n+++ b/shop/outbox.py\n{hunks}"
+    )
+}
+
+fn changed(hunks: &str) -> Vec<String> {
+    let impact = shop().impact(&ImpactRequest { target: diff(hunks), hops: None }).unwrap();
+    impact.changed.into_iter().map(|symbol| symbol.qualified_name).collect()
+}
+
+#[test]
+fn a_diff_gives_what_it_touches_then_callers_then_tests() {
+    let diff = diff(
+        "@@ -17,4 +17,4 @@ class Outbox:\n         self.mailer.deliver(body)\n\
+         -        return 1\n+        return len(body)\n \n     def flush(self):\n",
+    );
+    assert_eq!(
+        hits(shop(), &diff),
+        ["Outbox.send:18", "Outbox.flush:22", "test_flush_empties_the_queue:5"]
+    );
+    assert_eq!(hits(shop(), &diff.replace('\n', "\r\n")), hits(shop(), &diff));
+    assert_eq!(hits(shop(), &format!("path:tests/ {diff}")), ["test_flush_empties_the_queue:5"]);
+}
+
+#[test]
+fn a_diff_that_is_not_applied_and_has_moved_is_placed_by_its_text() {
+    let hunk = "@@ -2,2 +2,2 @@\n         for message in self.queue:\n\
+        -            self.send(message)\n+            self.post(message)\n";
+    assert_eq!(changed(hunk), ["Outbox.flush"]);
+}
+
+#[test]
+fn a_line_added_or_removed_at_the_end_of_a_block_belongs_to_it() {
+    for sign in ['+', '-'] {
+        let hunk = format!(
+            "@@ -12,3 +12,3 @@\n         self.queue = []\n{sign}        self.sent = 0\n \n     def send(self, message):\n"
+        );
+        assert_eq!(changed(&hunk), ["Outbox.__init__"]);
+    }
+}
+
+#[test]
+fn the_callers_of_a_removed_function_are_named() {
+    let index = index_of(&[("a.py", "def keep():\n    return gone()\n")]);
+    let diff = "--- a/b.py\n+++ /dev/null\n@@ -1,2 +0,0 @@\n-def gone():\n-    return 1\n";
+    let response = search(Searcher::new(&index), diff);
+    assert_eq!(response.hits[0].reasons, ["calls gone, which the diff removes"]);
+    assert_eq!(response.notes, ["Not in the index: b.py."]);
+}
+
+#[test]
+fn a_diff_of_other_code_is_said_not_to_fit() {
+    let response = search(shop(), &diff("@@ -16 +16 @@\n-one\n+two\n"));
+    assert!(response.notes[0].contains("fits neither before nor after"));
+}

@@ -1,0 +1,11 @@
+//! Asks questions of small projects, indexed by the real parser.
+
+mod browse;
+mod context;
+mod diffs;
+mod navigate;
+mod patterns;
+mod places;
+mod project;
+mod properties;
+mod tools;

@@ -1,0 +1,105 @@
+//! Exact text, regular expressions and filters.
+
+use dowse_search::{MatchCount, SearchRequest, Searcher};
+use dowse_types::ChunkKind;
+use proptest::prelude::*;
+
+use crate::project::*;
+
+#[test]
+fn exact_text_is_found_on_every_line_and_needs_no_vector() {
+    assert_eq!(hits(shop(), r#""self.mailer""#), ["Outbox.__init__:11", "Outbox.send:17"]);
+    assert_eq!(hits(shop(), r#""SELF.MAILER""#), [""; 0]);
+    assert_eq!(hits(shop(), r"/SELF\.MAILER\./i"), ["Outbox.send:17"]);
+    assert_eq!(shop().search_wants(&request(r#""self.mailer""#)), None);
+    assert_eq!(shop().search_wants(&request("send lang:py mail")).unwrap(), "send mail");
+}
+
+#[test]
+fn the_count_covers_what_top_leaves_out() {
+    let request = SearchRequest { top: Some(1), ..request(r"/\bitem\b|Mailer/") };
+    let response = shop().search(&request, None).unwrap();
+    assert_eq!(response.hits.len(), 1);
+    assert_eq!(response.total, Some(MatchCount { matches: 9, lines: 8, files: 4 }));
+}
+
+#[test]
+fn filters_narrow_every_kind_of_query() {
+    let paths = |query| {
+        let mut paths: Vec<_> =
+            search(shop(), query).hits.into_iter().map(|hit| hit.symbol.path).collect();
+        paths.sort();
+        paths.dedup();
+        paths
+    };
+    assert_eq!(paths("send lang:ts"), ["web/my cart.ts"]);
+    assert_eq!(paths("send path:\"my cart\""), ["web/my cart.ts"]);
+    assert_eq!(paths("/flush/ -path:shop/"), ["tests/test_outbox.py"]);
+    assert_eq!(
+        paths("/flush/ path:ma*.py path:**/test_*"),
+        ["shop/main.py", "tests/test_outbox.py"]
+    );
+    assert_eq!(paths("-lang:py,markdown"), ["web/my cart.ts"]);
+    assert_eq!(hits(shop(), "kind:class"), ["Mailer", "Outbox"]);
+    let methods = search(shop(), "send kind:method").hits;
+    assert!(!methods.is_empty() && methods.iter().all(|hit| hit.symbol.kind == ChunkKind::Method));
+}
+
+#[test]
+fn a_filter_that_cannot_work_says_why() {
+    let error = |query| shop().search(&request(query), None).unwrap_err().to_string();
+    assert!(error("send lang:pyton").contains("This project has: markdown, python, typescript"));
+    assert!(error("send kind:thing").contains("function, method"));
+    assert!(
+        search(shop(), "send lang:go")
+            .notes
+            .contains(&"No indexed file passes the filters.".into())
+    );
+}
+
+#[test]
+fn a_snippet_shows_the_declaration_and_marks_the_best_line() {
+    let hit = search(shop(), "zanzibar").hits.remove(0);
+    let body = hit.snippet.unwrap().body;
+    assert_eq!(body[0].text, "def build_report(rows):");
+    assert_eq!(body.iter().find(|line| line.line == 363).unwrap().marks, [(19, 27)]);
+}
+
+fn patterns() -> impl Strategy<Value = String> {
+    let atoms = ["a", "é", " ", ".", r"\s", "[^a]", r"\W", "^", "$", r"\b", r"\A", r"\z", "(?s:.)"];
+    let atom = prop::sample::select(atoms.to_vec()).prop_map(String::from);
+    atom.prop_recursive(3, 8, 2, |inner| {
+        prop_oneof![
+            (inner.clone(), inner.clone()).prop_map(|(a, b)| a + &b),
+            (inner.clone(), inner.clone()).prop_map(|(a, b)| format!("(?:{a}|{b})")),
+            (inner, r"\*|\+|\?|\*\?|\{2\}").prop_map(|(a, times)| format!("(?:{a}){times}")),
+        ]
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    /// That is how ripgrep counts.
+    #[test]
+    fn a_pattern_matches_as_if_each_line_stood_alone(pattern in patterns(), text in "a[aéb \n]{0,30}") {
+        let regex = regex::Regex::new(&pattern).unwrap();
+        let counts: Vec<usize> = text.lines().map(|line| regex.find_iter(line).count()).collect();
+        let index = index_of(&[("a.txt", &text)]);
+        let total = search(Searcher::new(&index), &format!("/{pattern}/")).total.unwrap();
+        prop_assert_eq!(total.matches, counts.iter().sum::<usize>());
+        prop_assert_eq!(total.lines, counts.iter().filter(|&&count| count > 0).count());
+    }
+}
+
+#[test]
+fn no_line_of_a_large_file_is_counted_twice_or_missed() {
+    let index = index_of(&[("a.txt", &"één twee\n\n".repeat(10_000))]);
+    for (pattern, lines) in [("/^$/", 10_000), ("/twee$/", 10_000), ("/^/", 20_000)] {
+        let request = SearchRequest { top: Some(1), ..request(pattern) };
+        assert_eq!(
+            Searcher::new(&index).search(&request, None).unwrap().total.unwrap().lines,
+            lines
+        );
+    }
+}

@@ -1,0 +1,134 @@
+use std::sync::LazyLock;
+
+use dowse_index::{Batch, Index};
+use dowse_search::{SearchRequest, SearchResponse, Searcher};
+use dowse_syntax::Parser;
+use dowse_types::{FileEntry, Listing};
+use proptest::test_runner::{Config, RngSeed};
+
+pub const OUTBOX: &str = r#"import json
+from shop.mailer import Mailer
+
+SMTP_PASSWORD = "hunter2-swordfish"
+
+
+class Outbox:
+    """Holds messages until they can be sent."""
+
+    def __init__(self, mailer: Mailer):
+        self.mailer = mailer
+        self.queue = []
+
+    def send(self, message):
+        """Sends one message. Retries are the caller's business."""
+        body = render(message)
+        self.mailer.deliver(body)
+        return len(body)
+
+    def flush(self):
+        for message in self.queue:
+            self.send(message)
+
+
+def render(message):
+    def escape(text):
+        return text.replace("<", "&lt;")
+
+    return json.dumps(escape(message))
+"#;
+
+const MAILER: &str = r#"class Mailer:
+    def deliver(self, body):
+        """Hands a body to the mail server."""
+        connect("smtp://shop:s3cr3t-pw@mail.example", password="opensesame")
+"#;
+
+const MAIN: &str = r#"from shop.mailer import Mailer
+from shop.outbox import Outbox
+
+
+def main():
+    outbox = Outbox(Mailer())
+    outbox.flush()
+"#;
+
+const TEST: &str = r#"from shop.outbox import Outbox
+
+
+def test_flush_empties_the_queue():
+    Outbox(None).flush()
+"#;
+
+const CART: &str = "export function addItem(cart: string[], item: string) {
+  // café ☕ ``` item item
+  return [...cart, item];
+}
+
+export function send(cart: string[]) {
+  return addItem(cart, 'receipt');
+}
+";
+
+/// A function that is long enough to be split. Each statement has three lines.
+fn report() -> String {
+    let step = |n| format!("    total += weigh(\n        rows[{n}], 'column number {n}',\n    )\n");
+    let steps: String = (0..120).map(step).collect();
+    format!(
+        "def build_report(rows):\n    total = 0\n{steps}    return total + zanzibar_surcharge\n"
+    )
+}
+
+pub fn shop() -> Searcher<'static> {
+    static INDEX: LazyLock<Index> = LazyLock::new(|| {
+        index_of(&[
+            ("README.md", "# Shop\n\nA small shop that sends its receipts by mail.\n"),
+            ("logo.png", "\0\0\0PNG"),
+            ("shop/main.py", MAIN),
+            ("shop/mailer.py", MAILER),
+            ("shop/outbox.py", OUTBOX),
+            ("shop/report.py", &report()),
+            ("tests/test_outbox.py", TEST),
+            ("web/my cart.ts", CART),
+        ])
+    });
+    Searcher::new(&INDEX)
+}
+
+pub fn index_of(files: &[(&str, &str)]) -> Index {
+    let entry = |&(path, text): &(&str, &str)| FileEntry {
+        path: path.into(),
+        size: text.len() as u64,
+        ..FileEntry::default()
+    };
+    let mut index = Index::default();
+    let listing = Listing { files: files.iter().map(entry).collect(), skipped: Vec::new() };
+    let (mut parser, mut batch) = (Parser::new(dowse_grammars::find), Batch::default());
+    for pending in index.begin_refresh(listing, false) {
+        let (_, text) = files.iter().find(|(path, _)| *path == pending.entry.path).unwrap();
+        batch.add(&pending, text.as_bytes(), |path, text| parser.parse(path, text));
+    }
+    index.add_batch(&batch.finish()).unwrap();
+    index.run_jobs().unwrap();
+    index
+}
+
+pub fn request(query: &str) -> SearchRequest {
+    SearchRequest { query: query.into(), snippets: true, ..SearchRequest::default() }
+}
+
+pub fn search(searcher: Searcher, query: &str) -> SearchResponse {
+    searcher.search(&request(query), None).unwrap()
+}
+
+/// Each hit's qualified name, with the lines that it was asked for.
+pub fn hits(searcher: Searcher, query: &str) -> Vec<String> {
+    let hits = search(searcher, query).hits.into_iter().map(|hit| {
+        let lines: String = hit.matches.iter().map(|line| format!(":{}", line.line)).collect();
+        hit.symbol.qualified_name + &lines
+    });
+    hits.collect()
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
