@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { ROOT } from "./site";
 
 /** `cargo xtask test` says where it has built the command. */
-const COMMAND = process.env.DOWSE_COMMAND ?? join(ROOT, "target/release/dowse");
+export const COMMAND = process.env.DOWSE_COMMAND ?? join(ROOT, "target/release/dowse");
 
 /** Runs `dowse` with its store in `home`, and returns what it prints. */
 export async function runCommand(home: string, ...words: string[]): Promise<string> {

@@ -1,6 +1,7 @@
 //! The index, its storage and search as a wasm module.
 
 mod archive;
+mod chat_queries;
 mod database;
 mod failure;
 mod project_index;
