@@ -1,0 +1,154 @@
+import { createReadStream, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { DIST } from "../support";
+import { BOOKSHOP, PRICING } from "./bookshop";
+import { button, expect, expectHits, expectReading, test } from "./support";
+
+test("the first visit is light, installable, and opens Dowse's own source", async ({
+  dowse,
+  site,
+}) => {
+  const { page } = dowse;
+  const shell = await page.evaluate(() => {
+    const fetched = performance
+      .getEntriesByType("resource")
+      .map(({ name }) => new URL(name).pathname);
+    return fetched.filter((path) => /\.(js|css|woff2|svg)$/.test(path));
+  });
+  const sizes = ["index.html", ...new Set(shell)].map(
+    (path) => gzipSync(readFileSync(join(DIST, path))).length,
+  );
+  expect(shell.some((path) => path.endsWith(".js"))).toBe(true);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(200_000);
+
+  const session = await page.context().newCDPSession(page);
+  const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
+  expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
+
+  await expect(page.getByTestId("index-status")).toHaveAttribute("data-ready", "none");
+  await button(page, "Try it on Dowse's own source").click();
+  await dowse.ready("semantic");
+  await dowse.expectFirstHit("parseFragment", "www/src/place/fragment.ts");
+  await expect(page.getByText("Ready offline")).toBeVisible();
+  expect(site.requests.filter((path) => path.endsWith(".dowse"))).toHaveLength(1);
+});
+
+test("indexing shows its progress, can be cancelled, and is searchable meanwhile", async ({
+  dowse,
+  folder,
+  site,
+}) => {
+  const { page } = dowse;
+  await dowse.drop(folder("nothing", {}));
+  await expect(page.getByRole("alert")).toContainText(/empty/);
+  await button(page, "Dismiss").click();
+
+  const release = site.hold(/\.onnx/);
+  await dowse.drop(folder("bookshop", BOOKSHOP));
+  await expect(page.getByRole("progressbar", { name: "Loading the model" })).toBeVisible();
+  await expect(page.getByRole("status")).toContainText("Keyword search ready. Loading the model");
+  await dowse.expectFirstHit("refund", PRICING);
+  await expect(page.getByText("from keywords alone")).toBeVisible();
+
+  await button(page, "Cancel").click();
+  await expect(page.getByRole("status")).toContainText("Indexing is paused");
+  release();
+  await button(page, "Resume").click();
+  await dowse.ready("semantic");
+  await expect(page.getByText("from keywords alone")).toHaveCount(0);
+});
+
+test("a missing file is explained and can be included; a refresh lists its changes", async ({
+  dowse,
+  folder,
+  site,
+}) => {
+  const { page } = dowse;
+  site.hold(/\.onnx/);
+  await dowse.drop(folder("bookshop", BOOKSHOP));
+  await page.getByRole("link", { name: "Why is a file missing?" }).click();
+  await page.getByLabel("Path or reason").fill("/home/me/bookshop/drafts/loyalty.py");
+  const row = page.getByRole("list", { name: "Files and their fate" }).getByRole("listitem");
+  await expect(row).toHaveText([/drafts.*\.gitignore/]);
+  await button(row, "Include anyway").click();
+  await dowse.until((engine) => engine.project.value?.settings.force.length);
+
+  const edited = BOOKSHOP[PRICING].replace("(1 + VAT_RATE)", "1.2");
+  await dowse.drop(folder("bookshop", { [PRICING]: edited }));
+  await expect(page.getByText(/Refreshed: .*1 changed/)).toBeVisible();
+  await button(page, "Show changes").click();
+  const changed = page.getByRole("listitem").filter({ hasText: "changed" });
+  await changed.getByRole("link", { name: "add_tax" }).click();
+  await expectReading(page, PRICING, "def add_tax");
+  await dowse.expectFirstHit("award_loyalty_points", "drafts/loyalty.py");
+});
+
+test("projects are switched, changed, renamed, exported, deleted and imported", async ({
+  dowse,
+  folder,
+  site,
+  scratch,
+}) => {
+  const { page } = dowse;
+  const switcher = page.getByTestId("open-projects");
+  const shop = page.getByRole("listitem", { name: /shop/i });
+  await dowse.index(folder("bookshop", BOOKSHOP));
+  await page.getByTestId("open-settings").click();
+  await button(page, "Project").click();
+  await page.getByLabel("Mode").selectOption("full");
+  await expect(page.getByText("bodies will be embedded too")).toBeVisible();
+  await button(page, "Save").click();
+  await dowse.until((engine) => engine.status.value?.mode === "full" && !engine.progress.value);
+
+  await dowse.index(folder("garden", { "rake.py": "def rake_leaves():\n    pass\n" }));
+  await expect(switcher).toHaveText("garden");
+  await page.goBack();
+  await expect(switcher).toHaveText("bookshop");
+
+  await switcher.click();
+  await expect(shop).toContainText(/\d+ files · [\d.]+ KB · indexed .* · full mode · all-MiniLM/);
+  await button(shop, "Rename").click();
+  await page.keyboard.type("My shop\n");
+  await expect(switcher).toHaveText("My shop");
+  await button(shop, "Export").click();
+  await expect(shop).toContainText("contains this project's source code");
+  const downloading = page.waitForEvent("download");
+  await button(shop, "Download export").click();
+  const exported = join(scratch, "shop.dowse");
+  await (await downloading).saveAs(exported);
+  await button(shop, "Delete").click();
+  await button(shop, "Delete project").click();
+  await expect(shop).toHaveCount(0);
+  await page
+    .getByRole("dialog")
+    .getByRole("button", { name: /^garden/ })
+    .click();
+  await dowse.expectFirstHit("rake", "rake.py");
+
+  site.intercept(/shop\.dowse$/, (response) => createReadStream(exported).pipe(response));
+  await dowse.visit(`#import=${site.url}shop.dowse`);
+  await expect(page.getByRole("dialog")).toContainText(new URL(site.url).host);
+  expect(site.requests).not.toContain("/shop.dowse");
+  await button(page, "Download and open").click();
+  await expect(switcher).toHaveText(/shop/i);
+  await dowse.expectFirstHit("refund_amount", PRICING);
+});
+
+test("markup in names, code and docs stays text", async ({ dowse, folder, site }) => {
+  const { page } = dowse;
+  const markup = "<img src=x onerror=alert(1)>";
+  site.hold(/\.onnx/);
+  await dowse.drop(
+    folder("&lt;b&gt;", {
+      "&amp;.py": `def greet():\n    """${markup}"""\n    return "${markup}"\n`,
+    }),
+  );
+  await page.getByTestId("search-input").fill(`"${markup}"`);
+  await expectHits(page, ["greet"]);
+  await expect(page.getByTestId("hit").locator("mark").first()).toContainText("<img");
+  await page.keyboard.press("Enter");
+  await expectReading(page, "&amp;.py", markup);
+  await expect(page.getByTestId("open-projects")).toHaveText("&lt;b&gt;");
+  await expect(page.locator("main img[src=x]")).toHaveCount(0);
+});

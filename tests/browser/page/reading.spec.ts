@@ -1,0 +1,118 @@
+import type { Page } from "@playwright/test";
+import { CHECKOUT, OUTBOX, PRICING } from "./bookshop";
+import { button, expect, expectReading, test } from "./support";
+
+function name(page: Page, line: string, text: string) {
+  return page
+    .getByTestId("viewer")
+    .locator(".cm-line", { hasText: line })
+    .getByText(text, { exact: true });
+}
+
+test("the overview leads into the project", async ({ shop: { page } }) => {
+  await expect(page.getByRole("list", { name: "Languages" })).toContainText(/Python.*TypeScript/);
+  await expect(page.getByRole("region", { name: "Entry points" })).toContainText("main");
+  await expect(page.getByRole("region", { name: "Most central" })).toContainText("add_tax");
+  await expect(page.getByRole("region", { name: "Which modules call which" })).toContainText(
+    /calls .*mail/,
+  );
+
+  const map = page.getByRole("region", { name: "Map of the files" });
+  await button(map, "shop/").click({ position: { x: 10, y: 10 } });
+  await expect(button(map, "basket.ts")).toHaveCount(0);
+  await button(map, "pricing.py").click();
+  await expect(page.getByTestId("viewer")).toContainText("VAT_RATE = 0.2");
+  await expect(page.getByRole("treeitem", { selected: true })).toHaveText("pricing.py");
+
+  await page.goBack();
+  await page
+    .getByRole("region", { name: "Questions to start with" })
+    .getByRole("button")
+    .first()
+    .click();
+  await expect(page.getByTestId("hit").first()).toBeVisible();
+});
+
+test("a name leads to its definition; back, forward and reload keep the place", async ({
+  shop,
+}) => {
+  const { page } = await shop.visit(`#file=${CHECKOUT}`);
+  await name(page, "amount =", "total_price").hover();
+  await expect(page.getByRole("group", { name: "Definitions" })).toContainText(
+    "what a basket costs",
+  );
+  await name(page, "amount =", "total_price").click();
+  await expectReading(page, PRICING, "def total_price");
+  await page.goBack();
+  await expectReading(page, CHECKOUT, "amount = total_price");
+  await page.goForward();
+  await shop.reload();
+  await expectReading(page, PRICING, "def total_price");
+
+  await shop.visit(`#file=${CHECKOUT}`);
+  await name(page, "sender.deliver", "deliver").click();
+  const choices = page.getByRole("group", { name: "Definitions" });
+  await expect(choices).toContainText("possible");
+  await choices.getByRole("link", { name: OUTBOX }).click();
+  await expectReading(page, OUTBOX, "def deliver");
+
+  await shop.visit("#file=gone.py");
+  await expect(page.getByText("This file cannot be shown")).toBeVisible();
+});
+
+test("callers show their lines and their doubt, and the graph unfolds", async ({ shop }) => {
+  const { page } = await shop.visit(`#file=${OUTBOX}`);
+  await page.getByRole("group", { name: "Outline" }).getByRole("link", { name: "deliver" }).click();
+  const callers = page.getByRole("region", { name: "Callers" }).getByRole("link");
+  await expect(callers).toHaveText([
+    /^checkoutcheckout.*9 outbox\.deliver/,
+    /^remindpossible.*15 sender\.deliver/,
+  ]);
+  await callers.first().click();
+  await expectReading(page, CHECKOUT, "outbox.deliver(");
+  await expect(page.getByRole("region", { name: "Callees" })).toContainText("total_price");
+
+  await button(page, "Call graph").click();
+  const graph = page.getByRole("dialog", { name: "Call graph" });
+  await expect(graph.getByRole("link", { name: /^main/ })).toBeVisible();
+  await button(graph, "Show callees of total_price").click();
+  await graph.getByRole("link", { name: /^add_tax/ }).click();
+  await expectReading(page, PRICING, "def add_tax");
+});
+
+test("a selection can be asked about, and opened in an editor", async ({ shop }) => {
+  const { page } = await shop.visit(`#file=${PRICING}&lines=11`);
+  await page.getByRole("textbox", { name: `Source of ${PRICING}` }).focus();
+  await page.keyboard.press("Shift+ArrowDown");
+  await button(page, "Ask about this").click();
+  await expect(page.getByRole("complementary", { name: "Chat" })).toContainText("pricing.py:11-12");
+
+  await button(page, "Open in my editor").click();
+  await page.getByLabel("Path on this machine").fill("/home/me/my shop/");
+  await button(page, "Save").click();
+  await expect(page.getByRole("link", { name: "Open in my editor" })).toHaveAttribute(
+    "href",
+    `vscode://file/home/me/my%20shop/${PRICING}:11`,
+  );
+});
+
+test("a file of 50,000 lines and a folder of 1,000 files render only what is in sight", async ({
+  dowse,
+  folder,
+  site,
+}) => {
+  const { page } = dowse;
+  const lines = Array.from({ length: 50_000 }, (_, at) => `entry number ${at + 1}\n`);
+  const many = Array.from({ length: 1000 }, (_, at) => [`notes/${at}.txt`, `note ${at}\n`]);
+  site.hold(/\.onnx/);
+  await dowse.drop(folder("large", { "long.txt": lines.join(""), ...Object.fromEntries(many) }));
+  await dowse.ready("keyword");
+
+  await dowse.visit("#file=long.txt&lines=49990");
+  await expectReading(page, "long.txt", "entry number 49990");
+  expect(await page.locator(".cm-line").count()).toBeLessThan(300);
+  await page.getByRole("treeitem", { name: "notes" }).click();
+  await page.keyboard.press("End");
+  await expect(page.getByRole("treeitem", { name: "999.txt" })).toBeInViewport();
+  expect(await page.getByRole("treeitem").count()).toBeLessThan(60);
+});
