@@ -1,0 +1,98 @@
+import { call, endpointOf, expect, SECRET, test } from "./support";
+
+const QUESTION = "How are failed messages retried?";
+
+test.beforeEach(({ chat, standIn }) => chat.configure(endpointOf(standIn, "openai-compatible")));
+
+test("citations, quotes and names are checked", async ({ chat, standIn }) => {
+  const quote = "for message in messages:\n    if message.attempts < 3:";
+  const text = [
+    "`retry_failed` loops (`shop/outbox.py:8-10`):",
+    `\`\`\`python\n${quote}\n\`\`\``,
+    "See also shop/backoff.py:3, [the notes](NOTES.md#L200) and `retry_with_jitter`.",
+    `\`\`\`python\ndef retry_failed(messages):\n    sleep(2)\n\`\`\``,
+  ];
+  standIn.reply({ text: text.join("\n\n") });
+  await chat.ask(QUESTION);
+
+  await expect(chat.turn.getByTestId("flag")).toHaveText([
+    "shop/backoff.py:3 cites a file that is not in the project.",
+    "NOTES.md#L200 cites lines that the model was not given.",
+    "retry_with_jitter appears nowhere in the project.",
+    "Quoted code differs from shop/outbox.py:6-11.",
+  ]);
+  await expect(chat.answer.locator("figcaption")).toHaveText([/^Matches/, /^Differs/]);
+  const citations = chat.answer.locator("p").getByRole("link");
+  await expect(citations).toHaveText(["shop/outbox.py:8-10"]);
+  await citations.click();
+  await expect(chat.page).toHaveURL(/file=shop\/outbox.py&lines=8-10/);
+});
+
+test("a model's HTML stays text, and its images are not loaded", async ({ chat, standIn }) => {
+  const markup = `<img src="${chat.dowse.url}a.png" onerror="alert(1)"> <script>alert(2)</script>`;
+  const links = `![b](${chat.dowse.url}b.png) [c](javascript:alert(3)) [docs](${chat.dowse.url}d)`;
+  standIn.reply({ text: `${markup.replace(chat.dowse.url, "")}\n\n${links}` });
+  await chat.ask(QUESTION);
+  await expect(chat.answer).toContainText("<script>alert(2)</script>");
+  await expect(chat.answer.locator("img, script")).toHaveCount(0);
+  await expect(chat.answer.getByRole("link")).toHaveText([`${chat.dowse.url}d`]);
+});
+
+test("What was sent is the exact request, with secrets masked", async ({ chat, standIn }) => {
+  await chat.ask(`Is password = "${SECRET}" the SMTP_PASSWORD in @shop/outbox.py?`);
+  await chat.button("What was sent").click();
+  await chat.button("Exact").click();
+  const sent = standIn.requests[0].text;
+  expect(await chat.dialog.locator("pre").textContent()).toBe(sent);
+  expect(sent).toContain('3|SMTP_PASSWORD = \\"[REDACTED]\\"');
+  expect(sent).not.toContain(SECRET);
+});
+
+test("a follow-up retrieves the callers, and a mention pins its file", async ({ chat, standIn }) => {
+  const lastPrompt = () => standIn.requests.at(-1)?.body.messages.at(-1).content;
+  await chat.ask("What does retry_failed do?");
+  await chat.ask("and who calls it?");
+  expect(lastPrompt()).toContain("every_night");
+
+  const question = chat.page.getByTestId("question");
+  await question.fill("Explain @pric");
+  await chat.page.getByRole("option", { name: /prices\.py/ }).first().click();
+  await chat.ask(await question.inputValue());
+  expect(lastPrompt()).toContain("sum(row[2] for row in rows)");
+});
+
+test("a question in Portuguese is searched in English", async ({ chat, standIn }) => {
+  const question = "Como as mensagens que falharam são reenviadas?";
+  standIn.reply({ text: QUESTION }, { text: "Até três vezes." });
+  await chat.ask(question);
+  await expect(chat.turn.getByTestId("step")).toContainText(QUESTION);
+  await expect(chat.answer).toHaveText("Até três vezes.");
+  const prompt = standIn.requests[1].body.messages.at(-1).content;
+  expect(prompt).toContain("message.attempts < 3");
+  expect(prompt).toContain(question);
+});
+
+test("broken arguments go back to the model, and an endless loop is ended", async ({ chat, standIn }) => {
+  standIn.reply(call("read", '{"target": "shop/'), call("delete_file", {}));
+  standIn.otherwise = ({ body }) =>
+    body.tools ? call("read", { target: "shop/prices.py" }) : { text: "See shop/prices.py:2." };
+  await chat.ask(QUESTION);
+  await expect(chat.turn.getByTestId("step").nth(1)).toContainText("broken arguments");
+  await expect(chat.turn.getByTestId("step").nth(2)).toContainText("failed");
+  await expect(chat.turn).toContainText("reached the limit");
+  await expect(chat.answer.getByRole("link")).toHaveText("shop/prices.py:2");
+  expect(standIn.requests).toHaveLength(9);
+  expect(standIn.requests[1].text).toContain("not a valid JSON object");
+  expect(standIn.requests[8].text).toContain("sum(row[2] for row in rows)");
+});
+
+test("a model that refuses tools answers from Dowse's own search", async ({ chat, standIn }) => {
+  standIn.otherwise = ({ body }) =>
+    body.tools ? { status: 400, error: "model does not support tools" } : { text: "Thrice." };
+  await chat.ask(QUESTION);
+  await expect(chat.turn).toContainText("does not take tools");
+  await expect(chat.answer).toHaveText("Thrice.");
+  expect(standIn.requests[1].text).toContain("message.attempts < 3");
+  await chat.ask("How is one mail delivered?");
+  expect(standIn.requests).toHaveLength(3);
+});

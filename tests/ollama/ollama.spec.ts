@@ -1,0 +1,86 @@
+/** The page against a real Ollama. So small a model says little, so these test the plumbing. */
+import { Dowse, Site } from "../browser/support";
+import { Chat, type Endpoint, expect, test } from "../browser/chat/support";
+import { CHAT_MODEL, EMBEDDING_MODEL } from "./models";
+
+const QUESTION = "How are failed messages retried?";
+
+function ollama(changes: Partial<Endpoint> = {}): Endpoint {
+  const baseUrl = process.env.DOWSE_OLLAMA_URL ?? "";
+  return { provider: "ollama", baseUrl, key: "", model: CHAT_MODEL.name, ...changes };
+}
+
+async function expectTest(chat: Chat, endpoint: Endpoint, outcome: string) {
+  await chat.fill(endpoint);
+  await chat.button("Test connection").click();
+  await expect(chat.dialog.locator(".notice")).toBeVisible();
+  expect(await chat.dialog.locator(".notice").innerText()).toContain(outcome);
+}
+
+test("lists its models, connects, and names an unknown model", async ({ chat }) => {
+  await chat.openSettings();
+  await expectTest(chat, ollama(), "Connected");
+  await expectTest(chat, ollama({ model: "no-such" }), "has no model named “no-such”");
+  await chat.button("List models").click();
+  await expect(chat.page.getByLabel("Listed models")).toContainText(`${CHAT_MODEL.name}:latest`);
+});
+
+test("a foreign page is told its OLLAMA_ORIGINS, and a listed one connects", async ({ page }) => {
+  const site = await new Site().start();
+  for (const name of ["foreign", "allowed"]) {
+    const url = site.url.replace("127.0.0.1", `${name}.localhost`);
+    const chat = new Chat(await new Dowse(page, url).visit());
+    await chat.openSettings();
+    const advice = `OLLAMA_ORIGINS=${new URL(url).origin}`;
+    await expectTest(chat, ollama(), name === "foreign" ? advice : "Connected");
+  }
+  await site.stop();
+});
+
+test("a model that refuses tools answers from the code, and takes a follow-up", async ({ chat }) => {
+  await chat.configure(ollama(), 2000);
+  await chat.ask(QUESTION);
+  await expect(chat.turn).toContainText("does not take tools");
+  await expect(chat.answer).toContainText(/messages?/);
+  await expect(chat.turn.getByTestId("sources")).toContainText("outbox.py");
+  await expect(chat.turn).toContainText(/\d in · \d+ out/);
+  await chat.ask("and who calls it?");
+  await expect(chat.turn.getByTestId("sources")).toContainText("clock.py");
+});
+
+test("a request beyond the model's context fails, and is not cut silently", async ({ chat }) => {
+  await chat.configure(ollama(), 40_000);
+  await chat.ask(`What is this? ${"The keeper winds the gears. ".repeat(2000)}`, "failed");
+  await expect(chat.answer).toContainText("too long for the context window");
+});
+
+// Ollama also speaks these protocols, which tries their libraries against somebody else's server.
+for (const provider of ["openai-compatible", "openai", "anthropic"]) {
+  test(`answers through the ${provider} protocol`, async ({ chat }) => {
+    await chat.configure(ollama({ provider, baseUrl: `${ollama().baseUrl}/v1`, key: "none" }), 2000);
+    await chat.ask(QUESTION);
+    await expect(chat.answer).toContainText(/messages?/);
+  });
+}
+
+test("writes summaries", async ({ chat }) => {
+  await chat.openSettings("Models");
+  await chat.button(/^Summarise/).click();
+  await chat.fill(ollama(), "summary-");
+  await chat.button("Send and summarise").click();
+  await expect(chat.dialog).toContainText("Every function has a doc or a summary.");
+});
+
+test("embeds the project, which is then searched by meaning", async ({ chat }) => {
+  await chat.openSettings("Models");
+  await chat.button("Endpoint").click();
+  await chat.fill(ollama({ model: EMBEDDING_MODEL.name }), "embedder-");
+  await chat.button("Send and embed").click();
+  await expect(chat.dialog).toContainText("384 dimensions");
+  await chat.dowse.until(
+    ({ status: { value } }) => value?.embedder.startsWith("remote") && value.ready === "semantic",
+  );
+  const search = { query: "transmit an email", using: "vector" } as const;
+  const { hits } = await chat.dowse.engine((engine, request) => engine.query.search(request), search);
+  expect(hits[0].path).toBe("shop/mailer.py");
+});

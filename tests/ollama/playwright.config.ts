@@ -1,0 +1,11 @@
+import { defineConfig } from "@playwright/test";
+import usual from "../../playwright.config";
+
+/** `cargo xtask ollama` runs these. They download 360 MB of models the first time. */
+export default defineConfig({
+  ...usual,
+  testDir: ".",
+  globalSetup: "./server.ts",
+  timeout: 600_000,
+  expect: { timeout: 300_000 },
+});

@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { piecesOf } from "./pieces";
+
+const texts = (markdown: string) => piecesOf(markdown).map(({ kind, text }) => `${kind}: ${text}`);
+
+test("finds prose and code inside lists, quotes and tables", () => {
+  const markdown = "- a `b`\n  ```py title\n  c\n  ```\n\n> d\n\n| e |\n|---|\n| `f` |";
+  expect(texts(markdown)).toEqual(["prose: a ", "code: b", "block: c", "prose: d", "prose: e", "code: f"]);
+  expect(piecesOf(markdown)[2].language).toBe("py");
+});
+
+test("keeps a path in one piece, whatever Markdown makes of its underscores", () => {
+  expect(texts("See pkg/__init__.py:3 and my\\_file.py:4.")).toEqual([
+    "prose: See pkg/__init__.py:3 and my_file.py:4.",
+  ]);
+});
+
+test("a link to a line is a citation, and one to the web is not", () => {
+  expect(texts("[here](a.py#L3)")).toEqual(["prose: here (a.py#L3)"]);
+  expect(texts("[a.py:3](a.py#L3)")).toEqual(["prose: a.py:3"]);
+  expect(texts("https://example.com/a.py#L3")).toEqual([]);
+});
+
+test("tags are prose", () => {
+  expect(texts("<div>\nVec<T> in a.py:1\n</div>")).toEqual(["prose: <div>\nVec<T> in a.py:1\n</div>"]);
+});
