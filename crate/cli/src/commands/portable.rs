@@ -1,0 +1,94 @@
+//! `export` and `import`: the index as one file.
+
+use std::{io::Write, path::Path};
+
+use anyhow::{Context, Result, bail, ensure};
+use dowse_index::{Imported, IndexStatus};
+use dowse_intake::limits::Size;
+use serde::Serialize;
+
+use super::Outcome;
+use crate::{
+    session::{Session, read_export},
+    terminal::{Line, Output, counted},
+};
+
+#[derive(Serialize)]
+struct Exported {
+    file: String,
+    bytes: u64,
+    contains_source: bool,
+    #[serde(flatten)]
+    status: IndexStatus,
+}
+
+pub fn export(mut session: Session, file: &Path, no_embed: bool, output: &mut Output) -> Result<Outcome> {
+    ensure!(!session.index.files().is_empty(), "there is nothing to export");
+    ensure_replaceable(file)?;
+    let about = || format!("cannot write {}", file.display());
+    let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    ensure!(folder.is_dir(), "{}: there is no folder {}", about(), folder.display());
+    if !no_embed {
+        session.embed(&|| false)?;
+        if let Some(trouble) = session.model_trouble() {
+            bail!("nothing was exported (--no-embed exports without the missing vectors): {trouble}");
+        }
+    }
+    let bytes = session.index.export(&session.name)?;
+    write_whole(folder, file, &bytes).with_context(about)?;
+    let exported = Exported {
+        file: file.display().to_string(),
+        bytes: bytes.len() as u64,
+        contains_source: true,
+        status: session.index.status(),
+    };
+    output.print(&exported, |Exported { file, bytes, status, .. }| {
+        [Line::of(format_args!(
+            "Wrote {file} ({}). It contains the source of {}: share it only as you would the code.",
+            Size(*bytes),
+            counted(status.files, "file")
+        ))]
+    })?;
+    Ok(Outcome::Done)
+}
+
+pub fn import(mut session: Session, file: &Path, output: &mut Output) -> Result<Outcome> {
+    let project = session.project.as_ref().context("`import` needs the project's folder")?;
+    let Imported { name, mut index } = read_export(file)?;
+    // The next command would compare the index with this folder, and drop all of it.
+    let listing = project.walk()?.walked.listing;
+    ensure!(
+        listing.files.iter().any(|listed| index.find_file(&listed.path).is_some()),
+        "{} has none of the files of {name}. Import it in that project's folder, or search it \
+         without a folder: dowse --index {} search QUERY",
+        project.path.display(),
+        file.display()
+    );
+    index.run_jobs()?;
+    session.replace(index)?;
+    output.print(&session.index.status(), |status| {
+        let (files, vectors) = (counted(status.files, "file"), counted(status.embedded, "vector"));
+        [Line::of(format_args!("Imported {name}: {files} and {vectors}."))]
+    })?;
+    Ok(Outcome::Done)
+}
+
+/// A slip such as `dowse export main.py` must not cost a file.
+fn ensure_replaceable(file: &Path) -> Result<()> {
+    let is_ours = file.extension().is_some_and(|ending| ending == "dowse");
+    let is_blank = file.metadata().map_or(true, |about| about.is_file() && about.len() == 0);
+    ensure!(is_ours || is_blank, "{} exists, and is not a .dowse file", file.display());
+    Ok(())
+}
+
+fn write_whole(folder: &Path, file: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    let mut builder = tempfile::Builder::new();
+    // As any other new file gets them, rather than the private ones of a temporary file.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut draft = builder.tempfile_in(folder)?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_data()?;
+    draft.persist(file)?;
+    Ok(())
+}

@@ -1,0 +1,106 @@
+//! Damage, a full disk, other processes, and files that will not hold still.
+
+use std::{
+    fs::{self, File},
+    io::{BufRead, BufReader, Read},
+};
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn any_damaged_or_missing_part_is_reported_and_rebuilt() {
+    let project = Project::sample();
+    let (expected, store) = (project.answers(), project.store());
+    let sound = contents(&store);
+    let parts = sound.iter().filter(|(path, _)| !path.ends_with("project.json"));
+    for (number, (path, bytes)) in parts.enumerate() {
+        let mut damaged = bytes.clone();
+        damaged[bytes.len() / 2] ^= 1;
+        sound.iter().for_each(|(path, bytes)| fs::write(path, bytes).unwrap());
+        match number {
+            0 => fs::remove_file(path).unwrap(),
+            _ => fs::write(path, damaged).unwrap(),
+        }
+        let run = project.run(&["files"]).ends(0);
+        assert!(run.stderr.contains("checksum") || run.stderr.contains("missing"), "{}", run.stderr);
+        assert_eq!(project.answers(), expected, "{path:?}");
+        assert_has(&project.row(&["status"]), json!({ "ready": "semantic", "damage": [] }));
+    }
+}
+
+#[test]
+fn a_newer_format_is_refused_and_left_untouched() {
+    let project = Project::sample();
+    project.run(&["export", "--no-embed", "a.dowse"]).ends(0);
+    let store = project.store();
+    let mut manifest = fs::read(store.join("manifest")).unwrap();
+    manifest[8] += 1;
+    fs::write(store.join("manifest"), manifest).unwrap();
+    let before = contents(&store);
+    for arguments in [&["search", "send"][..], &["index", "--force"], &["status"], &["import", "a.dowse"]] {
+        project.run(arguments).ends(2).says("from a newer Dowse");
+    }
+    assert_eq!(contents(&store), before);
+}
+
+/// Every write to `/dev/full` fails as on a full disk.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_keeps_the_index_and_says_how_to_free_room() {
+    let project = Project::sample();
+    project.run(&["files"]).ends(0);
+    let store = project.store();
+    let before = contents(&store);
+    project.write("new.py", "def added(): pass\n");
+    std::os::unix::fs::symlink("/dev/full", store.join("draft")).unwrap();
+    project.run(&["index", "--no-embed"]).ends(2).says("No space left").says("forget");
+    assert_eq!(contents(&store), before);
+    project.run(&["definition", "added"]).ends(0);
+}
+
+#[test]
+fn a_file_that_changes_or_vanishes_after_being_listed_is_reported() {
+    let project = Project::sample();
+    project.run(&["files"]).ends(0);
+    let id = project.store().file_name().unwrap().display().to_string();
+    let turn = File::open(project.beside(&format!("home/locks/{id}.turn"))).unwrap();
+    turn.lock().unwrap();
+    // It lists the folder, then waits for the lock before it reads.
+    let mut child = project.start(&["index", "--no-embed", "--force"]);
+    let (mut stderr, mut said) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+    stderr.read_line(&mut said).unwrap();
+    assert!(said.contains("waiting for another dowse process"), "{said}");
+
+    fs::remove_file(project.root().join("outbox.py")).unwrap();
+    project.write("transport.py", "def shorter(): pass\n");
+    turn.unlock().unwrap();
+    stderr.read_to_string(&mut said).unwrap();
+    assert!(child.wait().unwrap().success(), "{said}");
+    assert!(said.contains("outbox.py could not be read: it vanished"), "{said}");
+    assert!(said.contains("transport.py changed while it was being read"), "{said}");
+    assert_has(&project.row(&["index", "--no-embed"]), json!({ "files": 3, "skipped": 0, "warnings": [] }));
+}
+
+#[test]
+fn processes_that_share_a_project_end_with_one_whole_index() {
+    let (project, alone) = (Project::sample(), Project::sample());
+    project.write_modules(0..20, "first");
+    alone.write_modules(0..20, "first");
+    let commands = [&["index"][..], &["search", "first"], &["calls"], &["index"]];
+    for child in commands.map(|arguments| project.start(arguments)).map(|child| std::thread::spawn(|| Run::of(child))) {
+        child.join().unwrap().ends(0);
+    }
+    assert_has(&project.row(&["status"]), json!({ "ready": "semantic", "damage": [] }));
+    assert_eq!(project.answers(), alone.answers());
+}
+
+#[test]
+fn embedding_resumes_without_the_folder() {
+    let project = Project::sample();
+    project.run(&["index", "--no-embed"]).ends(0);
+    fs::remove_dir_all(project.root()).unwrap();
+    project.run(&["search", "size of a round shape"]).ends(0).says("is gone").prints("disc_area");
+    assert_eq!(project.row(&["status"])["ready"], "semantic");
+}
