@@ -1,0 +1,35 @@
+use dowse_intake::parse_settings;
+use dowse_types::{ChunkMode, Settings};
+
+#[test]
+fn a_mark_comments_and_trailing_commas_are_fine() {
+    let text = "\u{feff}{\r\n// all of it\r\n\"chunk_mode\": \"full\", /* not */ \"exclude\": [\"a\",],\r\n}";
+    let expected =
+        Settings { chunk_mode: Some(ChunkMode::Full), exclude: vec!["a".into()], ..Settings::default() };
+    assert_eq!(parse_settings(text.as_bytes()), Ok(expected.clone()));
+    let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(parse_settings(&wide), Ok(expected));
+    assert_eq!(parse_settings(b""), Ok(Settings::default()));
+}
+
+#[test]
+fn what_is_wrong_is_named() {
+    for (text, named) in [
+        (r#"{"chunkMode": "full"}"#, r#"unknown key "chunkMode""#),
+        (r#"{"chunk_mode": "fast"}"#, r#""chunk_mode": expected "signature" or "full", found "fast""#),
+        (r#"{"include": [3]}"#, r#""include": expected patterns such as "src/**", found 3"#),
+        (r#"{"exclude": ["[a"]}"#, r#""exclude": "[a" is not a pattern"#),
+        ("[]", "expected an object"),
+        ("{\n\"include\": }", "line 2"),
+    ] {
+        let message = parse_settings(text.as_bytes()).unwrap_err().to_string();
+        assert!(message.starts_with(".dowse.json: ") && message.contains(named), "{message}");
+    }
+}
+
+#[test]
+fn deep_nesting_and_many_braces_end_quickly() {
+    assert!(parse_settings("[".repeat(100_000).as_bytes()).is_err());
+    let braces = format!(r#"{{"include": ["{}"]}}"#, "{a,b}".repeat(40));
+    assert!(parse_settings(braces.as_bytes()).is_ok());
+}
