@@ -2,7 +2,10 @@
 
 use std::{num::NonZeroUsize, path::PathBuf};
 
-use clap::{ColorChoice, Parser, Subcommand, ValueEnum, ValueHint, builder::{PossibleValuesParser, TypedValueParser}};
+use clap::{
+    ColorChoice, Parser, Subcommand, ValueEnum, ValueHint,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
 use dowse_types::ChunkMode;
 
 use crate::lsp;

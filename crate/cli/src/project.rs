@@ -35,7 +35,8 @@ pub struct Walk {
 
 impl Project {
     pub fn find(path: &Path) -> Result<Self> {
-        let path = fs::canonicalize(path).with_context(|| format!("cannot open {}", path.display()))?;
+        let path =
+            fs::canonicalize(path).with_context(|| format!("cannot open {}", path.display()))?;
         let kind = match path.extension() {
             _ if path.is_dir() => Kind::Folder,
             Some(ending) if ending.eq_ignore_ascii_case("zip") => Kind::Zip(Mutex::default()),
@@ -115,7 +116,8 @@ impl Folders for Disk<'_> {
             self.only.as_ref().is_none_or(|only| found.file_name() == only.as_str())
         };
         let found = fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let entries = found.map_err(cause_of)?.into_iter().filter(is_wanted).map(entry_of).collect();
+        let entries =
+            found.map_err(cause_of)?.into_iter().filter(is_wanted).map(entry_of).collect();
         self.listed.push(folder);
         Ok(entries)
     }
@@ -128,7 +130,9 @@ impl Folders for Disk<'_> {
 fn entry_of(found: fs::DirEntry) -> Entry {
     let name = found.file_name();
     let (kind, size, modified) = match found.metadata() {
-        _ if name.to_str().is_none() => (EntryKind::Unreadable("its name is not UTF-8".into()), 0, 0),
+        _ if name.to_str().is_none() => {
+            (EntryKind::Unreadable("its name is not UTF-8".into()), 0, 0)
+        }
         Err(error) => (EntryKind::Unreadable(cause_of(error)), 0, 0),
         Ok(about) if about.is_file() => (EntryKind::File, about.len(), stamp(&about)),
         Ok(about) if about.is_dir() => (EntryKind::Folder, 0, 0),
@@ -158,7 +162,8 @@ fn read_start(path: &Path, most: u64) -> Result<Option<Vec<u8>>, String> {
 /// When the file last changed, or 0 if it could change again within the same tick of the clock.
 fn stamp(about: &Metadata) -> u64 {
     let since_1970 = |time: SystemTime| time.duration_since(SystemTime::UNIX_EPOCH).ok();
-    let Some((changed, now)) = last_change(about).and_then(since_1970).zip(since_1970(SystemTime::now()))
+    let Some((changed, now)) =
+        last_change(about).and_then(since_1970).zip(since_1970(SystemTime::now()))
     else {
         return 0;
     };
@@ -171,7 +176,8 @@ fn stamp(about: &Metadata) -> u64 {
 #[cfg(unix)]
 fn last_change(about: &Metadata) -> Option<SystemTime> {
     use std::os::unix::fs::MetadataExt;
-    let since_1970 = Duration::new(about.ctime().try_into().ok()?, about.ctime_nsec().try_into().ok()?);
+    let since_1970 =
+        Duration::new(about.ctime().try_into().ok()?, about.ctime_nsec().try_into().ok()?);
     SystemTime::UNIX_EPOCH.checked_add(since_1970)
 }
 

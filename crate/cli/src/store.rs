@@ -52,10 +52,17 @@ impl Store {
     /// `project` need not exist any more. Nothing is written yet.
     pub fn of(project: &Path) -> Result<Self> {
         let project = &real_path(&std::path::absolute(project)?);
-        let name: String =
-            name_of(project).chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').take(32).collect();
+        let name: String = name_of(project)
+            .chars()
+            .filter(|c| c.is_ascii_alphanumeric() || *c == '-')
+            .take(32)
+            .collect();
         let hash = blake3::hash(project.as_os_str().as_encoded_bytes()).to_hex();
-        Ok(Self { home: home()?, id: format!("{name}-{}", &hash[..16]), project: project.to_owned() })
+        Ok(Self {
+            home: home()?,
+            id: format!("{name}-{}", &hash[..16]),
+            project: project.to_owned(),
+        })
     }
 
     /// Every project that has an index, in the order of their paths.
@@ -232,7 +239,9 @@ fn real_path(path: &Path) -> PathBuf {
 fn home() -> Result<PathBuf> {
     match env::var_os("DOWSE_HOME").filter(|home| !home.is_empty()) {
         Some(home) => Ok(std::path::absolute(home)?),
-        None => Ok(dirs::cache_dir().context("you have no cache folder; set DOWSE_HOME")?.join("dowse")),
+        None => {
+            Ok(dirs::cache_dir().context("you have no cache folder; set DOWSE_HOME")?.join("dowse"))
+        }
     }
 }
 

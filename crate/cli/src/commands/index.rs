@@ -34,7 +34,8 @@ pub fn index(mut session: Session, args: &IndexArgs, output: &mut Output) -> Res
     let keyword_time = began.elapsed();
     session.keep_choice_of_embedder()?;
 
-    let embed = |session: &mut Session| if args.no_embed { Ok(()) } else { session.embed(&|| false) };
+    let embed =
+        |session: &mut Session| if args.no_embed { Ok(()) } else { session.embed(&|| false) };
     let patience = Duration::from_secs(args.lsp_timeout);
     let enrichment = args.lsp.as_ref().map(|names| Enrichment::start(&session, names, patience));
     embed(&mut session)?;
@@ -70,13 +71,17 @@ pub fn index(mut session: Session, args: &IndexArgs, output: &mut Output) -> Res
 fn describe(report: &Report) -> [Line; 2] {
     let Report { status, keyword_seconds, semantic_seconds, .. } = report;
     let (files, chunks) = (counted(status.files, "file"), counted(status.chunks, "chunk"));
-    let (parsed, embedded) = (counted(report.files_parsed, "file"), counted(report.texts_embedded, "text"));
+    let (parsed, embedded) =
+        (counted(report.files_parsed, "file"), counted(report.texts_embedded, "text"));
     let enriched = match report.symbols_enriched {
         0 => String::new(),
         count => format!(" Language servers added to {}.", counted(count, "symbol")),
     };
     [
-        Line::of(format_args!("{files}, {} lines, {chunks}; {} skipped.", status.lines, status.skipped)),
+        Line::of(format_args!(
+            "{files}, {} lines, {chunks}; {} skipped.",
+            status.lines, status.skipped
+        )),
         Line::of(format_args!(
             "Parsed {parsed} in {keyword_seconds:.1} s and embedded {embedded} in \
              {semantic_seconds:.1} s.{enriched}"

@@ -15,7 +15,9 @@ pub fn files(session: &Session, output: &mut Output) -> Result<Outcome> {
             let line = Line::path(&row.path).text(if row.folder { "/" } else { "" }).text(": ");
             let reason = row.reason.as_deref().unwrap_or_default();
             [match row.status {
-                FileStatus::Indexed => line.text(row.language.as_deref().unwrap_or("text")).aside(reason),
+                FileStatus::Indexed => {
+                    line.text(row.language.as_deref().unwrap_or("text")).aside(reason)
+                }
                 FileStatus::Skipped => line.text("skipped").aside(reason),
             }]
         })?;

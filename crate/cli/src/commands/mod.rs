@@ -52,12 +52,16 @@ pub fn run(Args { command, global }: Args) -> Result<Outcome> {
         Command::Path { from, to } => navigate::path(&refreshed(None)?, from, to, output),
         Command::Map { path, budget } => navigate::map(&refreshed(None)?, path, budget, output),
         Command::Mcp => mcp::serve(Session::open(&global, None)?).map(|()| Outcome::Done),
-        Command::Index(args) => index::index(Session::open(&global, args.mode.mode)?, &args, output),
+        Command::Index(args) => {
+            index::index(Session::open(&global, args.mode.mode)?, &args, output)
+        }
         Command::Status { all } => stored::status(&global, all, output),
         Command::Files => lists::files(&refreshed(None)?, output),
         Command::Chunks(mode) => lists::chunks(&refreshed(mode.mode)?, output),
         Command::Calls => lists::calls(&refreshed(None)?, output),
-        Command::Export { file, no_embed } => portable::export(refreshed(None)?, &file, no_embed, output),
+        Command::Export { file, no_embed } => {
+            portable::export(refreshed(None)?, &file, no_embed, output)
+        }
         Command::Import { file } => portable::import(Session::open(&global, None)?, &file, output),
         Command::Forget => stored::forget(&global, output),
         Command::Completions { shell } => {

@@ -24,7 +24,8 @@ pub fn callers(session: &Session, target: &str, output: &mut Output) -> Result<O
     let is_ambiguous = found.symbols.len() > 1;
     output.print(&found, |found| {
         found.calls.iter().map(|call| {
-            let reaches = if is_ambiguous { format!(", to {}", destination(call)) } else { String::new() };
+            let reaches =
+                if is_ambiguous { format!(", to {}", destination(call)) } else { String::new() };
             call_line(call, &format!("in {}{reaches}", name_of(&call.from)))
         })
     })?;
@@ -46,7 +47,8 @@ pub fn impact(
     let impact = session.searcher().impact(&ImpactRequest { target, hops })?;
     let affected_line = |affected: &Affected| {
         let Affected { symbol, hops, confidence, call_line, calls } = affected;
-        let how = format!("calls {calls}, {} away{}", counted(*hops as usize, "hop"), doubt(*confidence));
+        let how =
+            format!("calls {calls}, {} away{}", counted(*hops as usize, "hop"), doubt(*confidence));
         Line::place(&symbol.path, *call_line).text(' ').strong(name_of(symbol)).aside(&how)
     };
     output.print(&impact, |impact| {
@@ -56,7 +58,9 @@ pub fn impact(
             ("Tests", impact.tests.iter().map(affected_line).collect()),
         ];
         sections.into_iter().flat_map(|(title, lines)| {
-            [Line::default().strong(format_args!("{title} ({})", lines.len()))].into_iter().chain(lines)
+            [Line::default().strong(format_args!("{title} ({})", lines.len()))]
+                .into_iter()
+                .chain(lines)
         })
     })?;
     output.flush()?;
@@ -77,7 +81,9 @@ pub fn map(
     budget: Option<NonZeroUsize>,
     output: &mut Output,
 ) -> Result<Outcome> {
-    let map = session.searcher().project_map(&MapRequest { budget: budget.map(NonZeroUsize::get), path })?;
+    let map = session
+        .searcher()
+        .project_map(&MapRequest { budget: budget.map(NonZeroUsize::get), path })?;
     output.print(&map, |map| Line::each_of(&map.text))?;
     Ok(Outcome::found(!session.index.files().is_empty()))
 }

@@ -22,7 +22,12 @@ struct Exported {
     status: IndexStatus,
 }
 
-pub fn export(mut session: Session, file: &Path, no_embed: bool, output: &mut Output) -> Result<Outcome> {
+pub fn export(
+    mut session: Session,
+    file: &Path,
+    no_embed: bool,
+    output: &mut Output,
+) -> Result<Outcome> {
     ensure!(!session.index.files().is_empty(), "there is nothing to export");
     ensure_replaceable(file)?;
     let about = || format!("cannot write {}", file.display());
@@ -31,7 +36,9 @@ pub fn export(mut session: Session, file: &Path, no_embed: bool, output: &mut Ou
     if !no_embed {
         session.embed(&|| false)?;
         if let Some(trouble) = session.model_trouble() {
-            bail!("nothing was exported (--no-embed exports without the missing vectors): {trouble}");
+            bail!(
+                "nothing was exported (--no-embed exports without the missing vectors): {trouble}"
+            );
         }
     }
     let bytes = session.index.export(&session.name)?;

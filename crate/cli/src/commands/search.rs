@@ -58,7 +58,9 @@ pub fn search(session: Session, args: &SearchArgs, output: &mut Output) -> Resul
         let query = dowse_intake::text_of(&line?).trim_end_matches('\n').to_owned();
         let heading = Line::default().strong(format_args!("# {query}"));
         match asker.search(&request_for(query.clone())) {
-            Ok(response) => output.print(&response, |r| [heading].into_iter().chain(hit_lines(r)))?,
+            Ok(response) => {
+                output.print(&response, |r| [heading].into_iter().chain(hit_lines(r)))?
+            }
             Err(error) if error.is::<dowse_search::Error>() => {
                 let refusal = Refusal { query, hits: [], error: error.to_string() };
                 output.print(&refusal, |refusal| [heading, Line::of(&refusal.error)])?;
@@ -78,7 +80,8 @@ pub fn context(
     output: &mut Output,
 ) -> Result<Outcome> {
     let mut asker = Asker::new(session, false);
-    let request = ContextRequest { query, budget: budget.map(NonZeroUsize::get), ..Default::default() };
+    let request =
+        ContextRequest { query, budget: budget.map(NonZeroUsize::get), ..Default::default() };
     let vector = asker.vector_for(asker.session.searcher().context_wants(&request))?;
     let context = asker.session.searcher().context(&request, vector.as_ref())?;
     output.print(&context, |context| Line::each_of(&context.text))?;
@@ -116,7 +119,11 @@ impl Asker {
     }
 
     fn embed_once(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.has_embedded, true) { Ok(()) } else { self.session.embed(&|| false) }
+        if std::mem::replace(&mut self.has_embedded, true) {
+            Ok(())
+        } else {
+            self.session.embed(&|| false)
+        }
     }
 
     fn heed_trouble(&mut self) -> Result<()> {
@@ -136,11 +143,14 @@ fn hit_lines(response: &SearchResponse) -> Vec<Line> {
         let path = &hit.symbol.path;
         if matches!(response.kind, QueryKind::Exact | QueryKind::Regex) && !hit.matches.is_empty() {
             let lines = hit.matches.iter();
-            return lines.map(|at| Line::place(path, at.line).marked(&at.text, &at.marks)).collect();
+            return lines
+                .map(|at| Line::place(path, at.line).marked(&at.text, &at.marks))
+                .collect();
         }
         // A piece without a name is best known by its most telling line.
         let lines = hit.snippet.iter().flat_map(|snippet| &snippet.body);
-        let telling = lines.filter(|at| !at.text.trim().is_empty()).rev().max_by_key(|at| at.marks.len());
+        let telling =
+            lines.filter(|at| !at.text.trim().is_empty()).rev().max_by_key(|at| at.marks.len());
         match telling.filter(|_| hit.symbol.qualified_name.is_empty()) {
             Some(at) => vec![Line::place(path, at.line).text(' ').text(shortened(at.text.trim()))],
             None => vec![symbol_line(&hit.symbol)],

@@ -107,7 +107,9 @@ fn readiness(status: &IndexStatus) -> String {
             format!("partial, with {} files still to read", status.pending_files)
         }
         Ready::None => "partial, with calls still to resolve".to_owned(),
-        Ready::Keyword => format!("keyword, with {} of {} texts embedded", status.embedded, status.texts),
+        Ready::Keyword => {
+            format!("keyword, with {} of {} texts embedded", status.embedded, status.texts)
+        }
         Ready::Semantic => "keyword and semantic".to_owned(),
     }
 }

@@ -39,7 +39,12 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn start(program: &Path, arguments: &[&str], root: &Path, patience: Duration) -> Result<Self> {
+    pub fn start(
+        program: &Path,
+        arguments: &[&str],
+        root: &Path,
+        patience: Duration,
+    ) -> Result<Self> {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(root).env_remove("DOWSE_EMBED_KEY");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -68,7 +73,15 @@ impl Client {
                 }
             }
         });
-        Ok(Self { child, outgoing, incoming, last_words, busy_with: HashSet::new(), last_id: 0, patience })
+        Ok(Self {
+            child,
+            outgoing,
+            incoming,
+            last_words,
+            busy_with: HashSet::new(),
+            last_id: 0,
+            patience,
+        })
     }
 
     pub fn notify(&self, method: &str, params: Value) {
@@ -106,7 +119,10 @@ impl Client {
         if self.request("shutdown", Value::Null).is_ok() {
             self.notify("exit", Value::Null);
             let deadline = Instant::now() + FAREWELL;
-            while self.incoming.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok()
+            while self
+                .incoming
+                .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+                .is_ok()
                 && Instant::now() < deadline
             {}
         }

@@ -27,7 +27,9 @@ fn markdown_of(contents: HoverContents) -> String {
     };
     match contents {
         HoverContents::Scalar(piece) => of_piece(piece),
-        HoverContents::Array(pieces) => pieces.into_iter().map(of_piece).collect::<Vec<_>>().join("\n"),
+        HoverContents::Array(pieces) => {
+            pieces.into_iter().map(of_piece).collect::<Vec<_>>().join("\n")
+        }
         HoverContents::Markup(markup) => markup.value,
     }
 }

@@ -68,7 +68,8 @@ impl Enrichment {
             say("language servers need the project as a folder on disk");
             return Self { notes };
         };
-        let is_wanted = |server: &&Server| named.is_empty() || named.iter().any(|n| n == server.name);
+        let is_wanted =
+            |server: &&Server| named.is_empty() || named.iter().any(|n| n == server.name);
         let mut any_started = false;
         for server in SERVERS.iter().filter(is_wanted) {
             let documents = documents_for(server, &session.index);
@@ -80,7 +81,10 @@ impl Enrichment {
             let interview = Interview { server, root: root.to_owned(), documents, patience, notes };
             thread::spawn(move || {
                 if let Err(error) = interview.hold() {
-                    say(format_args!("going on without the language server {}: {error:#}", server.name));
+                    say(format_args!(
+                        "going on without the language server {}: {error:#}",
+                        server.name
+                    ));
                 }
             });
         }
@@ -110,7 +114,8 @@ impl Enrichment {
 impl Interview {
     fn hold(&self) -> Result<()> {
         let Server { program, arguments, install, name, .. } = self.server;
-        let found = self.server.find().with_context(|| format!("{program} is not on PATH ({install})"))?;
+        let found =
+            self.server.find().with_context(|| format!("{program} is not on PATH ({install})"))?;
         let mut client = Client::start(&found, arguments, &self.root, self.patience)?;
         let root = uri_of(&self.root);
         let hover = json!({ "contentFormat": ["markdown"] });
@@ -124,7 +129,9 @@ impl Interview {
                 "window": { "workDoneProgress": true },
             },
         });
-        client.request("initialize", greeting)?.map_err(|why| anyhow!("it refused to start: {why}"))?;
+        client
+            .request("initialize", greeting)?
+            .map_err(|why| anyhow!("it refused to start: {why}"))?;
         client.notify("initialized", json!({}));
 
         let bar = count_bar(name, 0, self.documents.len());
@@ -173,15 +180,22 @@ fn hover_at(client: &mut Client, place: &Value) -> Result<Option<Hover>> {
 fn documents_for(server: &Server, index: &Index) -> Vec<Document> {
     let document_of = |file: &File| {
         let (language, source) = (server.language_of(file.path())?, file.read().ok()?);
-        let symbols: Vec<Symbol> = file.chunks().filter_map(|chunk| symbol_of(chunk, &source)).collect();
-        (!symbols.is_empty()).then(|| Document { path: file.path().to_owned(), language, source, symbols })
+        let symbols: Vec<Symbol> =
+            file.chunks().filter_map(|chunk| symbol_of(chunk, &source)).collect();
+        (!symbols.is_empty()).then(|| Document {
+            path: file.path().to_owned(),
+            language,
+            source,
+            symbols,
+        })
     };
     index.files().iter().filter_map(document_of).collect()
 }
 
 /// A type's hover only repeats its declaration, so types are not asked about.
 fn symbol_of(chunk: ChunkView, source: &Source) -> Option<Symbol> {
-    let has_type = chunk.kind.is_callable() || matches!(chunk.kind, ChunkKind::Constant | ChunkKind::Property);
+    let has_type =
+        chunk.kind.is_callable() || matches!(chunk.kind, ChunkKind::Constant | ChunkKind::Property);
     if !has_type || chunk.name.is_empty() || chunk.part.is_some_and(|part| part.number > 1) {
         return None;
     }
@@ -204,7 +218,9 @@ fn uri_of(path: &Path) -> String {
         path = format!("/{}", path.trim_start_matches(r"\\?\").replace('\\', "/"));
     }
     let spell = |byte: u8| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"/-._~:".contains(&byte) => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() || b"/-._~:".contains(&byte) => {
+            char::from(byte).to_string()
+        }
         _ => format!("%{byte:02X}"),
     };
     format!("file://{}", path.bytes().map(spell).collect::<String>())

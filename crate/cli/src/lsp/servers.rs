@@ -68,7 +68,8 @@ impl Server {
         let suffixes: &[&str] = if cfg!(windows) { &[".exe", ".cmd"] } else { &[""] };
         let path = env::var_os("PATH")?;
         env::split_paths(&path).filter(|folder| folder.is_absolute()).find_map(|folder| {
-            let mut places = suffixes.iter().map(|suffix| folder.join(format!("{}{suffix}", self.program)));
+            let mut places =
+                suffixes.iter().map(|suffix| folder.join(format!("{}{suffix}", self.program)));
             places.find(|place| place.is_file())
         })
     }

@@ -104,12 +104,14 @@ impl Work {
     fn run(mut self) -> Result<()> {
         self.refresh_at = Some(Instant::now());
         loop {
-            surviving_panics(|| self.keep_up()).unwrap_or_else(|error| say(format_args!("{error:#}")));
+            surviving_panics(|| self.keep_up())
+                .unwrap_or_else(|error| say(format_args!("{error:#}")));
             if interrupt::is_requested() {
                 process::exit(interrupt::EXIT_CODE.into());
             }
             let wake_at = self.refresh_at.into_iter().chain(self.retry_at).min();
-            let patience = wake_at.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
+            let patience =
+                wake_at.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
             let message = match self.inbox.recv_timeout(patience) {
                 Ok(message) => message,
                 Err(RecvTimeoutError::Timeout) => continue,
@@ -117,7 +119,9 @@ impl Work {
             };
             self.waiting.fetch_sub(1, SeqCst);
             match message {
-                Message::Call(call, reply) => drop(reply.send(surviving_panics(|| self.answer(&call)))),
+                Message::Call(call, reply) => {
+                    drop(reply.send(surviving_panics(|| self.answer(&call))))
+                }
                 Message::FolderChanged => {
                     self.refresh_at.get_or_insert(Instant::now() + SETTLE);
                 }
@@ -139,7 +143,8 @@ impl Work {
             return Ok(());
         }
         let (waiting, refresh_at) = (&self.waiting, self.refresh_at);
-        let pause = || waiting.load(SeqCst) > 0 || refresh_at.is_some_and(|at| at <= Instant::now());
+        let pause =
+            || waiting.load(SeqCst) > 0 || refresh_at.is_some_and(|at| at <= Instant::now());
         self.session.embed(&pause)?;
         if let Some(trouble) = self.session.model_trouble().filter(|_| self.retry_at.is_none()) {
             say(format_args!("searching by keyword only: {trouble}"));
@@ -166,10 +171,11 @@ impl Work {
             bail!("{why}");
         }
         let wanted = self.session.searcher().tool_wants(call);
-        let vector = wanted.filter(|_| self.session.index.dimensions().is_some()).and_then(|text| {
-            let deadline = Instant::now() + MODEL_WAIT;
-            self.session.vector_of(&text, &|| Instant::now() > deadline)
-        });
+        let vector =
+            wanted.filter(|_| self.session.index.dimensions().is_some()).and_then(|text| {
+                let deadline = Instant::now() + MODEL_WAIT;
+                self.session.vector_of(&text, &|| Instant::now() > deadline)
+            });
         Ok(self.session.searcher().tool(call, vector.as_ref()))
     }
 }

@@ -60,7 +60,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = ListToolsResult::with_all_items(tool_definitions().into_iter().map(tool_of).collect());
+        let tools =
+            ListToolsResult::with_all_items(tool_definitions().into_iter().map(tool_of).collect());
         Ok(tools.with_ttl_ms(LIST_LIFETIME_MS).with_cache_scope(CacheScope::Public))
     }
 
@@ -75,7 +76,9 @@ impl ServerHandler for Server {
         let arguments = Value::Object(request.arguments.unwrap_or_default());
         let call = ToolCall { name: request.name.into_owned(), arguments, ..ToolCall::default() };
         let result = match self.mailbox.ask(call).await {
-            Ok(result) if result.is_error => CallToolResult::error(vec![ContentBlock::text(result.text)]),
+            Ok(result) if result.is_error => {
+                CallToolResult::error(vec![ContentBlock::text(result.text)])
+            }
             Ok(result) => {
                 let mut answer = CallToolResult::success(vec![ContentBlock::text(result.text)]);
                 answer.structured_content = serde_json::to_value(result.structured).ok();
@@ -104,7 +107,10 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<GetPromptResponse, ErrorData> {
         if request.name != PROMPT {
-            return Err(ErrorData::invalid_params(format!("unknown prompt: {}", request.name), None));
+            return Err(ErrorData::invalid_params(
+                format!("unknown prompt: {}", request.name),
+                None,
+            ));
         }
         let arguments = request.arguments.unwrap_or_default();
         let text = match arguments.get("task").and_then(Value::as_str) {

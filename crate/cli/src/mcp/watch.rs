@@ -56,7 +56,9 @@ impl Watch {
             let _ = watcher.unwatch(gone);
         }
         let new: Vec<&PathBuf> = folders.difference(&self.watched).collect();
-        let failure = new.iter().find_map(|folder| watcher.watch(folder, depth).err().filter(|_| folder.exists()));
+        let failure = new
+            .iter()
+            .find_map(|folder| watcher.watch(folder, depth).err().filter(|_| folder.exists()));
         let any_new = !new.is_empty();
         if let Some(error) = failure {
             refused(error);

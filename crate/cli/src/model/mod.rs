@@ -69,7 +69,9 @@ impl Choice {
     pub fn id(&self) -> Result<EmbedderId> {
         Ok(match self {
             Self::BuiltIn => EmbedderId::built_in(),
-            Self::Onnx { folder } => EmbedderId::onnx(&dowse_model::sha256(&read(&onnx_file(folder)?)?)),
+            Self::Onnx { folder } => {
+                EmbedderId::onnx(&dowse_model::sha256(&read(&onnx_file(folder)?)?))
+            }
             Self::Remote { model, .. } => EmbedderId::remote(model),
         })
     }
@@ -81,8 +83,12 @@ impl Choice {
                 let files = fetch_built_in()?;
                 (files.model.bytes, files.tokenizer.bytes)
             }
-            Self::Onnx { folder } => (read(&onnx_file(folder)?)?, read(&folder.join("tokenizer.json"))?),
-            Self::Remote { url, model } => return Ok(Model::Remote(Endpoint::new(url, model, requests))),
+            Self::Onnx { folder } => {
+                (read(&onnx_file(folder)?)?, read(&folder.join("tokenizer.json"))?)
+            }
+            Self::Remote { url, model } => {
+                return Ok(Model::Remote(Endpoint::new(url, model, requests)));
+            }
         };
         Ok(Model::Local(Box::new(Embedder::load(model, tokenizer)?)))
     }

@@ -43,8 +43,12 @@ enum Failure {
 
 /// The base URL, whether the user gave that or the whole address.
 pub fn checked_url(url: &str) -> Result<String> {
-    let uri: Uri = url.parse().map_err(|error| anyhow!("--embedder is not a valid URL: {error}"))?;
-    ensure!(matches!(uri.scheme_str(), Some("http" | "https")), "--embedder must use http or https");
+    let uri: Uri =
+        url.parse().map_err(|error| anyhow!("--embedder is not a valid URL: {error}"))?;
+    ensure!(
+        matches!(uri.scheme_str(), Some("http" | "https")),
+        "--embedder must use http or https"
+    );
     ensure!(
         uri.query().is_none() && uri.authority().is_some_and(|host| !host.as_str().contains('@')),
         "--embedder is stored, so it takes no password or query; put the key in {KEY_VARIABLE}"
@@ -96,12 +100,14 @@ impl Endpoint {
         }
         let body = json!({ "model": self.model, "input": texts });
         let (head, body) = request.send_json(body).map_err(unreachable)?.into_parts();
-        let body = body.into_with_config().limit(ANSWER_BYTES).read_to_vec().map_err(unreachable)?;
+        let body =
+            body.into_with_config().limit(ANSWER_BYTES).read_to_vec().map_err(unreachable)?;
         if head.status.is_success() {
             return vectors_of(&body, texts.len()).map_err(Failure::Lasting);
         }
         let cause = format!("answered {}: {}", head.status, self.complaint(&body));
-        let asked = head.headers.get("retry-after").and_then(|value| value.to_str().ok()?.parse().ok());
+        let asked =
+            head.headers.get("retry-after").and_then(|value| value.to_str().ok()?.parse().ok());
         Err(match head.status.as_u16() {
             401 | 403 => Failure::Lasting(format!("{cause} (check {KEY_VARIABLE})")),
             408 | 429 | 500.. => {

@@ -68,10 +68,15 @@ impl Session {
             [only] => format!("{name} has no text to index; {}: {}", only.path, only.reason),
             skipped => {
                 let mut counts = BTreeMap::<_, usize>::new();
-                skipped.iter().for_each(|skip| *counts.entry(word_for(skip.cause)).or_default() += 1);
-                let counts: Vec<String> = counts.iter().map(|(word, n)| format!("{n} {word}")).collect();
+                skipped
+                    .iter()
+                    .for_each(|skip| *counts.entry(word_for(skip.cause)).or_default() += 1);
+                let counts: Vec<String> =
+                    counts.iter().map(|(word, n)| format!("{n} {word}")).collect();
                 let (all, counts) = (counted(skipped.len(), "path"), counts.join(", "));
-                format!("{name} has no text to index: all {all} are skipped ({counts}); see `dowse files`")
+                format!(
+                    "{name} has no text to index: all {all} are skipped ({counts}); see `dowse files`"
+                )
             }
         })
     }
@@ -90,7 +95,8 @@ impl Session {
                     while !interrupt::is_requested()
                         && let Some(share) = next_share()
                         && sender.send(parse_share(project, &mut parser, share)).is_ok()
-                    {}
+                    {
+                    }
                 })?;
             }
             let mut parsed = 0;

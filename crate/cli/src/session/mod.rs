@@ -69,7 +69,10 @@ impl Session {
             None => {
                 let store = Store::of(global.project_path())?;
                 let project = if store.exists() && !store.project().exists() {
-                    say(format_args!("{} is gone; using its stored index", store.project().display()));
+                    say(format_args!(
+                        "{} is gone; using its stored index",
+                        store.project().display()
+                    ));
                     None
                 } else {
                     Some(Arc::new(Project::find(global.project_path())?))
@@ -186,7 +189,8 @@ impl Global {
 
     /// `--index`, or a `-C` that names an export.
     pub fn exported_file(&self) -> Option<&Path> {
-        let is_export = |path: &&Path| path.is_file() && path.extension().is_some_and(|e| e == "dowse");
+        let is_export =
+            |path: &&Path| path.is_file() && path.extension().is_some_and(|e| e == "dowse");
         self.index.as_deref().or(self.project.as_deref().filter(is_export))
     }
 }
@@ -211,7 +215,9 @@ fn open_or_start_over(turn: &Turn, manifest: &[u8]) -> Result<Index> {
         }
         Err(newer @ dowse_index::Error::NewerFormat(_)) => Err(newer.into()),
         Err(error) => {
-            say(format_args!("the stored index cannot be read ({error}), so it is being made again"));
+            say(format_args!(
+                "the stored index cannot be read ({error}), so it is being made again"
+            ));
             Ok(Index::default())
         }
     }

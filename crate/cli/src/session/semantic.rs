@@ -72,7 +72,10 @@ impl Session {
             // Another process may have left the keyword stage half done.
             if self.index.ready() == Ready::None {
                 self.refresh(false)?;
-                ensure!(self.index.ready() != Ready::None, "the index is partial, and its folder is gone");
+                ensure!(
+                    self.index.ready() != Ready::None,
+                    "the index is partial, and its folder is gone"
+                );
             }
         }
         Ok(())
@@ -88,7 +91,9 @@ impl Session {
             Ok(())
         };
         let bar = ProgressBar::hidden();
-        while self.in_turn(|session| session.keep_busy(&bar, pause, hand_out))? == Stop::SteppedAside {}
+        while self.in_turn(|session| session.keep_busy(&bar, pause, hand_out))?
+            == Stop::SteppedAside
+        {}
         Ok(())
     }
 
@@ -125,7 +130,9 @@ impl Session {
         let given = self.choice.clone().or_else(|| self.store.as_ref()?.embedder());
         let choice = given.map_or_else(|| Choice::implied_by(self.index.embedder()), Ok);
         match choice.and_then(|choice| Ok((choice.id()?, choice))) {
-            Ok((id, choice)) => (self.embedder, self.model) = (Some(id), ModelState::Chosen(choice)),
+            Ok((id, choice)) => {
+                (self.embedder, self.model) = (Some(id), ModelState::Chosen(choice))
+            }
             Err(error) => self.give_up_model(&error),
         }
     }
@@ -137,7 +144,9 @@ impl Session {
                 ModelState::Chosen(choice) => {
                     let (choice, requests) = (choice.clone(), self.requests);
                     let (sender, loading) = mpsc::channel();
-                    thread::spawn(move || drop(sender.send(surviving_panics(|| choice.load(requests)))));
+                    thread::spawn(move || {
+                        drop(sender.send(surviving_panics(|| choice.load(requests))))
+                    });
                     self.model = ModelState::Loading(loading);
                 }
                 ModelState::Loading(loading) => match loading.recv_timeout(POLL) {
@@ -218,7 +227,9 @@ impl Session {
 
     pub(super) fn take_job_outcome(&mut self, id: Key, outcome: Result<Vec<u8>>) {
         if let Err(error) = outcome.and_then(|output| Ok(self.index.finish_job(id, &output)?)) {
-            say(format_args!("a step of indexing failed, and the index does without it: {error:#}"));
+            say(format_args!(
+                "a step of indexing failed, and the index does without it: {error:#}"
+            ));
             self.index.job_failed(id, &error.to_string());
         }
     }

@@ -85,7 +85,8 @@ impl Line {
         for &(start, end) in marks {
             let start = (start as usize).clamp(done, units.len());
             let end = (end as usize).clamp(start, units.len());
-            self = self.text(piece(done, start)).styled(piece(start, end), Style::new().red().bold());
+            self =
+                self.text(piece(done, start)).styled(piece(start, end), Style::new().red().bold());
             done = end;
         }
         self.text(piece(done, units.len()))

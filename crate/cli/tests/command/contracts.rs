@@ -20,7 +20,10 @@ fn index_does_only_what_is_new_and_writes_nothing_into_the_project() {
     let third = project.row(&["index"]);
     assert_eq!(third["files_parsed"], 1);
     assert!(matches!(third["texts_embedded"].as_u64(), Some(1 | 2)), "{third}");
-    assert_has(&project.row(&["index", "--force"]), json!({ "files_parsed": 4, "texts_embedded": third["texts"] }));
+    assert_has(
+        &project.row(&["index", "--force"]),
+        json!({ "files_parsed": 4, "texts_embedded": third["texts"] }),
+    );
 }
 
 #[test]
@@ -39,8 +42,14 @@ fn files_chunks_and_calls_have_their_fields() {
     let project = Project::sample();
     project.write("node_modules/a/index.js", "");
     let files = project.rows(&["files"]);
-    assert_has(find(&files, "path", "outbox.py"), json!({ "status": "indexed", "language": "python", "reason": null }));
-    assert_has(find(&files, "path", "node_modules"), json!({ "status": "skipped", "reason": "installed dependencies" }));
+    assert_has(
+        find(&files, "path", "outbox.py"),
+        json!({ "status": "indexed", "language": "python", "reason": null }),
+    );
+    assert_has(
+        find(&files, "path", "node_modules"),
+        json!({ "status": "skipped", "reason": "installed dependencies" }),
+    );
 
     let chunks = project.rows(&["chunks"]);
     let send = find(&chunks, "name", "send");
@@ -50,7 +59,8 @@ fn files_chunks_and_calls_have_their_fields() {
         "doc": "Deliver an email, and try again if the server is down.",
     });
     assert_has(send, expected);
-    for (field, words) in [("signature", "def send(self"), ("card", "email"), ("text", "def send")] {
+    for (field, words) in [("signature", "def send(self"), ("card", "email"), ("text", "def send")]
+    {
         assert!(send[field].as_str().unwrap().contains(words), "{send:#}");
     }
 
@@ -64,10 +74,14 @@ fn files_chunks_and_calls_have_their_fields() {
 #[test]
 fn a_batch_answers_every_line_by_meaning() {
     let input = b"size of a round shape\r\n\n/(/\n\xff\xfe?\nresend mail after an outage";
-    let rows = Project::sample().pipe(input, &["search", "--batch", "--json", "--top", "3"]).ends(0).rows();
+    let rows = Project::sample()
+        .pipe(input, &["search", "--batch", "--json", "--top", "3"])
+        .ends(0)
+        .rows();
     assert_eq!(rows.len(), 5);
     assert_eq!(rows[0]["query"], "size of a round shape");
-    let expected = json!({ "path": "src/geometry.rs", "start_line": 1, "end_line": 4, "kind": "function" });
+    let expected =
+        json!({ "path": "src/geometry.rs", "start_line": 1, "end_line": 4, "kind": "function" });
     assert_has(&rows[0]["hits"][0], expected);
     assert_eq!(rows[1]["hits"], json!([]));
     assert!(rows[2]["error"].is_string() && rows[2]["hits"] == json!([]), "{}", rows[2]);
@@ -77,7 +91,8 @@ fn a_batch_answers_every_line_by_meaning() {
 #[test]
 fn a_mode_holds_for_its_run_alone() {
     let project = Project::sample();
-    let text = |arguments: &[&str]| find(&project.rows(arguments), "name", "send")["text"].to_string();
+    let text =
+        |arguments: &[&str]| find(&project.rows(arguments), "name", "send")["text"].to_string();
     assert!(!text(&["chunks"]).contains("transmit"));
     project.run(&["chunks", "--mode", "full"]).says("was signature and is now full");
     assert!(text(&["chunks", "--mode", "full"]).contains("transmit"));
@@ -89,8 +104,12 @@ fn a_mode_holds_for_its_run_alone() {
 
 #[test]
 fn context_keeps_its_budget() {
-    let context = Project::sample().row(&["context", "how is an email delivered", "--budget", "300"]);
-    assert!(context["text"].as_str().unwrap().contains("self.mailer.transmit(message)"), "{context}");
+    let context =
+        Project::sample().row(&["context", "how is an email delivered", "--budget", "300"]);
+    assert!(
+        context["text"].as_str().unwrap().contains("self.mailer.transmit(message)"),
+        "{context}"
+    );
     assert!(context["tokens"].as_u64().unwrap() <= 300);
 }
 
@@ -100,9 +119,15 @@ fn the_graph_commands_follow_calls() {
     project.run(&["definition", "Outbox.send"]).ends(0).prints("outbox.py:8: Outbox.send");
     project.run(&["callers", "encode"]).ends(0).prints("transport.py:3: return encode(message)");
     project.run(&["callees", "Outbox.send"]).ends(0).prints("Mailer.transmit at transport.py:2");
-    project.run(&["impact", "encode"]).ends(0).prints("Tests (1)\ntests/test_outbox.py:5: test_send");
+    project
+        .run(&["impact", "encode"])
+        .ends(0)
+        .prints("Tests (1)\ntests/test_outbox.py:5: test_send");
     let diff = "--- a/transport.py\n+++ b/transport.py\n@@ -7 +7 @@\n-    return message\n+    return message.upper()\n";
-    project.pipe(diff, &["impact", "-", "--hops", "1"]).ends(0).prints("Callers (1)\ntransport.py:3:");
+    project
+        .pipe(diff, &["impact", "-", "--hops", "1"])
+        .ends(0)
+        .prints("Callers (1)\ntransport.py:3:");
     assert_eq!(project.row(&["path", "send", "encode"])["calls"].as_array().unwrap().len(), 2);
     project.run(&["map"]).ends(0).prints("Outbox");
 

@@ -31,7 +31,10 @@ fn serve(answer: impl Fn(&Request) -> (u16, String) + Send + Sync + 'static) -> 
             let answer = Arc::clone(&answer);
             thread::spawn(move || {
                 let (status, body) = answer(&read_request(&stream, number));
-                let head = format!("Content-Length: {}\r\nRetry-After: 0\r\nConnection: close", body.len());
+                let head = format!(
+                    "Content-Length: {}\r\nRetry-After: 0\r\nConnection: close",
+                    body.len()
+                );
                 write!(stream, "HTTP/1.1 {status} Status\r\n{head}\r\n\r\n{body}")
             });
         }
@@ -72,19 +75,31 @@ fn an_endpoint_gets_parallel_requests_and_no_secrets() {
         wait_until(|| log.lock().unwrap().len() >= 3);
         if request.number == 1 { (429, String::new()) } else { embeddings(request) }
     });
-    let mut index = project.command(&["index", "--json", "--mode", "full", "--embed-requests", "3"]);
+    let mut index =
+        project.command(&["index", "--json", "--mode", "full", "--embed-requests", "3"]);
     index.args(["--embedder", &url, "--embed-model", "letters"]).env("DOWSE_EMBED_KEY", "sesame");
-    assert_has(&Run::by(&mut index).ends(0).rows()[0], json!({ "ready": "semantic", "embedder": "remote:letters" }));
+    assert_has(
+        &Run::by(&mut index).ends(0).rows()[0],
+        json!({ "ready": "semantic", "embedder": "remote:letters" }),
+    );
     for request in seen.lock().unwrap().iter() {
         assert!(request.starts_with("post /v1/embeddings") && request.contains("bearer sesame"));
         assert!(request.contains(r#""letters""#) && !request.replace(' ', "").contains("b2c3d4"));
     }
-    assert!(!contents(&project.beside("home")).iter().any(|(_, bytes)| bytes.windows(6).any(|w| w == b"sesame")));
+    assert!(
+        !contents(&project.beside("home"))
+            .iter()
+            .any(|(_, bytes)| bytes.windows(6).any(|w| w == b"sesame"))
+    );
 
     // The choice is remembered, and each vector went to its own text.
-    let card = find(&project.rows(&["chunks"]), "name", "disc_area")["card"].as_str().unwrap().to_owned();
+    let card =
+        find(&project.rows(&["chunks"]), "name", "disc_area")["card"].as_str().unwrap().to_owned();
     let letters: String = card.chars().filter(char::is_ascii_lowercase).collect();
-    assert_eq!(project.row(&["search", &letters, "--using", "vector"])["hits"][0]["name"], "disc_area");
+    assert_eq!(
+        project.row(&["search", &letters, "--using", "vector"])["hits"][0]["name"],
+        "disc_area"
+    );
 
     project.run(&["export", "a.dowse"]).ends(0);
     project.run(&["--index", "a.dowse", "search", "send"]).ends(0).says("--embed-model letters");
@@ -100,8 +115,10 @@ fn an_endpoint_that_fails_is_named_and_keywords_go_on() {
         (200, r#"{"data": []}"#, "with 0 vectors"),
     ] {
         let url = serve(move |_| (status, body.to_owned()));
-        let mut search = project.command(&["search", "transmit", "--embedder", &url, "--embed-model", "m"]);
-        let run = Run::by(search.env("DOWSE_EMBED_KEY", "sesame")).ends(0).prints("transport.py:2:");
+        let mut search =
+            project.command(&["search", "transmit", "--embedder", &url, "--embed-model", "m"]);
+        let run =
+            Run::by(search.env("DOWSE_EMBED_KEY", "sesame")).ends(0).prints("transport.py:2:");
         assert!(!run.says("by keyword only").says(named).stderr.contains("sesame"));
     }
 }
@@ -120,7 +137,15 @@ fn ctrl_c_stores_the_finished_work() {
         }
         embeddings(request)
     });
-    let child = project.start(&["index", "--embedder", &url, "--embed-model", "m", "--embed-requests", "1"]);
+    let child = project.start(&[
+        "index",
+        "--embedder",
+        &url,
+        "--embed-model",
+        "m",
+        "--embed-requests",
+        "1",
+    ]);
     wait_until(|| asked.load(SeqCst) > stall_at);
     std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
     Run::of(child).ends(130).says("interrupted");
@@ -153,7 +178,11 @@ fn a_failed_or_corrupt_download_leaves_keyword_search() {
             command.env_remove("DOWSE_MODEL").env("HF_ENDPOINT", &hub);
             Run::by(command.env("HOME", project.beside("cache")).env_remove("XDG_CACHE_HOME"))
         };
-        run(&["search", "transmit"]).ends(0).prints("transport.py:2:").says("by keyword only").says(named);
+        run(&["search", "transmit"])
+            .ends(0)
+            .prints("transport.py:2:")
+            .says("by keyword only")
+            .says(named);
         run(&["search", "transmit", "--using", "vector"]).ends(2).says(named);
         run(&["index"]).ends(2).says("keyword search works").says(named);
         assert_eq!(run(&["search", "transmit", "--using", "keyword"]).ends(0).stderr, "");

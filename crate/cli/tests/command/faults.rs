@@ -24,7 +24,11 @@ fn any_damaged_or_missing_part_is_reported_and_rebuilt() {
             _ => fs::write(path, damaged).unwrap(),
         }
         let run = project.run(&["files"]).ends(0);
-        assert!(run.stderr.contains("checksum") || run.stderr.contains("missing"), "{}", run.stderr);
+        assert!(
+            run.stderr.contains("checksum") || run.stderr.contains("missing"),
+            "{}",
+            run.stderr
+        );
         assert_eq!(project.answers(), expected, "{path:?}");
         assert_has(&project.row(&["status"]), json!({ "ready": "semantic", "damage": [] }));
     }
@@ -39,7 +43,9 @@ fn a_newer_format_is_refused_and_left_untouched() {
     manifest[8] += 1;
     fs::write(store.join("manifest"), manifest).unwrap();
     let before = contents(&store);
-    for arguments in [&["search", "send"][..], &["index", "--force"], &["status"], &["import", "a.dowse"]] {
+    for arguments in
+        [&["search", "send"][..], &["index", "--force"], &["status"], &["import", "a.dowse"]]
+    {
         project.run(arguments).ends(2).says("from a newer Dowse");
     }
     assert_eq!(contents(&store), before);
@@ -80,7 +86,10 @@ fn a_file_that_changes_or_vanishes_after_being_listed_is_reported() {
     assert!(child.wait().unwrap().success(), "{said}");
     assert!(said.contains("outbox.py could not be read: it vanished"), "{said}");
     assert!(said.contains("transport.py changed while it was being read"), "{said}");
-    assert_has(&project.row(&["index", "--no-embed"]), json!({ "files": 3, "skipped": 0, "warnings": [] }));
+    assert_has(
+        &project.row(&["index", "--no-embed"]),
+        json!({ "files": 3, "skipped": 0, "warnings": [] }),
+    );
 }
 
 #[test]
@@ -89,7 +98,10 @@ fn processes_that_share_a_project_end_with_one_whole_index() {
     project.write_modules(0..20, "first");
     alone.write_modules(0..20, "first");
     let commands = [&["index"][..], &["search", "first"], &["calls"], &["index"]];
-    for child in commands.map(|arguments| project.start(arguments)).map(|child| std::thread::spawn(|| Run::of(child))) {
+    for child in commands
+        .map(|arguments| project.start(arguments))
+        .map(|child| std::thread::spawn(|| Run::of(child)))
+    {
         child.join().unwrap().ends(0);
     }
     assert_has(&project.row(&["status"]), json!({ "ready": "semantic", "damage": [] }));

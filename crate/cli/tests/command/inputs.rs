@@ -27,7 +27,10 @@ fn a_wrong_setting_is_named() {
 #[test]
 fn a_lone_file_and_a_zip_are_projects() {
     let project = Project::sample();
-    assert_has(&project.row(&["-C", "my project/outbox.py", "files"]), json!({ "path": "outbox.py" }));
+    assert_has(
+        &project.row(&["-C", "my project/outbox.py", "files"]),
+        json!({ "path": "outbox.py" }),
+    );
 
     let mut zip = ZipWriter::new(fs::File::create(project.beside("app.ZIP")).unwrap());
     zip.start_file("app-main/lib/transport.py", SimpleFileOptions::default()).unwrap();
@@ -50,7 +53,13 @@ fn a_file_from_windows_has_the_same_chunks() {
 #[test]
 fn a_store_inside_the_project_is_not_indexed() {
     let project = Project::of(&[("a.py", "x = 1\n")]);
-    let index = || Run::by(project.command(&["index", "--no-embed", "--json"]).env("DOWSE_HOME", project.root().join("home")));
+    let index = || {
+        Run::by(
+            project
+                .command(&["index", "--no-embed", "--json"])
+                .env("DOWSE_HOME", project.root().join("home")),
+        )
+    };
     index().ends(0);
     assert_eq!(index().rows()[0]["files"], 1);
 }
@@ -74,7 +83,9 @@ fn links_and_pipes_are_accounted_for_and_never_followed() {
 fn escape_codes_stay_text() {
     let codes = "\x1b]0;title\x07 \u{9b}2J \u{202e}";
     let (path, padding) = (format!("a\n{codes}.py"), "# Some ordinary text.\n".repeat(9));
-    let code = format!("def alarm(a='{codes}'):\n    \"\"\"Rings {codes}.\"\"\"\n    alarm('{codes}')\n{padding}");
+    let code = format!(
+        "def alarm(a='{codes}'):\n    \"\"\"Rings {codes}.\"\"\"\n    alarm('{codes}')\n{padding}"
+    );
     let project = Project::of(&[(&path, &code)]);
     for arguments in [
         &["files"][..],
@@ -92,7 +103,10 @@ fn escape_codes_stay_text() {
             let run = project.run(&[arguments, form].concat());
             let shown = run.stdout + &run.stderr;
             assert!(shown.contains("title"), "{arguments:?}: {shown:?}");
-            assert!(!shown.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']), "{arguments:?}: {shown:?}");
+            assert!(
+                !shown.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']),
+                "{arguments:?}: {shown:?}"
+            );
         }
     }
     assert_eq!(project.row(&["files"])["path"], path);

@@ -54,7 +54,8 @@ fn a_missing_slow_or_crashing_server_costs_only_the_notes() {
             fs::write(programs.join("gleam"), format!("#!/bin/sh\n{script}\n")).unwrap();
             fs::set_permissions(programs.join("gleam"), fs::Permissions::from_mode(0o755)).unwrap();
         }
-        let mut index = project.command(&["index", "--no-embed", "--lsp", "--lsp-timeout", patience]);
+        let mut index =
+            project.command(&["index", "--no-embed", "--lsp", "--lsp-timeout", patience]);
         Run::by(index.env("PATH", &programs)).ends(0).says("going on without").says(named);
         project.run(&["definition", "add"]).ends(0);
     }

@@ -23,8 +23,10 @@ fn an_export_moves_to_another_machine_with_nothing_redone() {
 fn a_bad_file_is_refused_with_nothing_half_imported() {
     let project = Project::sample();
     project.run(&["export", "--no-embed", "a.dowse"]).ends(0);
-    let (sound, before) = (fs::read(project.beside("a.dowse")).unwrap(), contents(&project.store()));
-    let changed_at = |at: usize| [&sound[..at], &[sound[at].wrapping_add(1)], &sound[at + 1..]].concat();
+    let (sound, before) =
+        (fs::read(project.beside("a.dowse")).unwrap(), contents(&project.store()));
+    let changed_at =
+        |at: usize| [&sound[..at], &[sound[at].wrapping_add(1)], &sound[at + 1..]].concat();
     for (bytes, named) in [
         (sound[..sound.len() / 2].to_vec(), "cut short"),
         (changed_at(sound.len() / 2), "altered"),

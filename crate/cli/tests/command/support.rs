@@ -71,7 +71,8 @@ impl Project {
     /// Files of ten functions each, all different, and different in each `edition`.
     pub fn write_modules(&self, numbers: impl IntoIterator<Item = usize>, edition: &str) {
         for file in numbers {
-            let function = |n| format!("def {edition}_{file}_{n}(x):\n    return {edition}_{file}_0(x)\n\n");
+            let function =
+                |n| format!("def {edition}_{file}_{n}(x):\n    return {edition}_{file}_0(x)\n\n");
             self.write(&format!("m{file}.py"), (0..10).map(function).collect::<String>());
         }
     }
@@ -147,7 +148,11 @@ impl Run {
     pub fn of(child: Child) -> Self {
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     pub fn by(command: &mut Command) -> Self {

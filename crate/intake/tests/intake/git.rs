@@ -12,11 +12,39 @@ use proptest::{
 use crate::{Tree, listed};
 
 const FOLDERS: &[&str] = &["a", "b", "doc", "a b", "ü"];
-const FILES: &[&str] = &["x.c", "y.c", "x.log", "X.LOG", "ab", "#n", "!n", "{a,b}", "1.c", "n ", "[a]"];
+const FILES: &[&str] =
+    &["x.c", "y.c", "x.log", "X.LOG", "ab", "#n", "!n", "{a,b}", "1.c", "n ", "[a]"];
 const PIECES: &[&str] = &[
-    "a", "b", "doc", "a b", "ü", "*", "*", "**", "**", "*.c", "x.*", "*.log", "?", "?.c", "[xy].c",
-    "[!x].c", "a[!x]x.c", "[a-b]", "[[:digit:]].c", "a*", "a**", "**.c", "\\#n", "#n", "\\!n", "{a,b}",
-    "n\\ ", "x.c  ", "[a", "\\[a\\]",
+    "a",
+    "b",
+    "doc",
+    "a b",
+    "ü",
+    "*",
+    "*",
+    "**",
+    "**",
+    "*.c",
+    "x.*",
+    "*.log",
+    "?",
+    "?.c",
+    "[xy].c",
+    "[!x].c",
+    "a[!x]x.c",
+    "[a-b]",
+    "[[:digit:]].c",
+    "a*",
+    "a**",
+    "**.c",
+    "\\#n",
+    "#n",
+    "\\!n",
+    "{a,b}",
+    "n\\ ",
+    "x.c  ",
+    "[a",
+    "\\[a\\]",
 ];
 
 fn folder() -> impl Strategy<Value = String> {
@@ -31,8 +59,9 @@ fn pattern() -> impl Strategy<Value = String> {
 
 fn project() -> impl Strategy<Value = Vec<(String, String)>> {
     let file = (folder(), select(FILES)).prop_map(|(folder, name)| (folder + name, String::new()));
-    let rules = (prop_oneof![Just(String::new()), folder()], vec(pattern(), 1..6), select(&["\n", "\r\n"]))
-        .prop_map(|(folder, patterns, end)| (folder + ".gitignore", patterns.join(end)));
+    let rules =
+        (prop_oneof![Just(String::new()), folder()], vec(pattern(), 1..6), select(&["\n", "\r\n"]))
+            .prop_map(|(folder, patterns, end)| (folder + ".gitignore", patterns.join(end)));
     (vec(file, 40), vec(rules, 1..5)).prop_map(|(files, rules)| [files, rules].concat())
 }
 

@@ -108,7 +108,8 @@ fn a_list_of_exceptions_does_not_open_every_folder() {
 
 #[test]
 fn include_narrows_and_exclude_wins() {
-    let files = ["a.md", "dist/a.js", "docs/a.py", "src/a.py", "src/a.ts", "src/gen/a.py", "src/.env"];
+    let files =
+        ["a.md", "dist/a.js", "docs/a.py", "src/a.py", "src/a.ts", "src/gen/a.py", "src/.env"];
     for (settings, expected) in [
         (r#"{"include": ["src"]}"#, &["src/a.py", "src/a.ts", "src/gen/a.py"][..]),
         (r#"{"include": ["./src/**"], "exclude": ["src\\gen"]}"#, &["src/a.py", "src/a.ts"]),
@@ -127,7 +128,8 @@ fn include_narrows_and_exclude_wins() {
 
 #[test]
 fn the_host_can_force_exact_paths() {
-    let mut tree = Tree::of(&[".gitignore=*.log\nout/", "a[1].log", "b.log", "out/a.py", "out/b.py"]);
+    let mut tree =
+        Tree::of(&[".gitignore=*.log\nout/", "a[1].log", "b.log", "out/a.py", "out/b.py"]);
     let force = vec!["a[1].log".to_owned(), "out/a.py".to_owned()];
     let walked = walk(&mut tree, Overrides { force, ..Overrides::default() }).unwrap();
     assert_eq!(listed(&walked), [".gitignore", "a[1].log", "out/a.py"]);
@@ -152,7 +154,10 @@ fn sizes_links_and_unreadable_folders_are_accounted_for() {
     walker.give_up("private", "permission denied").unwrap();
     let walked = walker.finish();
     assert_eq!(listed(&walked), ["at-limit.c"]);
-    assert_eq!(reason(&walked, "huge.c"), "too large: 16.1 MiB, and the limit for a file is 16 MiB");
+    assert_eq!(
+        reason(&walked, "huge.c"),
+        "too large: 16.1 MiB, and the limit for a file is 16 MiB"
+    );
     assert!(reason(&walked, "table.csv").ends_with("a data file is 2 MiB"));
     assert_eq!(reason(&walked, "link"), "symbolic link");
     assert_eq!(reason(&walked, "private"), "unreadable: permission denied");
@@ -173,5 +178,8 @@ fn endless_nesting_ends_at_the_limit() {
 #[test]
 fn too_many_files_are_refused() {
     let entries = vec![entry("a", EntryKind::File, 0); limits::FILE_COUNT + 1];
-    assert_eq!(Walker::new(Overrides::default()).visit("", &entries, &[]), Err(Error::TooManyFiles));
+    assert_eq!(
+        Walker::new(Overrides::default()).visit("", &entries, &[]),
+        Err(Error::TooManyFiles)
+    );
 }

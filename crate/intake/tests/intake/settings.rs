@@ -4,8 +4,11 @@ use dowse_types::{ChunkMode, Settings};
 #[test]
 fn a_mark_comments_and_trailing_commas_are_fine() {
     let text = "\u{feff}{\r\n// all of it\r\n\"chunk_mode\": \"full\", /* not */ \"exclude\": [\"a\",],\r\n}";
-    let expected =
-        Settings { chunk_mode: Some(ChunkMode::Full), exclude: vec!["a".into()], ..Settings::default() };
+    let expected = Settings {
+        chunk_mode: Some(ChunkMode::Full),
+        exclude: vec!["a".into()],
+        ..Settings::default()
+    };
     assert_eq!(parse_settings(text.as_bytes()), Ok(expected.clone()));
     let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(parse_settings(&wide), Ok(expected));
@@ -16,7 +19,10 @@ fn a_mark_comments_and_trailing_commas_are_fine() {
 fn what_is_wrong_is_named() {
     for (text, named) in [
         (r#"{"chunkMode": "full"}"#, r#"unknown key "chunkMode""#),
-        (r#"{"chunk_mode": "fast"}"#, r#""chunk_mode": expected "signature" or "full", found "fast""#),
+        (
+            r#"{"chunk_mode": "fast"}"#,
+            r#""chunk_mode": expected "signature" or "full", found "fast""#,
+        ),
         (r#"{"include": [3]}"#, r#""include": expected patterns such as "src/**", found 3"#),
         (r#"{"exclude": ["[a"]}"#, r#""exclude": "[a" is not a pattern"#),
         ("[]", "expected an object"),
