@@ -18,12 +18,11 @@ fn main() {
     for folder in folders {
         let settings = object(table(&folder, "language.toml"));
         let chunks = query(&folder, "chunks.scm");
-        let references = query(&folder, "references.scm");
-        let reference_rules = object(table(&folder, "references.toml"));
+        let reference_rules = format!("[{}]", lineage(&folder, "references.toml").join(","));
         writeln!(
             code,
             "Folder {{ name: {folder:?}, settings: {settings:?}, chunks: {chunks:?}, \
-             references: {references:?}, reference_rules: {reference_rules:?} }},"
+             reference_rules: {reference_rules:?} }},"
         )
         .expect("writing to a string");
     }
@@ -46,11 +45,22 @@ fn query(folder: &str, file: &str) -> String {
 
 /// Each key with its value as JSON. `inherits = "FOLDER"` supplies the keys that are missing.
 fn table(folder: &str, file: &str) -> BTreeMap<String, String> {
-    let text = read(folder, file).unwrap_or_default();
-    let own = DeTable::parse(&text).unwrap_or_else(|error| panic!("{folder}/{file}: {error}"));
-    let mut own = entries(own.get_ref());
+    let mut own = own_table(folder, file);
     let parent = own.remove("inherits").map(|parent| table(parent.trim_matches('"'), file));
     parent.unwrap_or_default().into_iter().chain(own).collect()
+}
+
+/// The file as JSON, after those that it inherits.
+fn lineage(folder: &str, file: &str) -> Vec<String> {
+    let mut own = own_table(folder, file);
+    let parent = own.remove("inherits").map(|parent| lineage(parent.trim_matches('"'), file));
+    parent.unwrap_or_default().into_iter().chain([object(own)]).collect()
+}
+
+fn own_table(folder: &str, file: &str) -> BTreeMap<String, String> {
+    let text = read(folder, file).unwrap_or_default();
+    let own = DeTable::parse(&text).unwrap_or_else(|error| panic!("{folder}/{file}: {error}"));
+    entries(own.get_ref())
 }
 
 fn entries(table: &DeTable<'_>) -> BTreeMap<String, String> {

@@ -4,6 +4,7 @@
 
 mod graph;
 mod importance;
+mod language;
 mod resolve;
 mod traverse;
 

@@ -17,7 +17,6 @@ pub(crate) struct Folder {
     pub name: &'static str,
     pub settings: &'static str,
     pub chunks: &'static str,
-    pub references: &'static str,
     pub reference_rules: &'static str,
 }
 

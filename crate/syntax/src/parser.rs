@@ -32,6 +32,7 @@ impl Parser {
             Ok((sketch, references)) => (sketch, references, None),
             Err(why) => (text::sketch(language, &source), References::default(), Some(why)),
         };
+        let references = crate::references::of_build_file(path, text).unwrap_or(references);
         let comment = CommentSyntax {
             open: language.comment.open.clone(),
             close: language.comment.close.clone(),

@@ -85,10 +85,15 @@ impl Flags {
     pub const TEST: Self = Self(1 << 5);
     /// A case of an enumeration: calling it makes a value of its parent.
     pub const VARIANT: Self = Self(1 << 6);
-    pub const STATIC: Self = Self(1 << 7);
+    /// Declared in a function or a block, so no member of its parent.
+    pub const LOCAL: Self = Self(1 << 7);
     pub const MACRO: Self = Self(1 << 8);
     /// One of several declarations that make up a type.
     pub const PARTIAL: Self = Self(1 << 9);
+    /// A name for other files, which its own file cannot use.
+    pub const EXPORT: Self = Self(1 << 10);
+    /// An import that holds in every file of its namespace.
+    pub const GLOBAL: Self = Self(1 << 11);
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
@@ -112,6 +117,8 @@ pub enum Term {
         name: NameIndex,
     },
     Definition(DefinitionIndex),
+    /// The name of a macro, where macros have names of their own.
+    Macro(NameIndex),
     /// What an import names, as it is written.
     Module(NameIndex),
     /// `value.name`
@@ -137,8 +144,10 @@ pub enum Term {
         of: TermIndex,
         arguments: TermList,
     },
-    /// What iterating over a value, indexing it or unwrapping it gives.
+    /// What iterating over a value or unwrapping it gives.
     Element(TermIndex),
+    /// `value[key]`
+    Index(TermIndex),
     Tuple(TermList),
     Item {
         of: TermIndex,
@@ -155,9 +164,9 @@ pub enum Term {
     Union(TermList),
     /// All of these at once.
     Intersection(TermList),
-    /// The receiver within a type or an extension.
+    /// The receiver within a type or an extension; within a module, that module.
     This(DefinitionIndex),
-    /// The same, seen as its supertypes.
+    /// The receiver seen as its supertypes, or the module around a module.
     Super(DefinitionIndex),
 }
 
@@ -207,9 +216,37 @@ impl References {
         builder.finish()
     }
 
+    /// Whether every index lies in its table, as it does unless stored data was damaged.
+    pub fn is_sound(&self) -> bool {
+        let name_count = self.names.matches('\n').count();
+        let is_name = |name: NameIndex| (name as usize) < name_count;
+        let is_definition = |at: DefinitionIndex| (at as usize) < self.definitions.len();
+        let is_term = |term: TermIndex| (term as usize) < self.terms.len();
+        let is_sound_term = |term: &Term| match *term {
+            Term::Unknown | Term::Tuple(_) | Term::Union(_) | Term::Intersection(_) => true,
+            Term::Builtin(name) | Term::Macro(name) | Term::Module(name) => is_name(name),
+            Term::Name { scope, name } => is_definition(scope) && is_name(name),
+            Term::Definition(at) | Term::This(at) | Term::Super(at) => is_definition(at),
+            Term::Member { of, name } | Term::Path { of, name } => is_term(of) && is_name(name),
+            Term::Or(first, second) => is_term(first) && is_term(second),
+            Term::Instance(of) | Term::Value(of) | Term::Element(of) | Term::Index(of) => is_term(of),
+            Term::Call { callee: of, .. } | Term::Apply { of, .. } => is_term(of),
+            Term::Item { of, .. } | Term::Parameter { of, .. } => is_term(of),
+        };
+        let is_sound_definition = |(definition, at): (&Definition, u32)| {
+            definition.parent < at.max(1) && is_name(definition.name) && is_term(definition.value)
+        };
+        let is_sound_call =
+            |call: &CallSite| is_name(call.name) && is_definition(call.within) && is_term(call.term);
+        self.terms.iter().all(is_sound_term)
+            && self.lists.iter().copied().all(is_term)
+            && self.definitions.iter().zip(0..).all(is_sound_definition)
+            && self.calls.iter().all(is_sound_call)
+    }
+
     pub fn list(&self, list: TermList) -> &[TermIndex] {
         let start = list.start as usize;
-        self.lists.get(start..start + list.count as usize).unwrap_or_default()
+        self.lists.get(start..start.saturating_add(list.count as usize)).unwrap_or_default()
     }
 }
 

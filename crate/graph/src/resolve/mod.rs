@@ -1,45 +1,85 @@
-//! Links each call to the function of its name in the same file.
+//! Links every call to its definition, by evaluating the callee's term.
+//!
+//! Evaluation is lazy and remembered: a call asks for its receiver's value, that asks for a
+//! function's return type, and so on across files. Depth and work are bounded, and whatever needs
+//! itself is unknown, so any input ends.
 
-use dowse_types::DefinitionKind;
+mod assemble;
+mod evaluate;
+mod foreign;
+mod generics;
+mod hierarchy;
+mod invoke;
+mod library;
+mod lookup;
+mod modules;
+mod project;
+mod targets;
+mod values;
+
+use std::rc::Rc;
+
+use dowse_types::{DefinitionKind, Flags};
 use rustc_hash::FxHashMap;
 
-use crate::{
-    CallGraph, Confidence, SourceFile, SymbolKind,
-    graph::{Outcome, StoredCall, StoredSymbol},
+use self::{
+    evaluate::{NOT_EVALUATED, Want},
+    library::Library,
+    modules::Modules,
+    project::{File, Name, Project, Space},
+    values::{ValueId, Values},
 };
+use crate::{CallGraph, SourceFile};
+
+struct Resolver<'a> {
+    project: Project<'a>,
+    modules: Modules<'a>,
+    library: Library,
+    values: Values,
+    /// The members that the project adds to libraries' types, by language root and type name.
+    foreign_spaces: FxHashMap<(Space, Name), Space>,
+    /// By file: whether it neither imports nor exports anything.
+    scripts: Vec<bool>,
+
+    /// By term, then by [`Want`].
+    evaluated: Vec<[ValueId; 4]>,
+    ancestors: FxHashMap<ValueId, Rc<[ValueId]>>,
+    /// What a space's wildcard imports give for a name.
+    imported: FxHashMap<(Space, Name, Want), Option<ValueId>>,
+    /// The keys of `imported` that hold only for the search under way.
+    provisional: Vec<(Space, Name, Want)>,
+    is_in_wildcard: bool,
+
+    depth: u32,
+    fuel: u32,
+    /// How often the depth or the fuel has run out.
+    cut_short: u32,
+}
 
 pub(crate) fn resolve(files: &[SourceFile<'_>]) -> CallGraph {
-    let mut graph = CallGraph::default();
-    for (source, file) in files.iter().zip(0..) {
-        let (first_name, first_symbol) = (graph.names.len() as u32, graph.symbols.len() as u32);
-        graph.names.extend(source.references.names.lines().map(Box::from));
-        let mut named = FxHashMap::default();
-        for definition in &source.references.definitions {
-            let is_file = definition.kind == DefinitionKind::Module;
-            named.insert(definition.name, graph.symbols.len() as u32);
-            graph.symbols.push(StoredSymbol {
-                file,
-                line: definition.line,
-                name: first_name + definition.name,
-                kind: if is_file { SymbolKind::File } else { SymbolKind::Function },
-                owner: None,
-                is_test: false,
-                importance: 0,
-            });
-        }
-        for site in &source.references.calls {
-            let targets: Vec<_> = named.get(&site.name).copied().into_iter().collect();
-            let confidence =
-                if targets.is_empty() { Confidence::External } else { Confidence::Resolved };
-            graph.calls.push(StoredCall {
-                line: site.line,
-                name: first_name + site.name,
-                from: first_symbol + site.within,
-                outcome: graph.outcomes.len() as u32,
-            });
-            graph.outcomes.push(Outcome { confidence, targets, is_super: false });
-        }
-        graph.call_ends.push(graph.calls.len() as u32);
-    }
-    graph
+    let mut project = Project::new(files);
+    let term_count = project.files.iter().map(|file| file.references.terms.len()).sum();
+    let mut resolver = Resolver {
+        modules: Modules::new(&project),
+        library: Library::new(&mut project),
+        scripts: project.files.iter().map(is_script).collect(),
+        project,
+        values: Values::default(),
+        foreign_spaces: FxHashMap::default(),
+        evaluated: vec![[NOT_EVALUATED; 4]; term_count],
+        ancestors: FxHashMap::default(),
+        imported: FxHashMap::default(),
+        provisional: Vec::new(),
+        is_in_wildcard: false,
+        depth: 0,
+        fuel: 0,
+        cut_short: 0,
+    };
+    resolver.apply_extensions();
+    resolver.assemble()
+}
+
+fn is_script(file: &File<'_>) -> bool {
+    let mut definitions = file.references.definitions.iter();
+    !definitions.any(|def| def.kind == DefinitionKind::Import || def.flags.has(Flags::EXPORT))
 }

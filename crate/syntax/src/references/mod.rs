@@ -1,19 +1,37 @@
-//! The names that a file defines and uses.
+//! Reduces a syntax tree to the names that its file defines and uses.
+//!
+//! A language's `references.toml` says what each kind of node declares and stands for. One pass
+//! over the tree runs the declarations, and so learns every scope. A second works out the term of
+//! each call, putting each local variable's value in its place.
+
+mod bindings;
+mod build_files;
+mod declarations;
+mod extraction;
+mod form;
+mod rules;
+mod scopes;
+mod selector;
+mod terms;
+mod tree;
 
 use dowse_types::References;
-use tree_sitter::{Language, Query, Tree};
+use tree_sitter::{Language, Tree};
 
-/// One language's `references.scm` and `references.toml`, ready for use.
-pub(crate) struct Extractor;
+pub(crate) use self::build_files::of_build_file;
+use self::{extraction::Extraction, rules::Rules, tree::FlatTree};
+
+/// One language's rules, ready for use.
+pub(crate) struct Extractor(Rules);
 
 impl Extractor {
-    /// `rules` is `references.toml` as JSON.
-    pub(crate) fn new(grammar: &Language, query: &str, _rules: &str) -> Result<Self, String> {
-        Query::new(grammar, query).map(|_| Self).map_err(|error| error.to_string())
+    /// `rules` is `references.toml`, after the files that it inherits, as a JSON array.
+    pub(crate) fn new(grammar: &Language, rules: &str) -> Result<Self, String> {
+        Rules::new(grammar, rules).map(Self)
     }
 
     /// The tree's bytes and rows are those of `text`, the whole file, also for embedded scripts.
-    pub(crate) fn extract(&mut self, _tree: &Tree, _text: &str) -> References {
-        References::default()
+    pub(crate) fn extract(&self, tree: &Tree, text: &str) -> References {
+        Extraction::new(&self.0, &FlatTree::new(tree, text)).run()
     }
 }

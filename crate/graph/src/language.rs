@@ -1,0 +1,141 @@
+//! How each language links its files together.
+
+/// Which files see each other's top-level names without an import.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sharing {
+    /// None: each file is a module.
+    File,
+    /// None, and a module's path makes it a member of its folder's module.
+    Tree,
+    /// Those of one folder.
+    Folder,
+    /// All, within the namespaces that they declare.
+    Global,
+}
+
+/// How to read what an import names.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Imports {
+    /// A path from the importing file, or one that a build file maps.
+    Relative,
+    /// The end of a file's path.
+    Suffix,
+    /// A namespace or one of its members.
+    Namespace,
+    Python,
+    Rust,
+    Go,
+}
+
+pub(crate) struct Language {
+    /// Names as the parser gives them. Languages of one entry can call each other.
+    pub names: &'static [&'static str],
+    pub sharing: Sharing,
+    pub imports: Imports,
+    /// What may follow an imported path to make a file's, in the order in which it is tried.
+    pub endings: &'static [&'static str],
+    /// Functions of one name are told apart by their parameters.
+    pub overloads: bool,
+    /// Functions of one name and length are the clauses of one function.
+    pub clauses: bool,
+    /// A namespace sees the members of those whose names begin its own.
+    pub nested_namespaces: bool,
+    /// A variable may hold a type or a module.
+    pub types_are_values: bool,
+    /// A type implements every interface whose methods it has.
+    pub structural: bool,
+    /// Collections hand out their elements wrapped in an option.
+    pub wraps_elements: bool,
+    /// Iterating over a map gives its keys, not pairs.
+    pub iterates_keys: bool,
+}
+
+const ANY: Language = Language {
+    names: &[],
+    sharing: Sharing::Global,
+    imports: Imports::Namespace,
+    endings: &[""],
+    overloads: false,
+    clauses: false,
+    nested_namespaces: false,
+    types_are_values: false,
+    structural: false,
+    wraps_elements: false,
+    iterates_keys: false,
+};
+
+#[rustfmt::skip]
+const SCRIPT_ENDINGS: &[&str] = &[
+    "", ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".svelte",
+    "/index.ts", "/index.tsx", "/index.js", "/index.jsx", "/index.mjs", "/index.d.ts",
+];
+
+/// A language that is not listed has global names and imports namespaces.
+const LANGUAGES: &[Language] = &[
+    Language {
+        names: &["python", "notebook"],
+        sharing: Sharing::Tree,
+        imports: Imports::Python,
+        endings: &["/__init__.py", "/__init__.pyi"],
+        types_are_values: true,
+        iterates_keys: true,
+        ..ANY
+    },
+    Language {
+        names: &["typescript", "tsx", "javascript", "vue", "svelte", "html"],
+        sharing: Sharing::File,
+        imports: Imports::Relative,
+        endings: SCRIPT_ENDINGS,
+        types_are_values: true,
+        ..ANY
+    },
+    Language {
+        names: &["rust"],
+        sharing: Sharing::Tree,
+        imports: Imports::Rust,
+        endings: &["/mod.rs", "/lib.rs", "/main.rs"],
+        wraps_elements: true,
+        ..ANY
+    },
+    Language {
+        names: &["go"],
+        sharing: Sharing::Folder,
+        imports: Imports::Go,
+        structural: true,
+        ..ANY
+    },
+    Language { names: &["java", "kotlin", "scala"], overloads: true, ..ANY },
+    Language { names: &["csharp"], overloads: true, nested_namespaces: true, ..ANY },
+    Language { names: &["c", "cpp"], overloads: true, nested_namespaces: true, ..ANY },
+    Language { names: &["swift"], overloads: true, ..ANY },
+    Language { names: &["ruby"], endings: &[".rb", ""], types_are_values: true, ..ANY },
+    Language { names: &["elixir"], overloads: true, clauses: true, ..ANY },
+    Language { names: &["haskell"], clauses: true, ..ANY },
+    Language {
+        names: &["gleam"],
+        sharing: Sharing::File,
+        imports: Imports::Suffix,
+        endings: &[".gleam"],
+        ..ANY
+    },
+    Language {
+        names: &["lua"],
+        imports: Imports::Suffix,
+        endings: &[".lua", "/init.lua"],
+        types_are_values: true,
+        ..ANY
+    },
+    Language {
+        names: &["zig"],
+        sharing: Sharing::File,
+        imports: Imports::Relative,
+        types_are_values: true,
+        ..ANY
+    },
+];
+
+impl Language {
+    pub fn named(name: &str) -> &'static Self {
+        LANGUAGES.iter().find(|language| language.names.contains(&name)).unwrap_or(&ANY)
+    }
+}

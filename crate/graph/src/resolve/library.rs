@@ -1,0 +1,144 @@
+//! The little that must be known of standard libraries to follow a value through their containers.
+
+use rustc_hash::FxHashMap;
+
+use super::project::{Name, Project};
+
+/// What a library's type or function is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// Says nothing about a value.
+    Anything,
+    /// Behaves as its type argument.
+    Wrapper,
+    /// Behaves as any one of its type arguments.
+    Choice,
+    /// Holds keys and values.
+    Map,
+    Tuple,
+    /// A function type whose last argument is its result.
+    Callable,
+    Number,
+    Scalar,
+    /// A function that returns its first argument, or a copy.
+    Identity,
+    /// A function that returns a collection of the same elements.
+    Recollect,
+    /// A function that returns an option holding its argument.
+    Wrap,
+    Enumerate,
+    /// A function that returns one element of its argument.
+    Pick,
+}
+
+/// What a method of a library's container returns.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Gives {
+    Itself,
+    /// An element, which some languages wrap in an option.
+    Element,
+    /// An element, never wrapped.
+    Unwrapped,
+    Elements,
+    Keys,
+    Values,
+    Pairs,
+    Numbered,
+    /// A container of what its closure returns.
+    Mapped,
+    /// What its closure returns.
+    FlatMapped,
+    /// Nothing of interest, but its closure is given each element.
+    Visits,
+}
+
+const KINDS: &[(Kind, &str)] = &[
+    (Kind::Anything, "Any any unknown object Object mixed dynamic auto var void never anytype anyopaque AnyObject"),
+    (
+        Kind::Wrapper,
+        "Box Arc Rc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop \
+         Promise PromiseLike Awaited Awaitable Readonly Partial Required NonNullable NoInfer Omit \
+         Pick Task ValueTask Nullable ClassVar Final Annotated unique_ptr shared_ptr",
+    ),
+    (Kind::Choice, "Union"),
+    (
+        Kind::Map,
+        "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict WeakValueDictionary \
+         map Map ReadonlyMap WeakMap Record HashMap BTreeMap FxHashMap IndexMap LinkedHashMap \
+         TreeMap SortedMap ConcurrentMap ConcurrentHashMap MutableMap Dictionary IDictionary \
+         IReadOnlyDictionary ConcurrentDictionary unordered_map",
+    ),
+    (Kind::Tuple, "tuple Tuple"),
+    (Kind::Callable, "Callable Func Function Supplier"),
+    (
+        Kind::Number,
+        "int long short byte float double decimal uint ulong ushort sbyte Integer Long Double Float \
+         Int number size_t",
+    ),
+    (Kind::Scalar, "string String str bool boolean Boolean Bool char Character"),
+    (Kind::Identity, "copy deepcopy freeze assign seal resolve requireNonNull checkNotNull structuredClone move"),
+    (Kind::Recollect, "list set frozenset sorted reversed iter append from"),
+    (Kind::Wrap, "Some Ok"),
+    (Kind::Enumerate, "enumerate"),
+    (Kind::Pick, "next min max"),
+];
+
+const METHODS: &[(Gives, &str)] = &[
+    (
+        Gives::Itself,
+        "clone cloned copied copy to_owned to_vec as_ref as_mut as_deref as_deref_mut as_slice \
+         by_ref filter slice concat sort sorted reverse reversed rev skip take chain peekable \
+         collect map_err ok ok_or ok_or_else or or_else context with_context lock read write \
+         toList toArray distinct Where OrderBy OrderByDescending ThenBy ToList ToArray Skip Take \
+         Distinct",
+    ),
+    (
+        Gives::Element,
+        "get get_mut pop popleft shift at find findLast first last first_mut last_mut next peek \
+         poll remove setdefault front back pop_front pop_back getOrDefault computeIfAbsent \
+         First FirstOrDefault Last LastOrDefault Single SingleOrDefault Find Pop Peek Dequeue \
+         ElementAt",
+    ),
+    (
+        Gives::Unwrapped,
+        "unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut into_inner \
+         orElse orElseGet orElseThrow __enter__ __aenter__ Value",
+    ),
+    (Gives::Elements, "iter iter_mut into_iter drain stream iterator"),
+    (Gives::Keys, "keys keySet Keys"),
+    (Gives::Values, "values values_mut into_values Values"),
+    (Gives::Pairs, "items entries"),
+    (Gives::Numbered, "enumerate"),
+    (Gives::Mapped, "map Select"),
+    (Gives::FlatMapped, "and_then filter_map flat_map flatMap find_map SelectMany"),
+    (
+        Gives::Visits,
+        "forEach for_each ForEach some every any all Any All anyMatch allMatch findIndex position \
+         retain removeIf is_some_and ifPresent sort_by_key min_by_key max_by_key Count Sum",
+    ),
+];
+
+pub(super) struct Library {
+    kinds: FxHashMap<Name, Kind>,
+    methods: FxHashMap<Name, Gives>,
+    /// The name of any sequence or option that no code names.
+    pub list: Name,
+}
+
+impl Library {
+    pub fn new(project: &mut Project<'_>) -> Self {
+        fn table<T: Copy>(project: &mut Project<'_>, rows: &[(T, &'static str)]) -> FxHashMap<Name, T> {
+            let words = rows.iter().flat_map(|&(what, words)| words.split(' ').map(move |word| (word, what)));
+            words.map(|(word, what)| (project.name(word), what)).collect()
+        }
+        Self { kinds: table(project, KINDS), methods: table(project, METHODS), list: project.name("list") }
+    }
+
+    pub fn kind(&self, name: Name) -> Option<Kind> {
+        self.kinds.get(&name).copied()
+    }
+
+    pub fn gives(&self, method: Name) -> Option<Gives> {
+        self.methods.get(&method).copied()
+    }
+}

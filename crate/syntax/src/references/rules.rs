@@ -1,0 +1,103 @@
+//! One language's `references.toml`, arranged by node kind.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use tree_sitter::Language;
+
+use super::form::{Form, FormParser, Operation};
+
+/// Each key of the last three tables names one or more node kinds.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct RulesFile {
+    settings: Option<Settings>,
+    terms: BTreeMap<String, String>,
+    declarations: BTreeMap<String, String>,
+    patterns: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Settings {
+    /// A method may use its type's members by their bare names.
+    pub implicit_this: bool,
+    /// Every function that is not a closure has a `this` of its own.
+    pub dynamic_this: bool,
+    /// A closure sees variables that are declared after it.
+    pub late_binding: bool,
+    /// Assigning to a name that the function lacks declares it.
+    pub assignment_declares: bool,
+    /// A local variable may hold a type or a module.
+    pub types_are_values: bool,
+    /// Functions with these names are constructors.
+    pub constructors: Vec<String>,
+    /// The kinds of block that may be skipped at run time.
+    branches: Vec<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Rule {
+    /// What a node of this kind stands for.
+    pub term: Option<Form>,
+    /// What it declares.
+    pub declaration: Option<Form>,
+    /// What it declares where a value is bound to it.
+    pub pattern: Option<Form>,
+    pub may_call: bool,
+    /// It is a function or a class, which takes the name of a variable that it is bound to.
+    pub is_nameable: bool,
+    pub is_branch: bool,
+}
+
+pub(super) struct Rules {
+    pub settings: Settings,
+    /// By kind. The last one is empty, and serves kinds beyond the grammar's own.
+    by_kind: Vec<Rule>,
+}
+
+impl Rules {
+    /// `json` lists the files along the chain of inheritance, the language's own last. Inherited
+    /// rules may name kinds and fields that the grammar lacks; its own may not.
+    pub fn new(grammar: &Language, json: &str) -> Result<Self, String> {
+        let files: Vec<RulesFile> = serde_json::from_str(json).map_err(|error| error.to_string())?;
+        let settings = files.iter().rev().find_map(|file| file.settings.clone()).unwrap_or_default();
+        let kind_count = grammar.node_kind_count();
+        let mut by_kind: Vec<Rule> = (0..=kind_count).map(|_| Rule::default()).collect();
+        let mut parser = FormParser::new(grammar);
+        for file in &files {
+            parser.absent.clear();
+            let slots: [fn(&mut Rule) -> &mut Option<Form>; 3] =
+                [|rule| &mut rule.term, |rule| &mut rule.declaration, |rule| &mut rule.pattern];
+            for (table, slot) in [&file.terms, &file.declarations, &file.patterns].iter().zip(slots) {
+                for (kinds, text) in *table {
+                    for kind in kinds.split_whitespace() {
+                        let (kind, form) = (parser.kind(kind, true), parser.parse(text)?);
+                        if let Some(rule) = by_kind.get_mut(usize::from(kind)) {
+                            *slot(rule) = Some(form);
+                        }
+                    }
+                }
+            }
+        }
+        if !parser.absent.is_empty() {
+            return Err(format!("the grammar has no {}", parser.absent.join(", ")));
+        }
+        for kind in &settings.branches {
+            if let Some(rule) = by_kind.get_mut(usize::from(parser.kind(kind, true))) {
+                rule.is_branch = true;
+            }
+        }
+        for rule in &mut by_kind {
+            let uses = |form: &Option<Form>, any| form.as_ref().is_some_and(|form| form.uses(any));
+            rule.may_call = uses(&rule.term, &[Operation::Call, Operation::New]);
+            rule.is_nameable = rule.term.is_none()
+                && uses(&rule.declaration, &[Operation::Function, Operation::Class]);
+        }
+        Ok(Self { settings, by_kind })
+    }
+
+    pub fn of(&self, kind: u16) -> &Rule {
+        &self.by_kind[usize::from(kind).min(self.by_kind.len() - 1)]
+    }
+}

@@ -1,0 +1,102 @@
+//! Paths from one node to others, such as `parameters/*[!=self]`. See `docs/call-graph.md`.
+
+use super::tree::{FlatTree, NodeId};
+
+/// How far `^kind` looks up, and `**` down, so that deep trees cost no more than shallow ones.
+const FARTHEST: usize = 48;
+
+/// The nodes of the first chain that finds any.
+pub(super) struct Selector(pub Vec<Vec<Step>>);
+
+pub(super) struct Step {
+    pub axis: Axis,
+    /// Each test with the answer that it must give.
+    pub tests: Vec<(Test, bool)>,
+}
+
+pub(super) enum Axis {
+    Itself,
+    Parent,
+    Previous,
+    Next,
+    NamedChildren,
+    /// The node and its descendants.
+    Subtree,
+    Nth(usize),
+    Last,
+    Field(u16),
+    Kind(u16),
+    Ancestor(u16),
+}
+
+pub(super) enum Test {
+    Text(Vec<String>),
+    Prefix(Vec<String>),
+    Kind(Vec<u16>),
+    Field(Vec<u16>),
+    Capitalized,
+    Finds(Selector),
+}
+
+/// Takes a node that was found, and says whether to stop.
+type Visit<'a> = &'a mut dyn FnMut(NodeId) -> bool;
+
+impl Selector {
+    pub fn first(&self, tree: &FlatTree<'_>, from: NodeId) -> Option<NodeId> {
+        let mut found = None;
+        let mut keep = |node| found.replace(node).is_none();
+        self.0.iter().any(|chain| follow(chain, tree, from, &mut keep));
+        found
+    }
+
+    pub fn all(&self, tree: &FlatTree<'_>, from: NodeId, most: usize) -> Vec<NodeId> {
+        let mut found = Vec::new();
+        for chain in &self.0 {
+            follow(chain, tree, from, &mut |node| {
+                found.push(node);
+                found.len() >= most
+            });
+            if !found.is_empty() {
+                break;
+            }
+        }
+        found
+    }
+}
+
+fn follow(chain: &[Step], tree: &FlatTree<'_>, from: NodeId, visit: Visit<'_>) -> bool {
+    let Some((step, rest)) = chain.split_first() else { return visit(from) };
+    let mut go = |node: NodeId| {
+        step.tests.iter().all(|(test, wanted)| test.holds(tree, node) == *wanted)
+            && follow(rest, tree, node, visit)
+    };
+    let is = |node: NodeId, kind: u16| tree.node(node).kind == kind;
+    match step.axis {
+        Axis::Itself => go(from),
+        Axis::Parent => tree.parent(from).is_some_and(go),
+        Axis::Previous => tree.node(from).previous != 0 && go(tree.node(from).previous),
+        Axis::Next => tree.next_sibling(from).is_some_and(go),
+        Axis::NamedChildren => tree.named_children(from).any(go),
+        Axis::Subtree => (from..tree.node(from).after).take(FARTHEST).any(go),
+        Axis::Nth(place) => tree.named_children(from).nth(place).is_some_and(go),
+        Axis::Last => tree.named_children(from).last().is_some_and(go),
+        Axis::Field(field) => tree.children(from).any(|at| tree.node(at).field == field && go(at)),
+        Axis::Kind(kind) => tree.children(from).any(|at| is(at, kind) && go(at)),
+        Axis::Ancestor(kind) => {
+            tree.ancestors(from).take(FARTHEST).find(|&at| is(at, kind)).is_some_and(go)
+        }
+    }
+}
+
+impl Test {
+    fn holds(&self, tree: &FlatTree<'_>, node: NodeId) -> bool {
+        match self {
+            Self::Text(texts) => texts.iter().any(|text| text == tree.text(node)),
+            Self::Prefix(texts) => texts.iter().any(|text| tree.text(node).starts_with(text)),
+            Self::Kind(kinds) => kinds.contains(&tree.node(node).kind),
+            Self::Field(fields) => fields.contains(&tree.node(node).field),
+            Self::Capitalized => tree.text(node).starts_with(char::is_uppercase),
+            Self::Finds(selector) => selector.first(tree, node).is_some(),
+        }
+    }
+}

@@ -1,0 +1,354 @@
+//! Works out the term that a node or a form stands for, and notes each call on the way.
+
+use dowse_types::{CallSite, Term, TermIndex, TermList};
+
+use super::{
+    extraction::{Context, Extraction, LONGEST_LIST, Later, LaterId, UNKNOWN},
+    form::{Application, Form, Operation},
+    scopes::{Found, ScopeKind},
+    tree::NodeId,
+};
+
+/// How many nodes may stand between a closure and the call that it is an argument of.
+const FARTHEST_CALL: usize = 4;
+const SEPARATORS: [char; 3] = ['.', ':', '\\'];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reading {
+    Value,
+    /// As a type or a module, which no variable hides.
+    Type,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Meaning {
+    pub term: TermIndex,
+    /// The node of the name by which a call to it would go, or 0.
+    name: NodeId,
+}
+
+impl<'a> Extraction<'a> {
+    pub fn meaning_of(&mut self, node: NodeId, reading: Reading) -> Meaning {
+        if let Some(known) = self.meanings[node as usize] {
+            return known;
+        }
+        self.descend(|this| {
+            // A term that needs itself is unknown.
+            this.meanings[node as usize] = Some(Meaning::default());
+            let scope = this.scope_of[node as usize].unwrap_or_default();
+            let meaning = match (&this.rule(node).term, this.definition_of.get(&node)) {
+                (Some(form), _) => this.meaning(form, Context { node, scope, ..Context::default() }, reading),
+                (None, Some(&definition)) => this.unnamed(Term::Definition(definition)),
+                (None, None) => Meaning::default(),
+            };
+            *this.meanings[node as usize].insert(meaning)
+        })
+    }
+
+    pub fn force(&mut self, id: LaterId) -> TermIndex {
+        if let Later::Known(term) = self.laters[id as usize] {
+            return term;
+        }
+        self.descend(|this| {
+            let term = match std::mem::replace(&mut this.laters[id as usize], Later::Known(UNKNOWN)) {
+                Later::Known(term) => term,
+                Later::Form(form, context, reading) => this.meaning(form, context, reading).term,
+                Later::Typed(form, context) => {
+                    let types = this.terms(form, context, Reading::Type);
+                    let stated = this.union(types, Term::Union);
+                    this.instance(stated)
+                }
+                Later::Or(first, second) => {
+                    let [first, second] =
+                        [first, second].map(|later| later.map_or(UNKNOWN, |id| this.force(id)));
+                    this.or(first, second)
+                }
+                Later::Parameter { function, parameter, index } => match this.stated_type(parameter) {
+                    UNKNOWN => {
+                        let of = this.expected_type(function).unwrap_or(UNKNOWN);
+                        this.derived(of, Term::Parameter { of, index })
+                    }
+                    stated => stated,
+                },
+            };
+            this.laters[id as usize] = Later::Known(term);
+            term
+        })
+    }
+
+    /// The type that a parameter states. A bare name states none.
+    pub fn stated_type(&mut self, parameter: NodeId) -> TermIndex {
+        if self.tree.node(parameter).after == parameter + 1 && self.rule(parameter).pattern.is_some() {
+            return UNKNOWN;
+        }
+        let stated = self.meaning_of(parameter, Reading::Type).term;
+        self.instance(stated)
+    }
+
+    /// The type of the variable or parameter that a function is given to.
+    fn expected_type(&mut self, function: NodeId) -> Option<TermIndex> {
+        if let Some(&declared) = self.expected.get(&function) {
+            return Some(self.force(declared));
+        }
+        let mut around = self.tree.ancestors(function).take(FARTHEST_CALL);
+        let node = around.find(|&node| self.rule(node).may_call)?;
+        let Form::Apply(call) = self.chosen(self.rule(node).term.as_ref()?, node)? else { return None };
+        let (callee, arguments) = call.arguments.split_first()?;
+        let mut arguments = arguments.iter().flat_map(|form| self.all(Some(form), node, LONGEST_LIST));
+        let index = arguments.position(|argument| self.unwrapped(argument) == function)? as u32;
+        let context = Context { node, scope: self.scope_of[node as usize]?, ..Context::default() };
+        let of = self.meaning(callee, context, Reading::Value).term;
+        Some(self.derived(of, Term::Parameter { of, index }))
+    }
+
+    /// The term of every node that the form selects.
+    pub fn terms(&mut self, form: &'a Form, context: Context, reading: Reading) -> Vec<TermIndex> {
+        match self.chosen(form, context.node) {
+            None => Vec::new(),
+            Some(form @ Form::Select(_)) => {
+                let nodes = self.all(Some(form), context.node, LONGEST_LIST);
+                nodes.into_iter().map(|node| self.meaning_of(node, reading).term).collect()
+            }
+            Some(form) => vec![self.meaning(form, context, reading).term],
+        }
+    }
+
+    fn all_terms(&mut self, forms: &'a [Form], context: Context, reading: Reading) -> Vec<TermIndex> {
+        forms.iter().flat_map(|form| self.terms(form, context, reading)).collect()
+    }
+
+    fn meaning(&mut self, form: &'a Form, context: Context, reading: Reading) -> Meaning {
+        match self.chosen(form, context.node) {
+            Some(Form::Select(selector)) => match selector.first(self.tree, context.node) {
+                Some(node) => self.meaning_of(node, reading),
+                None => Meaning::default(),
+            },
+            Some(Form::Apply(rule)) => self.apply(rule, context, reading).unwrap_or_default(),
+            _ => Meaning::default(),
+        }
+    }
+
+    fn apply(&mut self, rule: &'a Application, context: Context, reading: Reading) -> Option<Meaning> {
+        let Context { node, scope, .. } = context;
+        let (first, second) = (rule.arguments.first(), rule.arguments.get(1));
+        let term = match rule.operation {
+            Operation::Each => {
+                let node = self.first(first, node)?;
+                return Some(self.meaning(second?, Context { node, ..context }, reading));
+            }
+            Operation::Name | Operation::Symbol | Operation::Local | Operation::Dotted => {
+                return self.look_up(rule, context, reading);
+            }
+            Operation::Member | Operation::Path | Operation::Invoke => {
+                return self.access(rule, context, reading);
+            }
+            Operation::Call | Operation::New => return self.call(rule, context),
+            Operation::Macro | Operation::Module | Operation::Builtin => {
+                let (text, at) = self.name(first, node)?;
+                let name = self.builder.name(text);
+                let (term, name) = match rule.operation {
+                    Operation::Macro => (Term::Macro(name), at),
+                    Operation::Module => (Term::Module(name), 0),
+                    _ => (Term::Builtin(name), 0),
+                };
+                return Some(Meaning { term: self.builder.term(term), name });
+            }
+            Operation::Apply => {
+                let generic = self.meaning(first?, context, reading);
+                let arguments = self.all_terms(&rule.arguments[1..], context, Reading::Type);
+                if arguments.is_empty() {
+                    return Some(generic);
+                }
+                let (of, arguments) = (generic.term, self.builder.list(&arguments));
+                let term = self.derived(of, Term::Apply { of, arguments });
+                return Some(Meaning { term, ..generic });
+            }
+            Operation::Or => {
+                let mut result = Meaning::default();
+                for form in &rule.arguments {
+                    let Meaning { term, name } = self.meaning(form, context, reading);
+                    result = Meaning { term: self.or(result.term, term), name: result.name.max(name) };
+                }
+                return Some(result);
+            }
+            Operation::It => self.force(context.binding.value?),
+            Operation::This | Operation::Super | Operation::ThisModule | Operation::ParentModule => {
+                let scope = match rule.operation {
+                    Operation::This | Operation::Super => self.receiver_scope(scope)?,
+                    _ => self.scopes.nearest(scope, |kind| kind == ScopeKind::Module)?,
+                };
+                let is_own = matches!(rule.operation, Operation::This | Operation::ThisModule);
+                let term = if is_own { Term::This } else { Term::Super };
+                let term = self.builder.term(term(self.scopes.get(scope).definition));
+                return Some(Meaning { term, name: self.first(first, node).unwrap_or(0) });
+            }
+            _ => self.compose(rule, context, reading)?,
+        };
+        Some(Meaning { term, name: 0 })
+    }
+
+    /// The operations that make one nameless term of others.
+    fn compose(&mut self, rule: &'a Application, context: Context, reading: Reading) -> Option<TermIndex> {
+        let first = rule.arguments.first()?;
+        Some(match rule.operation {
+            Operation::Type => {
+                let stated = self.meaning(first, context, Reading::Type).term;
+                self.instance(stated)
+            }
+            Operation::Value => {
+                let of = self.meaning(first, context, Reading::Value).term;
+                self.derived(of, Term::Value(of))
+            }
+            Operation::Element => {
+                let of = self.meaning(first, context, reading).term;
+                self.derived(of, Term::Element(of))
+            }
+            Operation::Index => {
+                let of = self.meaning(first, context, reading).term;
+                self.derived(of, Term::Index(of))
+            }
+            Operation::Item | Operation::Parameter => {
+                let of = self.meaning(first, context, reading).term;
+                let index = match rule.arguments.get(1) {
+                    Some(place) => self.name(Some(place), context.node)?.0.parse().ok()?,
+                    None => context.index,
+                };
+                let is_item = rule.operation == Operation::Item;
+                self.derived(of, if is_item { Term::Item { of, index } } else { Term::Parameter { of, index } })
+            }
+            Operation::Under => {
+                let start = self.meaning(first, context, Reading::Type).term;
+                let (path, _) = self.name(rule.arguments.get(1), context.node)?;
+                self.path(start, path.split(SEPARATORS))
+            }
+            Operation::List => {
+                let element = self.meaning(first, context, reading).term;
+                let name = self.builder.name("list");
+                let of = self.builder.term(Term::Builtin(name));
+                let arguments = self.builder.list(&[element]);
+                self.builder.term(Term::Apply { of, arguments })
+            }
+            Operation::Tuple => match self.all_terms(&rule.arguments, context, reading).as_slice() {
+                &[only] => only,
+                items => {
+                    let items = self.builder.list(items);
+                    self.builder.term(Term::Tuple(items))
+                }
+            },
+            Operation::Union | Operation::Intersection => {
+                let terms = self.all_terms(&rule.arguments, context, reading);
+                let is_union = rule.operation == Operation::Union;
+                self.union(terms, if is_union { Term::Union } else { Term::Intersection })
+            }
+            _ => return None,
+        })
+    }
+
+    fn look_up(&mut self, rule: &'a Application, context: Context, reading: Reading) -> Option<Meaning> {
+        let (text, at) = self.name(rule.arguments.first(), context.node)?;
+        let is_path = rule.operation == Operation::Dotted;
+        let mut segments = text.split(|c| is_path && SEPARATORS.contains(&c)).filter(|s| !s.is_empty());
+        let head = segments.next()?;
+        let settings = &self.rules.settings;
+        let sees_variables = rule.operation != Operation::Symbol
+            && (reading == Reading::Value || settings.types_are_values);
+        let place = (self.scope_of[at as usize].unwrap_or(context.scope), at);
+        let term = match self.scopes.find(settings, place, head, sees_variables) {
+            Found::Local(values) => {
+                let values = values.into_iter().map(|later| self.force(later)).collect();
+                self.union(values, Term::Union)
+            }
+            Found::Outside(_) if rule.operation == Operation::Local => {
+                return Some(self.meaning(rule.arguments.get(1)?, context, reading));
+            }
+            Found::Outside(scope) => {
+                let name = self.builder.name(head);
+                self.builder.term(Term::Name { scope, name })
+            }
+        };
+        Some(Meaning { term: self.path(term, segments), name: at })
+    }
+
+    fn path(&mut self, start: TermIndex, segments: impl Iterator<Item = &'a str>) -> TermIndex {
+        segments.filter(|segment| !segment.is_empty()).fold(start, |of, segment| {
+            let name = self.builder.name(segment);
+            self.builder.term(Term::Path { of, name })
+        })
+    }
+
+    fn access(&mut self, rule: &'a Application, context: Context, reading: Reading) -> Option<Meaning> {
+        let is_path = rule.operation == Operation::Path;
+        let reading = if is_path { Reading::Type } else { reading };
+        let of = self.meaning(rule.arguments.first()?, context, reading).term;
+        let mut callee = of;
+        if let Some(name) = rule.arguments.get(1) {
+            let (text, at) = self.name(Some(name), context.node)?;
+            let name = self.builder.name(text);
+            let term = if is_path { Term::Path { of, name } } else { Term::Member { of, name } };
+            if rule.operation != Operation::Invoke {
+                return Some(Meaning { term: self.builder.term(term), name: at });
+            }
+            callee = self.derived(of, term);
+        }
+        let term = self.derived(callee, Term::Call { callee, arguments: TermList::default() });
+        Some(Meaning { term, name: 0 })
+    }
+
+    fn call(&mut self, rule: &'a Application, context: Context) -> Option<Meaning> {
+        let is_new = rule.operation == Operation::New;
+        let (callee, arguments) = rule.arguments.split_first()?;
+        let callee = self.meaning(callee, context, if is_new { Reading::Type } else { Reading::Value });
+        let arguments = self.all_terms(arguments, context, Reading::Value);
+        let arguments = self.builder.list(if callee.term == UNKNOWN { &[] } else { &arguments });
+        let term = self.builder.term(Term::Call { callee: callee.term, arguments });
+        if let Some(text) = self.name_at(callee.name).filter(|_| callee.name != 0) {
+            let last = text.rsplit(SEPARATORS).next().filter(|last| !last.is_empty());
+            let site = CallSite {
+                line: self.tree.node(callee.name).line,
+                name: self.builder.name(last.unwrap_or(text)),
+                within: self.scopes.get(context.scope).definition,
+                term,
+            };
+            self.builder.references.calls.push(site);
+        }
+        let term = if is_new || callee.term == UNKNOWN { self.instance(callee.term) } else { term };
+        Some(Meaning { term, name: 0 })
+    }
+
+    fn unnamed(&mut self, term: Term) -> Meaning {
+        Meaning { term: self.builder.term(term), name: 0 }
+    }
+
+    /// `term`, unless what it is made from is unknown.
+    fn derived(&mut self, from: TermIndex, term: Term) -> TermIndex {
+        if from == UNKNOWN { UNKNOWN } else { self.builder.term(term) }
+    }
+
+    fn instance(&mut self, of: TermIndex) -> TermIndex {
+        match self.builder.references.terms[of as usize] {
+            Term::Instance(_) | Term::Builtin(_) | Term::This(_) | Term::Value(_) => of,
+            _ => self.derived(of, Term::Instance(of)),
+        }
+    }
+
+    fn or(&mut self, first: TermIndex, second: TermIndex) -> TermIndex {
+        match (first, second) {
+            (UNKNOWN, only) | (only, UNKNOWN) => only,
+            _ if first == second => first,
+            _ => self.builder.term(Term::Or(first, second)),
+        }
+    }
+
+    pub fn union(&mut self, mut terms: Vec<TermIndex>, join: fn(TermList) -> Term) -> TermIndex {
+        terms.retain(|&term| term != UNKNOWN);
+        terms.dedup();
+        match terms.as_slice() {
+            [] => UNKNOWN,
+            &[only] => only,
+            several => {
+                let list = self.builder.list(several);
+                self.builder.term(join(list))
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! A syntax tree copied into one array, where moving in any direction costs next to nothing.
+
+use tree_sitter::Tree;
+
+/// A node's place in source order. A node's descendants follow it directly.
+pub(super) type NodeId = u32;
+
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub kind: u16,
+    /// The field under which its parent holds it, or 0.
+    pub field: u16,
+    pub is_named: bool,
+    pub parent: NodeId,
+    /// The sibling before it, or 0.
+    pub previous: NodeId,
+    /// The first node after its descendants.
+    pub after: NodeId,
+    pub line: u32,
+    start: u32,
+    end: u32,
+}
+
+pub(super) struct FlatTree<'t> {
+    pub nodes: Vec<Node>,
+    text: &'t str,
+}
+
+impl<'t> FlatTree<'t> {
+    /// Comments are left out.
+    pub fn new(tree: &Tree, text: &'t str) -> Self {
+        let mut nodes: Vec<Node> = Vec::with_capacity(tree.root_node().descendant_count());
+        let mut cursor = tree.walk();
+        let (mut parent, mut previous) = (0, 0);
+        loop {
+            let node = cursor.node();
+            if !node.is_extra() || node.is_error() {
+                let id = nodes.len() as NodeId;
+                nodes.push(Node {
+                    kind: node.kind_id(),
+                    field: cursor.field_id().map_or(0, u16::from),
+                    is_named: node.is_named(),
+                    parent,
+                    previous,
+                    after: id + 1,
+                    line: node.start_position().row as u32 + 1,
+                    start: node.start_byte() as u32,
+                    end: node.end_byte() as u32,
+                });
+                if cursor.goto_first_child() {
+                    (parent, previous) = (id, 0);
+                    continue;
+                }
+                previous = id;
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return Self { nodes, text };
+                }
+                nodes[parent as usize].after = nodes.len() as NodeId;
+                (previous, parent) = (parent, nodes[parent as usize].parent);
+            }
+        }
+    }
+
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id as usize]
+    }
+
+    pub fn text(&self, id: NodeId) -> &'t str {
+        let node = self.node(id);
+        self.text.get(node.start as usize..node.end as usize).unwrap_or_default()
+    }
+
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        (id != 0).then(|| self.node(id).parent)
+    }
+
+    pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self.parent(id), |&id| self.parent(id))
+    }
+
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let within = move |child: NodeId| (child < self.node(id).after).then_some(child);
+        std::iter::successors(within(id + 1), move |&child| within(self.node(child).after))
+    }
+
+    pub fn named_children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        self.children(id).filter(|&child| self.node(child).is_named)
+    }
+
+    pub fn next_sibling(&self, id: NodeId) -> Option<NodeId> {
+        let after = self.node(id).after;
+        (after < self.node(self.parent(id)?).after).then_some(after)
+    }
+}
