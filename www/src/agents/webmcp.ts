@@ -35,14 +35,15 @@ export function offerToolsWhenAllowed(): void {
 }
 
 async function register(context: ModelContext, signal: AbortSignal): Promise<void> {
-  for (const { name, title, description, input_schema } of await engine.query.toolDefinitions()) {
+  for (const { name, title, description, input_schema } of await engine.query.tools()) {
     const tool = {
       name,
       title,
       description,
       inputSchema: input_schema,
       annotations: { readOnlyHint: true, untrustedContentHint: true },
-      execute: async (input: unknown) => (await engine.query.tool({ name, arguments: input })).text,
+      execute: async (input: unknown) =>
+        (await engine.query.callTool({ name, arguments: input })).text,
     };
     await context.registerTool(tool, { signal });
   }

@@ -19,6 +19,10 @@ export function openSettings(section: SettingsSection = "provider"): void {
   dialog.value = "settings";
 }
 
+export function closeChat(): void {
+  chatOpen.value = false;
+}
+
 export function closeDialog(): void {
   dialog.value = null;
 }
