@@ -67,10 +67,10 @@ impl Padded {
         let output = outputs[0].cast_to::<f32>()?;
         let values = output.try_as_plain_ram()?.as_slice::<f32>()?;
         match *output.shape() {
-            [count, size @ 1..] if count == rows.len() => {
+            [count, size @ (1..)] if count == rows.len() => {
                 Ok(values.chunks(size).map(<[f32]>::to_vec).collect())
             }
-            [count, tokens, size @ 1..] if (count, tokens) == (rows.len(), width) => {
+            [count, tokens, size @ (1..)] if (count, tokens) == (rows.len(), width) => {
                 let texts = values.chunks(width * size).zip(rows);
                 Ok(texts.map(|(states, row)| mean(&states[..row.len() * size], size)).collect())
             }
