@@ -16,9 +16,9 @@ pub fn of_site(workspace: &Workspace) -> Result<String> {
     let mut notices = Notices::default();
     notices.add_model(workspace)?;
     let mut selection = Vec::new();
-    for module in Manifest::read(workspace)?.modules {
-        let features = module.features.join(",");
-        selection.extend(["--package".into(), module.package, "--features".into(), features]);
+    for module in Manifest::read(workspace)?.site_modules() {
+        let (package, features) = (module.package.clone(), module.features.join(","));
+        selection.extend(["--package".into(), package, "--features".into(), features]);
     }
     notices.add_crates(workspace, WASM_TARGET, &selection)?;
     notices.add_npm_packages(workspace)?;

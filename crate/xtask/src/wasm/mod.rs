@@ -4,7 +4,7 @@
 //! whatever version it chooses.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -16,12 +16,14 @@ use crate::setup::{self, WASM_TARGET};
 use crate::workspace::{Run, Workspace, read, say, write};
 use crate::{downloads, site};
 
+const MODULE: &str = "module_bg.wasm";
+
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Manifest {
     wasm_opt: Vec<String>,
     #[serde(rename = "module")]
-    pub modules: Vec<Module>,
+    modules: Vec<Module>,
 }
 
 #[derive(Deserialize)]
@@ -33,6 +35,9 @@ pub struct Module {
     pub features: Vec<String>,
     #[serde(default)]
     compiles_c: bool,
+    /// Only the benchmarks load it, so the site does without.
+    #[serde(default)]
+    bench_only: bool,
     /// Replaces the manifest's flags. With none, wasm-opt is not run.
     wasm_opt: Option<Vec<String>>,
 }
@@ -42,30 +47,44 @@ impl Manifest {
         toml::from_slice(&read(&workspace.root.join("wasm-pack.toml"))?)
             .context("in wasm-pack.toml")
     }
+
+    pub fn site_modules(&self) -> impl Iterator<Item = &Module> {
+        self.modules.iter().filter(|module| !module.bench_only)
+    }
 }
 
-/// Builds the modules whose names begin with one of `only`, or all.
+/// Hands the page the modules whose names begin with one of `only`, or all.
 pub fn build(workspace: &Workspace, only: &[String], options: site::Options) -> Result<()> {
-    let Manifest { wasm_opt, mut modules } = Manifest::read(workspace)?;
-    for name in only {
-        let known = modules.iter().any(|module| module.name.starts_with(name));
-        ensure!(known, "wasm-pack.toml has no module {name}");
+    let manifest = Manifest::read(workspace)?;
+    let names: Vec<&str> = manifest.site_modules().map(|module| &*module.name).collect();
+    for start in only {
+        let is_known = names.iter().any(|name| name.starts_with(start));
+        ensure!(is_known, "there is no module {start}, only {}", names.join(", "));
     }
-    modules
-        .retain(|module| only.is_empty() || only.iter().any(|name| module.name.starts_with(name)));
-
-    for module in &modules {
-        say(format!("Building the wasm module {}", module.name));
-        let mut cargo = cargo(workspace, "build", module.compiles_c)?;
-        cargo
-            .args(["--package", &module.package, "--features", &module.features.join(",")])
-            .run()?;
-        let file = format!("{WASM_TARGET}/web/{}.wasm", module.package.replace('-', "_"));
-        let flags =
-            if options.quick { &[][..] } else { module.wasm_opt.as_ref().unwrap_or(&wasm_opt) };
-        finish(workspace, &module.name, read(&workspace.target.join(file))?, flags)?;
+    for name in names {
+        if only.is_empty() || only.iter().any(|start| name.starts_with(start)) {
+            let folder = build_one(workspace, name, options)?;
+            let bindings = workspace.root.join("www/src/engine/wasm").join(name);
+            for file in ["module.js", "module.d.ts"] {
+                write(&bindings.join(file), read(&folder.join(file))?)?;
+            }
+            downloads::publish(workspace, name, "wasm", &read(&folder.join(MODULE))?)?;
+        }
     }
     Ok(())
+}
+
+/// Returns the folder that holds the module's `module.js` and `module_bg.wasm`.
+pub fn build_one(workspace: &Workspace, name: &str, options: site::Options) -> Result<PathBuf> {
+    let Manifest { wasm_opt, modules } = Manifest::read(workspace)?;
+    let module = modules.iter().find(|module| module.name == name);
+    let module = module.with_context(|| format!("wasm-pack.toml has no module {name}"))?;
+    let mut cargo = cargo(workspace, "build", module.compiles_c)?;
+    say(format!("Building the wasm module {name}"));
+    cargo.args(["--package", &module.package, "--features", &module.features.join(",")]).run()?;
+    let file = format!("{WASM_TARGET}/web/{}.wasm", module.package.replace('-', "_"));
+    let flags = if options.quick { &[][..] } else { module.wasm_opt.as_ref().unwrap_or(&wasm_opt) };
+    finish(workspace, name, read(&workspace.target.join(file))?, flags)
 }
 
 /// Runs clippy on each package once, with the features of all its modules.
@@ -126,11 +145,11 @@ fn add_c_toolchain(workspace: &Workspace, cargo: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// Binds and optimises cargo's output, unless the last run had the same, and hands it to the page.
-fn finish(workspace: &Workspace, name: &str, wasm: Vec<u8>, flags: &[String]) -> Result<()> {
+/// Binds and optimises cargo's output, unless the last run had the same.
+fn finish(workspace: &Workspace, name: &str, wasm: Vec<u8>, flags: &[String]) -> Result<PathBuf> {
     let kind = if flags.is_empty() { "plain" } else { "optimised" };
     let folder = workspace.target.join("wasm-modules").join(kind).join(name);
-    let (module, stamp) = (folder.join("module_bg.wasm"), folder.join("input"));
+    let (module, stamp) = (folder.join(MODULE), folder.join("input"));
     let input = format!("{} {}", sha256(&wasm), flags.join(" "));
 
     if !fs::read_to_string(&stamp).is_ok_and(|last| last == input) {
@@ -150,10 +169,5 @@ fn finish(workspace: &Workspace, name: &str, wasm: Vec<u8>, flags: &[String]) ->
         }
         write(&stamp, input)?;
     }
-
-    let bindings = workspace.root.join("www/src/engine/wasm").join(name);
-    for file in ["module.js", "module.d.ts"] {
-        write(&bindings.join(file), read(&folder.join(file))?)?;
-    }
-    downloads::publish(workspace, name, "wasm", &read(&module)?)
+    Ok(folder)
 }
