@@ -59,7 +59,7 @@ fn routine(block: &Block<'_>, code: &[Instruction<'_>]) -> Option<Routine> {
 
 /// The function that `instruction` calls, or leaves `caller` for.
 fn callee<'a>(
-    instruction: &Instruction<'a>,
+    instruction: &Instruction<'_>,
     caller: &Routine,
     name_at: impl Fn(u64) -> Option<(u64, &'a str)>,
 ) -> Option<String> {
