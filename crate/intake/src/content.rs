@@ -7,6 +7,7 @@ use dowse_types::{FileEntry, SkipCause, Skipped};
 use crate::{
     encoding::{is_binary, text_of},
     names::{FileName, Verdict},
+    notebook,
 };
 
 /// A line this long was not written by a person.
@@ -21,6 +22,13 @@ pub fn decode(entry: &FileEntry, bytes: &[u8]) -> Result<String, Skipped> {
     let skip = |verdict: Verdict| Err(verdict.on_file(&entry.path));
     if let Some(verdict) = name.size_verdict(bytes.len() as u64, entry.forced) {
         return skip(verdict);
+    }
+    if name.ending() == "ipynb" {
+        match notebook::script_of(text_of(bytes)) {
+            Ok(script) => return Ok(script),
+            Err(_) if entry.forced => {}
+            Err(fault) => return skip(Verdict::unreadable(format!("not a notebook: {fault}"))),
+        }
     }
     if entry.forced {
         return Ok(text_of(bytes));

@@ -12,7 +12,7 @@ const GUESS_BYTES: usize = 1 << 16;
 
 /// The text in `bytes`, whatever its encoding and line ends.
 pub fn text_of(bytes: &[u8]) -> String {
-    tidy(match wide_text(bytes) {
+    with_plain_line_ends(&match wide_text(bytes) {
         Some(text) => Cow::Owned(text),
         None => narrow_encoding(bytes).decode_with_bom_removal(bytes).0,
     })
@@ -103,7 +103,7 @@ fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 
 /// Line numbers must agree with `grep -n`, so a stray `\r` starts no line, unless the file has no
 /// other line ends.
-fn tidy(text: Cow<'_, str>) -> String {
+pub(crate) fn with_plain_line_ends(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
     if !text.contains('\r') && !text.contains('\0') {
         return text.to_owned();

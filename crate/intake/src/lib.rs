@@ -10,6 +10,7 @@ mod encoding;
 mod error;
 pub mod limits;
 mod names;
+mod notebook;
 mod patterns;
 mod rules;
 mod settings;

@@ -1,4 +1,4 @@
-//! How much is taken in. `docs/intake.md` states the same numbers.
+//! How much is taken in. `docs/languages.md` states the same numbers.
 
 use std::fmt;
 

@@ -114,7 +114,9 @@ impl FileName {
     }
 
     pub fn size_verdict(&self, size: u64, forced: bool) -> Option<Verdict> {
-        let (limit, what) = match (forced, has(DATA_ENDINGS, self.ending())) {
+        // A notebook's size is mostly its outputs, which are dropped.
+        let is_roomy = forced || self.ending() == "ipynb";
+        let (limit, what) = match (is_roomy, has(DATA_ENDINGS, self.ending())) {
             (true, _) => (FORCED_FILE_BYTES, "any file"),
             (false, true) => (DATA_FILE_BYTES, "a data file"),
             (false, false) => (FILE_BYTES, "a file"),

@@ -6,6 +6,7 @@
 mod addresses;
 mod facts;
 mod listing;
+pub mod notebook;
 mod references;
 mod render;
 mod role;

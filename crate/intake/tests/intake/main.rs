@@ -1,6 +1,7 @@
 mod archives;
 mod content;
 mod git;
+mod notebooks;
 mod rules;
 mod settings;
 
