@@ -147,6 +147,8 @@ pub enum Command {
         /// Write the vectors that there are, without embedding the rest
         #[arg(long)]
         no_embed: bool,
+        #[command(flatten)]
+        mode: ModeArg,
     },
     /// Replace this project's index with an exported one, so that nothing is embedded again
     Import {

@@ -59,8 +59,8 @@ pub fn run(Args { command, global }: Args) -> Result<Outcome> {
         Command::Files => lists::files(&refreshed(None)?, output),
         Command::Chunks(mode) => lists::chunks(&refreshed(mode.mode)?, output),
         Command::Calls => lists::calls(&refreshed(None)?, output),
-        Command::Export { file, no_embed } => {
-            portable::export(refreshed(None)?, &file, no_embed, output)
+        Command::Export { file, no_embed, mode } => {
+            portable::export(refreshed(mode.mode)?, &file, no_embed, output)
         }
         Command::Import { file } => portable::import(Session::open(&global, None)?, &file, output),
         Command::Forget => stored::forget(&global, output),
