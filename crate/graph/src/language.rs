@@ -18,7 +18,7 @@ pub(crate) enum Sharing {
 pub(crate) enum Imports {
     /// A path from the importing file, or one that a build file maps.
     Relative,
-    /// The end of a file's path.
+    /// A path from the importing file, or the end of a file's path.
     Suffix,
     /// A namespace or one of its members.
     Namespace,
@@ -30,6 +30,8 @@ pub(crate) enum Imports {
 pub(crate) struct Language {
     /// Names as the parser gives them. Languages of one entry can call each other.
     pub names: &'static [&'static str],
+    /// Another entry's first name, if the two can call each other.
+    pub family: Option<&'static str>,
     pub sharing: Sharing,
     pub imports: Imports,
     /// What may follow an imported path to make a file's, in the order in which it is tried.
@@ -48,10 +50,17 @@ pub(crate) struct Language {
     pub wraps_elements: bool,
     /// Iterating over a map gives its keys, not pairs.
     pub iterates_keys: bool,
+    /// A bare name may be a method of a receiver that the code does not show, as in a mixin.
+    pub hidden_receivers: bool,
+    /// A module implements others, as a type does.
+    pub modules_are_types: bool,
+    /// The method that a subscript calls.
+    pub indexer: &'static str,
 }
 
 const ANY: Language = Language {
     names: &[],
+    family: None,
     sharing: Sharing::Global,
     imports: Imports::Namespace,
     endings: &[""],
@@ -62,6 +71,9 @@ const ANY: Language = Language {
     structural: false,
     wraps_elements: false,
     iterates_keys: false,
+    hidden_receivers: false,
+    modules_are_types: false,
+    indexer: "",
 };
 
 #[rustfmt::skip]
@@ -79,6 +91,7 @@ const LANGUAGES: &[Language] = &[
         endings: &["/__init__.py", "/__init__.pyi"],
         types_are_values: true,
         iterates_keys: true,
+        indexer: "__getitem__",
         ..ANY
     },
     Language {
@@ -104,12 +117,39 @@ const LANGUAGES: &[Language] = &[
         structural: true,
         ..ANY
     },
-    Language { names: &["java", "kotlin", "scala"], overloads: true, ..ANY },
-    Language { names: &["csharp"], overloads: true, nested_namespaces: true, ..ANY },
-    Language { names: &["c", "cpp"], overloads: true, nested_namespaces: true, ..ANY },
-    Language { names: &["swift"], overloads: true, ..ANY },
-    Language { names: &["ruby"], endings: &[".rb", ""], types_are_values: true, ..ANY },
-    Language { names: &["elixir"], overloads: true, clauses: true, ..ANY },
+    Language { names: &["java"], overloads: true, ..ANY },
+    Language {
+        names: &["kotlin", "scala"],
+        family: Some("java"),
+        overloads: true,
+        hidden_receivers: true,
+        indexer: "get",
+        ..ANY
+    },
+    Language {
+        names: &["csharp"],
+        overloads: true,
+        nested_namespaces: true,
+        indexer: "this[]",
+        ..ANY
+    },
+    Language {
+        names: &["c", "cpp"],
+        overloads: true,
+        nested_namespaces: true,
+        indexer: "operator[]",
+        ..ANY
+    },
+    Language { names: &["swift"], overloads: true, indexer: "subscript", ..ANY },
+    Language {
+        names: &["ruby"],
+        endings: &[".rb", ""],
+        types_are_values: true,
+        hidden_receivers: true,
+        indexer: "[]",
+        ..ANY
+    },
+    Language { names: &["elixir"], overloads: true, clauses: true, modules_are_types: true, ..ANY },
     Language { names: &["haskell"], clauses: true, ..ANY },
     Language {
         names: &["gleam"],
@@ -128,7 +168,8 @@ const LANGUAGES: &[Language] = &[
     Language {
         names: &["zig"],
         sharing: Sharing::File,
-        imports: Imports::Relative,
+        imports: Imports::Suffix,
+        endings: &["", ".zig"],
         types_are_values: true,
         ..ANY
     },

@@ -94,6 +94,8 @@ impl Flags {
     pub const EXPORT: Self = Self(1 << 10);
     /// An import that holds in every file of its namespace.
     pub const GLOBAL: Self = Self(1 << 11);
+    /// A function that may be called as a method of its first parameter.
+    pub const EXTENDS: Self = Self(1 << 12);
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
@@ -137,6 +139,8 @@ pub enum Term {
     },
     /// A value of the given type.
     Instance(TermIndex),
+    /// The given type itself, as what `new` calls.
+    Constructor(TermIndex),
     /// Within a type, a term that is read as a value: `typeof x`, `type[X]`.
     Value(TermIndex),
     /// `Generic<A, B>`; where `of` is a value, indexing.
@@ -184,7 +188,7 @@ pub struct CallSite {
     pub name: NameIndex,
     /// The innermost definition around the call.
     pub within: DefinitionIndex,
-    /// A [`Term::Call`].
+    /// A [`Term::Call`]; or else a name that is passed on, and may be a function's.
     pub term: TermIndex,
 }
 
@@ -229,15 +233,17 @@ impl References {
             Term::Definition(at) | Term::This(at) | Term::Super(at) => is_definition(at),
             Term::Member { of, name } | Term::Path { of, name } => is_term(of) && is_name(name),
             Term::Or(first, second) => is_term(first) && is_term(second),
-            Term::Instance(of) | Term::Value(of) | Term::Element(of) | Term::Index(of) => is_term(of),
+            Term::Instance(of) | Term::Constructor(of) | Term::Value(of) => is_term(of),
+            Term::Element(of) | Term::Index(of) => is_term(of),
             Term::Call { callee: of, .. } | Term::Apply { of, .. } => is_term(of),
             Term::Item { of, .. } | Term::Parameter { of, .. } => is_term(of),
         };
         let is_sound_definition = |(definition, at): (&Definition, u32)| {
             definition.parent < at.max(1) && is_name(definition.name) && is_term(definition.value)
         };
-        let is_sound_call =
-            |call: &CallSite| is_name(call.name) && is_definition(call.within) && is_term(call.term);
+        let is_sound_call = |call: &CallSite| {
+            is_name(call.name) && is_definition(call.within) && is_term(call.term)
+        };
         self.terms.iter().all(is_sound_term)
             && self.lists.iter().copied().all(is_term)
             && self.definitions.iter().zip(0..).all(is_sound_definition)

@@ -41,6 +41,8 @@ impl Resolver<'_> {
     pub fn assemble(mut self) -> CallGraph {
         let mut graph = CallGraph::default();
         let mut names = KeptNames::default();
+        // Supertypes come first: one that is looked up in the middle of a call may need itself.
+        let links = self.links();
         let verdicts = self.judge_all(&mut graph, &mut names);
         let called = verdicts.iter().flat_map(|verdict| &verdict.targets).copied().collect();
         let Numbering { symbol, around } = self.number(&called, &mut graph, &mut names);
@@ -53,9 +55,10 @@ impl Resolver<'_> {
         };
         graph.outcomes = verdicts.into_iter().map(outcome).collect();
 
-        let links = self.links();
         let between_symbols = |pairs: Vec<(DefId, DefId)>| {
-            sorted(pairs.into_iter().filter_map(|(a, b)| symbol[a as usize].zip(symbol[b as usize])))
+            sorted(
+                pairs.into_iter().filter_map(|(a, b)| symbol[a as usize].zip(symbol[b as usize])),
+            )
         };
         graph.inherits = between_symbols(links.inherits);
         graph.overrides = between_symbols(links.overrides);
@@ -76,20 +79,32 @@ impl Resolver<'_> {
             let mut by_term = vec![None; source.references.terms.len()];
             for site in sites {
                 let outcome = *by_term[site.term as usize].get_or_insert_with(|| {
-                    *numbers.entry(self.judge(file, site, &namesakes)).or_insert_with_key(|verdict| {
+                    let verdict = self.judge(file, site, &namesakes)?;
+                    Some(*numbers.entry(verdict).or_insert_with_key(|verdict| {
                         verdicts.push(verdict.clone());
                         verdicts.len() as u32 - 1
-                    })
+                    }))
                 });
+                let Some(outcome) = outcome else { continue };
                 let name = names.keep(self.name_in(file, site.name));
-                graph.calls.push(StoredCall { line: site.line, name, from: first + site.within, outcome });
+                graph.calls.push(StoredCall {
+                    line: site.line,
+                    name,
+                    from: first + site.within,
+                    outcome,
+                });
             }
             graph.call_ends.push(graph.calls.len() as u32);
         }
         verdicts
     }
 
-    fn number(&mut self, called: &FxHashSet<DefId>, graph: &mut CallGraph, names: &mut KeptNames) -> Numbering {
+    fn number(
+        &mut self,
+        called: &FxHashSet<DefId>,
+        graph: &mut CallGraph,
+        names: &mut KeptNames,
+    ) -> Numbering {
         let count = self.project.defs.len();
         let mut symbol = vec![None; count];
         let mut is_test = vec![false; count];
@@ -106,6 +121,7 @@ impl Resolver<'_> {
                 _ if def.name == 0 => continue,
                 DefinitionKind::Function => (SymbolKind::Function, self.implementations(id)[0]),
                 DefinitionKind::Type => (SymbolKind::Type, self.project.whole(id)),
+                _ if self.project.is_type_module(id) => (SymbolKind::Type, self.project.whole(id)),
                 _ if called.contains(&id) => (SymbolKind::Variable, id),
                 _ => continue,
             };
@@ -117,7 +133,15 @@ impl Resolver<'_> {
             own.push(id);
             let (name, is_test) = (names.keep(def.name), is_test[id as usize]);
             let (file, line) = (def.file, def.line);
-            graph.symbols.push(StoredSymbol { file, line, name, kind, owner: None, is_test, importance: 0 });
+            graph.symbols.push(StoredSymbol {
+                file,
+                line,
+                name,
+                kind,
+                owner: None,
+                is_test,
+                importance: 0,
+            });
         }
         let mut around: Vec<SymbolId> = Vec::with_capacity(count);
         for (id, real) in stand_ins {

@@ -61,7 +61,9 @@ impl<'a> Resolver<'a> {
         // A term that needs itself is unknown.
         self.evaluated[at][want as usize] = UNKNOWN;
         let cut_short = self.cut_short;
+        let asker = std::mem::replace(&mut self.asker, file);
         let value = self.descend(|this| this.value_of(file, this.term(file, term), want));
+        self.asker = asker;
         // From a shallower start there may be an answer, but not once the budget has run out.
         let may_improve = value == UNKNOWN && self.cut_short != cut_short && self.fuel > 0;
         self.evaluated[at][want as usize] = if may_improve { NOT_EVALUATED } else { value };
@@ -88,7 +90,9 @@ impl<'a> Resolver<'a> {
         match term {
             Term::Unknown => UNKNOWN,
             Term::Builtin(name) => self.foreign_name(self.name_in(file, name)),
-            Term::Name { scope, name } => self.look_up(first + scope, self.name_in(file, name), want),
+            Term::Name { scope, name } => {
+                self.look_up(first + scope, self.name_in(file, name), want)
+            }
             Term::Definition(def) => self.definition(first + def, want),
             Term::Macro(name) => self.find_macro(file, self.name_in(file, name)),
             Term::Module(name) => self.module(file, self.name_in(file, name), want),
@@ -102,6 +106,16 @@ impl<'a> Resolver<'a> {
                 self.result(callee, (file, arguments))
             }
             Term::Instance(of) => self.evaluate(file, of, Want::Type),
+            Term::Constructor(of) => {
+                let instance = self.evaluate(file, of, Want::Type);
+                match self.values.get(instance) {
+                    Value::Instance { def, .. } => self.values.add(Value::Type(def)),
+                    Value::Parameter(_) | Value::Union(_) => {
+                        self.values.foreign(self.library.class, &[instance])
+                    }
+                    _ => instance,
+                }
+            }
             Term::Value(of) => self.evaluate(file, of, Want::Value),
             Term::Apply { of, arguments } => self.apply(file, of, arguments, want),
             Term::Element(of) | Term::Index(of) => {
@@ -129,7 +143,8 @@ impl<'a> Resolver<'a> {
                 self.values.tuple(&items)
             }
             Term::Union(list) => {
-                let values = self.evaluate_all(file, list, if want.is_type() { inner } else { want });
+                let values =
+                    self.evaluate_all(file, list, if want.is_type() { inner } else { want });
                 self.values.union(&values)
             }
             Term::Intersection(list) => {
@@ -149,7 +164,8 @@ impl<'a> Resolver<'a> {
 
     /// Whether a value says more than that it comes from a library.
     pub fn is_telling(&self, value: ValueId) -> bool {
-        !matches!(value, UNKNOWN | OPAQUE) && !matches!(self.values.get(value), Value::ForeignMember { .. })
+        !matches!(value, UNKNOWN | OPAQUE)
+            && !matches!(self.values.get(value), Value::ForeignMember { .. })
     }
 
     pub fn definition(&mut self, id: DefId, want: Want) -> ValueId {
@@ -211,13 +227,16 @@ impl<'a> Resolver<'a> {
             DefinitionKind::Extension => {
                 let target = self.evaluate(def.file, def.value, Want::Type);
                 match self.values.get(target) {
-                    Value::Function { def, .. } => self.values.add(Value::Instance { def, bindings: EMPTY }),
+                    Value::Function { def, .. } => {
+                        self.values.add(Value::Instance { def, bindings: EMPTY })
+                    }
                     _ => target,
                 }
             }
             _ => {
                 let parameters = self.project.type_parameters.get(&id).cloned().unwrap_or_default();
-                let own: Vec<_> = parameters.iter().map(|&p| self.values.add(Value::Parameter(p))).collect();
+                let own: Vec<_> =
+                    parameters.iter().map(|&p| self.values.add(Value::Parameter(p))).collect();
                 let bindings = self.bind(id, &own);
                 self.values.add(Value::Instance { def: self.project.whole(id), bindings })
             }
@@ -235,7 +254,8 @@ impl<'a> Resolver<'a> {
             };
         }
         let mut value = self.values.add(Value::Module(source.root));
-        let mut segments = text.split(['.', ':', '\\']).filter(|segment| !segment.is_empty()).peekable();
+        let mut segments =
+            text.split(['.', ':', '\\']).filter(|segment| !segment.is_empty()).peekable();
         while let Some(segment) = segments.next() {
             let want = if segments.peek().is_some() { Want::Type } else { want };
             let name = self.project.name(segment);
@@ -248,7 +268,11 @@ impl<'a> Resolver<'a> {
         let generic = self.evaluate(file, of, if want.is_type() { Want::Generic } else { want });
         let is_literal = matches!(self.term(file, of), Term::Builtin(_));
         if want.is_type() || is_literal {
-            let arguments = self.evaluate_all(file, arguments, if want.is_type() { Want::Type } else { Want::Value });
+            let arguments = self.evaluate_all(
+                file,
+                arguments,
+                if want.is_type() { Want::Type } else { Want::Value },
+            );
             return self.instantiate(file, generic, &arguments);
         }
         match self.values.get(generic) {
@@ -256,7 +280,11 @@ impl<'a> Resolver<'a> {
                 let arguments = self.evaluate_all(file, arguments, Want::Type);
                 self.instantiate(file, generic, &arguments)
             }
-            Value::ForeignMember { .. } | Value::Foreign { arguments: EMPTY, .. } if want == Want::Call => generic,
+            Value::ForeignMember { .. } | Value::Foreign { arguments: EMPTY, .. }
+                if want == Want::Call =>
+            {
+                generic
+            }
             _ => self.element(file, generic, true),
         }
     }

@@ -45,7 +45,9 @@ impl Resolver<'_> {
             }
             // A field that is set from outside, or that belongs to a subtype, may hold anything.
             _ if is_field && !self.extends_library(receiver) => UNKNOWN,
-            Value::ForeignMember { .. } => self.values.add(Value::ForeignMember { receiver: OPAQUE, name }),
+            Value::ForeignMember { .. } => {
+                self.values.add(Value::ForeignMember { receiver: OPAQUE, name })
+            }
             _ => self.values.add(Value::ForeignMember { receiver, name }),
         }
     }
@@ -62,7 +64,9 @@ impl Resolver<'_> {
         let (receiver, name) = match self.values.get(callee) {
             Value::ForeignMember { receiver, name } => (receiver, name),
             Value::Foreign { name, arguments: EMPTY } => (OPAQUE, name),
-            Value::Foreign { name, arguments } if self.library.kind(name) == Some(Kind::Callable) => {
+            Value::Foreign { name, arguments }
+                if self.library.kind(name) == Some(Kind::Callable) =>
+            {
                 return self.values.list(arguments).last().copied().unwrap_or(UNKNOWN);
             }
             _ => return UNKNOWN,
@@ -91,12 +95,17 @@ impl Resolver<'_> {
         }
         if let Value::Instance { def, .. } | Value::Type(def) = self.values.get(receiver) {
             match self.project.text(name) {
-                "clone" | "to_owned" | "dup" | "freeze" | "as_mut" | "as_ref" | "get_mut" | "bind" => return receiver,
-                "new" | "default" | "from" | "init" => return self.values.add(Value::Instance { def, bindings: EMPTY }),
+                "clone" | "to_owned" | "dup" | "freeze" | "as_mut" | "as_ref" | "get_mut"
+                | "bind" => return receiver,
+                "new" | "default" | "from" | "init" => {
+                    return self.values.add(Value::Instance { def, bindings: EMPTY });
+                }
                 _ => {}
             }
         }
-        if matches!(self.values.get(receiver), Value::Function { .. }) && self.project.text(name) == "bind" {
+        if matches!(self.values.get(receiver), Value::Function { .. })
+            && self.project.text(name) == "bind"
+        {
             return receiver;
         }
         match self.library.gives(name) {
@@ -104,12 +113,20 @@ impl Resolver<'_> {
             // What a library is given, it may hand back.
             _ if self.values.is_own(receiver) && !self.extends_library(receiver) => UNKNOWN,
             _ if given.iter().any(|&one| self.values.is_own(one)) => UNKNOWN,
-            _ if receiver == OPAQUE && self.library.kind(name).is_some() => self.values.foreign(name, &[]),
+            _ if receiver == OPAQUE && self.library.kind(name).is_some() => {
+                self.values.foreign(name, &[])
+            }
             _ => OPAQUE,
         }
     }
 
-    fn method_result(&mut self, file: FileId, receiver: ValueId, gives: Gives, first: ValueId) -> ValueId {
+    fn method_result(
+        &mut self,
+        file: FileId,
+        receiver: ValueId,
+        gives: Gives,
+        first: ValueId,
+    ) -> ValueId {
         let wraps = self.project.file(file).language.wraps_elements;
         let (keys, values) = (self.key(receiver), self.element(file, receiver, true));
         match gives {
@@ -138,11 +155,15 @@ impl Resolver<'_> {
     pub fn foreign_parameter(&mut self, file: FileId, callable: ValueId, index: usize) -> ValueId {
         match self.values.get(callable) {
             Value::ForeignMember { receiver, name } => {
+                if self.project.text(name) == "TryGetValue" {
+                    return self.element(file, receiver, true);
+                }
                 let is_about_failure = self.project.text(name).ends_with("err");
                 if self.library.gives(name).is_none() || is_about_failure {
                     return UNKNOWN;
                 }
-                let element = self.element(file, receiver, !self.project.file(file).language.wraps_elements);
+                let element =
+                    self.element(file, receiver, !self.project.file(file).language.wraps_elements);
                 self.values.tuple(&[element])
             }
             // Function types such as `Consumer<T>` and `Func<T, R>` list their parameters first.
@@ -157,11 +178,13 @@ impl Resolver<'_> {
     pub fn element(&mut self, file: FileId, collection: ValueId, is_indexed: bool) -> ValueId {
         self.descend(|this| match this.values.get(collection) {
             Value::Foreign { name, arguments } => match *this.values.list(arguments) {
-                [key, value, ..] if this.library.kind(name) == Some(Kind::Map) => match is_indexed {
-                    true => value,
-                    false if this.project.file(file).language.iterates_keys => key,
-                    false => this.values.tuple(&[key, value]),
-                },
+                [key, value, ..] if this.library.kind(name) == Some(Kind::Map) => {
+                    match is_indexed {
+                        true => value,
+                        false if this.project.file(file).language.iterates_keys => key,
+                        false => this.values.tuple(&[key, value]),
+                    }
+                }
                 [first, ..] => first,
                 [] if this.library.kind(name) == Some(Kind::Scalar) => collection,
                 [] => UNKNOWN,
@@ -169,18 +192,27 @@ impl Resolver<'_> {
             Value::Tuple(list) => this.values.union(&this.values.list(list)),
             Value::Union(list) => {
                 let all = this.values.list(list);
-                let all: Vec<_> = all.iter().map(|&one| this.element(file, one, is_indexed)).collect();
+                let all: Vec<_> =
+                    all.iter().map(|&one| this.element(file, one, is_indexed)).collect();
                 this.values.union(&all)
             }
-            Value::Instance { .. } | Value::Parameter(_) => this.own_element(file, collection, is_indexed),
+            Value::Instance { .. } | Value::Parameter(_) => {
+                this.own_element(file, collection, is_indexed)
+            }
             _ => UNKNOWN,
         })
     }
 
     /// An element of one of the project's own collections.
     fn own_element(&mut self, file: FileId, collection: ValueId, is_indexed: bool) -> ValueId {
-        let name = self.project.known_name(if is_indexed { "__getitem__" } else { "__iter__" });
-        if let Some(method) = name.and_then(|name| self.own_member(file, collection, name, Want::Call)) {
+        let name = self.project.known_name(if is_indexed {
+            self.project.file(file).language.indexer
+        } else {
+            "__iter__"
+        });
+        if let Some(method) =
+            name.and_then(|name| self.own_member(file, collection, name, Want::Call))
+        {
             let result = self.result(method, (file, TermList::default()));
             return if is_indexed { result } else { self.element(file, result, false) };
         }

@@ -1,6 +1,6 @@
 //! Gives values to type parameters: from type arguments, receivers and a call's arguments.
 
-use dowse_types::DefinitionKind;
+use dowse_types::{DefinitionKind, Flags};
 
 use super::{
     Resolver,
@@ -19,7 +19,10 @@ fn bound(bindings: &[u32], parameter: DefId) -> Option<ValueId> {
 }
 
 fn extend(bindings: &mut Bindings, parameter: DefId, value: ValueId) {
-    if value != UNKNOWN && bindings.len() < 2 * MOST_BINDINGS && bound(bindings, parameter).is_none() {
+    if value != UNKNOWN
+        && bindings.len() < 2 * MOST_BINDINGS
+        && bound(bindings, parameter).is_none()
+    {
         bindings.extend([parameter, value]);
     }
 }
@@ -45,7 +48,9 @@ impl Resolver<'_> {
             for base in self.evaluate_all(def.file, def.terms, Want::Type) {
                 for argument in self.type_arguments(base) {
                     match self.values.get(argument) {
-                        Value::Parameter(parameter) if !named.contains(&parameter) => named.push(parameter),
+                        Value::Parameter(parameter) if !named.contains(&parameter) => {
+                            named.push(parameter)
+                        }
                         _ => {}
                     }
                 }
@@ -57,12 +62,19 @@ impl Resolver<'_> {
     fn type_arguments(&self, value: ValueId) -> Vec<ValueId> {
         match self.values.get(value) {
             Value::Foreign { arguments, .. } => self.values.list(arguments).to_vec(),
-            Value::Instance { bindings, .. } => self.values.list(bindings).chunks(2).map(|pair| pair[1]).collect(),
+            Value::Instance { bindings, .. } => {
+                self.values.list(bindings).chunks(2).map(|pair| pair[1]).collect()
+            }
             _ => Vec::new(),
         }
     }
 
-    pub fn instantiate(&mut self, file: FileId, generic: ValueId, arguments: &[ValueId]) -> ValueId {
+    pub fn instantiate(
+        &mut self,
+        file: FileId,
+        generic: ValueId,
+        arguments: &[ValueId],
+    ) -> ValueId {
         match self.values.get(generic) {
             Value::Foreign { name, .. } => self.foreign_generic(file, name, arguments),
             Value::Instance { def, bindings: EMPTY } => {
@@ -80,16 +92,17 @@ impl Resolver<'_> {
             }
             Value::Overloads(list) => {
                 let mut all = self.values.list(list).to_vec();
-                let is_generic = |value: &ValueId| {
-                    matches!(self.values.get(*value), Value::Function { def, .. } if self.project.type_parameters.contains_key(&def))
-                };
+                let is_generic = |value: &ValueId| matches!(self.values.get(*value), Value::Function { def, .. } if self.project.type_parameters.contains_key(&def));
                 if all.iter().any(is_generic) {
                     all.retain(is_generic);
                 }
-                let all: Vec<_> = all.into_iter().map(|one| self.instantiate(file, one, arguments)).collect();
+                let all: Vec<_> =
+                    all.into_iter().map(|one| self.instantiate(file, one, arguments)).collect();
                 self.values.join(&all, Value::Overloads)
             }
-            Value::Type(def) => self.values.add(Value::Type(self.generic_namesake(def, arguments.len()))),
+            Value::Type(def) => {
+                self.values.add(Value::Type(self.generic_namesake(def, arguments.len())))
+            }
             _ => generic,
         }
     }
@@ -120,13 +133,22 @@ impl Resolver<'_> {
     }
 
     /// A member of `owner` that `receiver` has, with the types that it has there.
-    pub fn seen_from(&mut self, value: ValueId, member: DefId, owner: ValueId, receiver: ValueId) -> ValueId {
+    pub fn seen_from(
+        &mut self,
+        value: ValueId,
+        member: DefId,
+        owner: ValueId,
+        receiver: ValueId,
+    ) -> ValueId {
         match self.values.get(value) {
             Value::Overloads(list) => {
                 let all = self.values.list(list);
-                let all: Vec<_> = all.iter().map(|&one| self.seen_from(one, member, owner, receiver)).collect();
+                let all: Vec<_> =
+                    all.iter().map(|&one| self.seen_from(one, member, owner, receiver)).collect();
                 self.values.join(&all, Value::Overloads)
             }
+            // Through its own class, an extension method is an ordinary function.
+            Value::Function { def, .. } if self.project.def(def).flags.has(Flags::EXTENDS) => value,
             Value::Function { def, bindings: EMPTY, receiver: UNKNOWN } => {
                 let bindings = self.bindings_within(self.project.def(def).parent, owner);
                 let bindings = self.values.add_list(&bindings);
@@ -201,37 +223,54 @@ impl Resolver<'_> {
             return;
         }
         self.descend(|this| {
-            let pairs: Vec<(ValueId, ValueId)> = match (this.values.get(pattern), this.values.get(actual)) {
-                (Value::Parameter(parameter), _) => return extend(bindings, parameter, actual),
-                (Value::Union(list) | Value::Intersection(list), _) => {
-                    let mut all = this.values.list(list).to_vec();
-                    // A bare parameter fits anything, so it comes last.
-                    all.sort_by_key(|&one| matches!(this.values.get(one), Value::Parameter(_)));
-                    all.into_iter().map(|one| (one, actual)).collect()
-                }
-                (Value::Foreign { arguments: a, .. }, Value::Foreign { arguments: b, .. })
-                | (Value::Tuple(a), Value::Tuple(b)) => {
-                    this.values.list(a).iter().copied().zip(this.values.list(b).iter().copied()).collect()
-                }
-                // `Class<T>` or `Type[T]`, given a class.
-                (Value::Foreign { arguments, .. }, Value::Type(def)) => {
-                    let instance = this.values.add(Value::Instance { def, bindings: EMPTY });
-                    this.values.list(arguments).iter().take(1).map(|&one| (one, instance)).collect()
-                }
-                (Value::Instance { def, bindings: wanted }, _) if wanted != EMPTY => {
-                    let given = this.ancestors(actual).iter().find_map(|&one| match this.values.get(one) {
-                        Value::Instance { def: same, bindings } if same == def => Some(this.values.list(bindings)),
-                        _ => None,
-                    });
-                    let Some(given) = given else { return };
-                    let wanted = this.values.list(wanted);
-                    wanted.chunks(2).filter_map(|pair| Some((pair[1], bound(&given, pair[0])?))).collect()
-                }
-                (Value::Function { .. }, Value::Function { .. } | Value::Type(_)) => {
-                    vec![(this.returned(pattern), this.returned(actual))]
-                }
-                _ => return,
-            };
+            let pairs: Vec<(ValueId, ValueId)> =
+                match (this.values.get(pattern), this.values.get(actual)) {
+                    (Value::Parameter(parameter), _) => return extend(bindings, parameter, actual),
+                    (Value::Union(list) | Value::Intersection(list), _) => {
+                        let mut all = this.values.list(list).to_vec();
+                        // A bare parameter fits anything, so it comes last.
+                        all.sort_by_key(|&one| matches!(this.values.get(one), Value::Parameter(_)));
+                        all.into_iter().map(|one| (one, actual)).collect()
+                    }
+                    (Value::Foreign { arguments: a, .. }, Value::Foreign { arguments: b, .. })
+                    | (Value::Tuple(a), Value::Tuple(b)) => this
+                        .values
+                        .list(a)
+                        .iter()
+                        .copied()
+                        .zip(this.values.list(b).iter().copied())
+                        .collect(),
+                    // `Class<T>` or `Type[T]`, given a class.
+                    (Value::Foreign { arguments, .. }, Value::Type(def)) => {
+                        let instance = this.values.add(Value::Instance { def, bindings: EMPTY });
+                        this.values
+                            .list(arguments)
+                            .iter()
+                            .take(1)
+                            .map(|&one| (one, instance))
+                            .collect()
+                    }
+                    (Value::Instance { def, bindings: wanted }, _) if wanted != EMPTY => {
+                        let given = this.ancestors(actual).iter().find_map(|&one| {
+                            match this.values.get(one) {
+                                Value::Instance { def: same, bindings } if same == def => {
+                                    Some(this.values.list(bindings))
+                                }
+                                _ => None,
+                            }
+                        });
+                        let Some(given) = given else { return };
+                        let wanted = this.values.list(wanted);
+                        wanted
+                            .chunks(2)
+                            .filter_map(|pair| Some((pair[1], bound(&given, pair[0])?)))
+                            .collect()
+                    }
+                    (Value::Function { .. }, Value::Function { .. } | Value::Type(_)) => {
+                        vec![(this.returned(pattern), this.returned(actual))]
+                    }
+                    _ => return,
+                };
             pairs.into_iter().for_each(|(pattern, actual)| this.infer(pattern, actual, bindings));
         });
     }

@@ -7,7 +7,7 @@ use super::{
     Resolver,
     evaluate::{NOT_EVALUATED, Want},
     project::{DefId, FileId, Name},
-    values::Value,
+    values::{Value, ValueId},
 };
 
 /// How many types with an interface's rarest method are checked for the others.
@@ -35,7 +35,9 @@ impl Resolver<'_> {
             let space = match self.values.get(target) {
                 Value::Foreign { name, .. } if name != 0 => {
                     let key = (self.project.file(file).root, name);
-                    Some(*self.foreign_spaces.entry(key).or_insert_with(|| self.project.new_space()))
+                    Some(
+                        *self.foreign_spaces.entry(key).or_insert_with(|| self.project.new_space()),
+                    )
                 }
                 _ => self.space_of(file, target),
             };
@@ -49,7 +51,8 @@ impl Resolver<'_> {
         for id in 0..self.project.defs.len() as DefId {
             let def = self.project.def(id);
             let parent = self.project.def(def.parent);
-            let is_attached = parent.kind == DefinitionKind::Extension && parent.shared != parent.own;
+            let is_attached =
+                parent.kind == DefinitionKind::Extension && parent.shared != parent.own;
             if is_attached && !def.flags.has(Flags::LOCAL) {
                 self.project.add_member(parent.shared, id);
             }
@@ -65,56 +68,99 @@ impl Resolver<'_> {
         let mut methods: FxHashMap<DefId, Vec<DefId>> = FxHashMap::default();
         for id in self.definitions_of(DefinitionKind::Function) {
             let def = self.project.def(id);
-            if let Some(owner) = self.project.owner(id).filter(|_| !def.flags.has(Flags::CONSTRUCTOR)) {
-                methods.entry(owner).or_default().push(id);
+            if !def.flags.has(Flags::CONSTRUCTOR) && !def.flags.has(Flags::LOCAL) {
+                // An extension of a library's type stands for that type.
+                methods.entry(self.project.owner(id).unwrap_or(def.parent)).or_default().push(id);
             }
         }
-        for id in self.definitions_of(DefinitionKind::Type) {
-            if self.project.whole(id) == id {
-                self.link_type(id, methods.get(&id).map_or(&[], Vec::as_slice), &mut links);
+        for id in 0..self.project.defs.len() as DefId {
+            let methods = methods.get(&id).map_or(&[][..], Vec::as_slice);
+            let is_type = self.project.def(id).kind == DefinitionKind::Type
+                || self.project.is_type_module(id);
+            if is_type && self.project.whole(id) == id {
+                self.link_type(id, methods, &mut links);
+            } else if self.project.def(id).kind == DefinitionKind::Extension {
+                self.link_extension(id, methods, &mut links);
             }
         }
         self.link_structurally(&methods, &mut links);
         for id in 0..self.project.defs.len() as DefId {
             let def = self.project.def(id);
             if matches!(def.kind, DefinitionKind::Import | DefinitionKind::Wildcard) {
-                links.imports.extend(self.imported_file(id).filter(|&to| to != def.file).map(|to| (def.file, to)));
+                links.imports.extend(
+                    self.imported_file(id).filter(|&to| to != def.file).map(|to| (def.file, to)),
+                );
             }
         }
         links
     }
 
     fn definitions_of(&self, kind: DefinitionKind) -> Vec<DefId> {
-        self.project.defs.iter().zip(0..).filter(|(def, _)| def.kind == kind).map(|(_, id)| id).collect()
+        self.project
+            .defs
+            .iter()
+            .zip(0..)
+            .filter(|(def, _)| def.kind == kind)
+            .map(|(_, id)| id)
+            .collect()
     }
 
     fn link_type(&mut self, id: DefId, methods: &[DefId], links: &mut Links) {
         self.refuel();
         let this = self.this(id);
         for base in self.bases(this) {
-            if let Value::Instance { def, .. } = self.values.get(base) {
-                links.inherits.push((id, def));
-            }
+            links.inherits.extend(self.declaration(base).map(|base| (id, base)));
         }
-        let mut is_constructed = false;
-        for &ancestor in self.ancestors(this).iter() {
-            let Value::Instance { def: owner, .. } = self.values.get(ancestor) else { continue };
-            if let Some(constructors) = self.project.constructors.get(&owner).filter(|_| !is_constructed) {
-                links.constructs.extend(constructors.iter().map(|&constructor| (constructor, id)));
-                is_constructed = true;
-            }
-            for &method in methods.iter().filter(|_| owner != id) {
+        let ancestors = self.ancestors(this);
+        let mut owners = ancestors.iter().filter_map(|&ancestor| self.declaration(ancestor));
+        if let Some(constructors) = owners.find_map(|owner| self.project.constructors.get(&owner)) {
+            links.constructs.extend(constructors.iter().map(|&constructor| (constructor, id)));
+        }
+        self.link_overrides(methods, this, &ancestors[1..], links);
+    }
+
+    fn link_extension(&mut self, id: DefId, methods: &[DefId], links: &mut Links) {
+        self.refuel();
+        let def = self.project.def(id);
+        for base in self.evaluate_all(def.file, def.terms, Want::Type) {
+            let ancestors = self.ancestors(base);
+            self.link_overrides(methods, base, &ancestors, links);
+        }
+    }
+
+    fn link_overrides(
+        &mut self,
+        methods: &[DefId],
+        this: ValueId,
+        ancestors: &[ValueId],
+        links: &mut Links,
+    ) {
+        for &ancestor in ancestors {
+            let Some(owner) = self.declaration(ancestor) else { continue };
+            let (space, language) =
+                (self.project.def(owner).shared, self.project.language_of(owner));
+            for &method in methods {
                 self.refuel();
-                for above in self.project.members(owner, self.project.def(method).name).to_vec() {
+                for above in self.project.members(space, self.project.def(method).name).to_vec() {
                     let is_override = self.project.def(above).kind == DefinitionKind::Function
-                        && (!self.project.language_of(id).overloads || {
-                            let [own, other] = [method, above].map(|def| self.definition(def, Want::Call));
+                        && (!language.overloads || {
+                            let [own, other] =
+                                [method, above].map(|def| self.definition(def, Want::Call));
                             let other = self.seen_from(other, above, ancestor, this);
                             self.have_same_parameters(own, other)
                         });
                     links.overrides.extend(is_override.then_some((method, above)));
                 }
             }
+        }
+    }
+
+    /// The project's type or namespace of which this is a value.
+    fn declaration(&self, value: ValueId) -> Option<DefId> {
+        match self.values.get(value) {
+            Value::Instance { def, .. } => Some(def),
+            Value::Module(space) => self.project.declaration_of.get(&space).copied(),
+            _ => None,
         }
     }
 
@@ -131,7 +177,9 @@ impl Resolver<'_> {
             let own = all_methods.entry(id).or_default();
             for &ancestor in self.ancestors(this).iter().rev() {
                 let Value::Instance { def, .. } = self.values.get(ancestor) else { continue };
-                own.extend(methods.get(&def).into_iter().flatten().map(|&m| (self.project.def(m).name, m)));
+                own.extend(
+                    methods.get(&def).into_iter().flatten().map(|&m| (self.project.def(m).name, m)),
+                );
             }
             for &name in own.keys().filter(|_| !is_interface(self, id)) {
                 having.entry(name).or_default().push(id);
@@ -139,8 +187,11 @@ impl Resolver<'_> {
         }
         for &interface in types.iter().filter(|&&id| is_interface(self, id)) {
             let wanted = &all_methods[&interface];
-            let lists = wanted.keys().map(|name| (having.get(name).map_or(&[][..], Vec::as_slice), name));
-            let Some((rarest, _)) = lists.min_by_key(|&(list, name)| (list.len(), name)) else { continue };
+            let lists =
+                wanted.keys().map(|name| (having.get(name).map_or(&[][..], Vec::as_slice), name));
+            let Some((rarest, _)) = lists.min_by_key(|&(list, name)| (list.len(), name)) else {
+                continue;
+            };
             for &id in rarest.iter().take(MOST_IMPLEMENTERS) {
                 let pair = |(name, &above): (&Name, &DefId)| {
                     let method = *all_methods[&id].get(name)?;

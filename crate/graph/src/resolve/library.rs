@@ -18,7 +18,8 @@ pub(super) enum Kind {
     Tuple,
     /// A function type whose last argument is its result.
     Callable,
-    Number,
+    /// With its width: a number converts to the narrowest type that is no narrower.
+    Number(u8),
     Scalar,
     /// A function that returns its first argument, or a copy.
     Identity,
@@ -53,7 +54,10 @@ pub(super) enum Gives {
 }
 
 const KINDS: &[(Kind, &str)] = &[
-    (Kind::Anything, "Any any unknown object Object mixed dynamic auto var void never anytype anyopaque AnyObject"),
+    (
+        Kind::Anything,
+        "Any any unknown object Object mixed dynamic auto var void never anytype anyopaque AnyObject",
+    ),
     (
         Kind::Wrapper,
         "Box Arc Rc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop \
@@ -69,14 +73,17 @@ const KINDS: &[(Kind, &str)] = &[
          IReadOnlyDictionary ConcurrentDictionary unordered_map",
     ),
     (Kind::Tuple, "tuple Tuple"),
-    (Kind::Callable, "Callable Func Function Supplier"),
-    (
-        Kind::Number,
-        "int long short byte float double decimal uint ulong ushort sbyte Integer Long Double Float \
-         Int number size_t",
-    ),
+    (Kind::Callable, "Callable Func Function Supplier Class"),
+    (Kind::Number(0), "byte sbyte Byte short ushort Short"),
+    (Kind::Number(1), "int Int Integer"),
+    (Kind::Number(2), "uint long Long ulong size_t"),
+    (Kind::Number(3), "float Float"),
+    (Kind::Number(4), "double Double decimal number Number"),
     (Kind::Scalar, "string String str bool boolean Boolean Bool char Character"),
-    (Kind::Identity, "copy deepcopy freeze assign seal resolve requireNonNull checkNotNull structuredClone move"),
+    (
+        Kind::Identity,
+        "copy deepcopy freeze assign seal resolve requireNonNull checkNotNull structuredClone move",
+    ),
     (Kind::Recollect, "list set frozenset sorted reversed iter append from"),
     (Kind::Wrap, "Some Ok"),
     (Kind::Enumerate, "enumerate"),
@@ -94,7 +101,7 @@ const METHODS: &[(Gives, &str)] = &[
     ),
     (
         Gives::Element,
-        "get get_mut pop popleft shift at find findLast first last first_mut last_mut next peek \
+        "get get_mut head pop popleft shift at find findLast first last first_mut last_mut next peek \
          poll remove setdefault front back pop_front pop_back getOrDefault computeIfAbsent \
          First FirstOrDefault Last LastOrDefault Single SingleOrDefault Find Pop Peek Dequeue \
          ElementAt",
@@ -113,7 +120,7 @@ const METHODS: &[(Gives, &str)] = &[
     (Gives::FlatMapped, "and_then filter_map flat_map flatMap find_map SelectMany"),
     (
         Gives::Visits,
-        "forEach for_each ForEach some every any all Any All anyMatch allMatch findIndex position \
+        "forEach foreach each for_each ForEach some every any all Any All anyMatch allMatch findIndex position \
          retain removeIf is_some_and ifPresent sort_by_key min_by_key max_by_key Count Sum",
     ),
 ];
@@ -123,15 +130,27 @@ pub(super) struct Library {
     methods: FxHashMap<Name, Gives>,
     /// The name of any sequence or option that no code names.
     pub list: Name,
+    /// The name of the type whose values are types.
+    pub class: Name,
 }
 
 impl Library {
     pub fn new(project: &mut Project<'_>) -> Self {
-        fn table<T: Copy>(project: &mut Project<'_>, rows: &[(T, &'static str)]) -> FxHashMap<Name, T> {
-            let words = rows.iter().flat_map(|&(what, words)| words.split(' ').map(move |word| (word, what)));
+        fn table<T: Copy>(
+            project: &mut Project<'_>,
+            rows: &[(T, &'static str)],
+        ) -> FxHashMap<Name, T> {
+            let words = rows
+                .iter()
+                .flat_map(|&(what, words)| words.split(' ').map(move |word| (word, what)));
             words.map(|(word, what)| (project.name(word), what)).collect()
         }
-        Self { kinds: table(project, KINDS), methods: table(project, METHODS), list: project.name("list") }
+        Self {
+            kinds: table(project, KINDS),
+            methods: table(project, METHODS),
+            list: project.name("list"),
+            class: project.name("Class"),
+        }
     }
 
     pub fn kind(&self, name: Name) -> Option<Kind> {

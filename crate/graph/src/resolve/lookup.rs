@@ -1,18 +1,19 @@
-//! Finds what a name means in a scope, a module or a type.
+//! Finds what a name means in a scope or a module.
 
-use std::rc::Rc;
+use std::cmp::Reverse;
 
 use dowse_types::{DefinitionKind, Flags};
 
 use super::{
     Resolver,
     evaluate::Want,
+    modules::shared_length,
     project::{DefId, FileId, Name, Space},
-    values::{EMPTY, OPAQUE, UNKNOWN, Value, ValueId},
+    values::{OPAQUE, UNKNOWN, Value, ValueId},
 };
 use crate::language::{Imports, Sharing};
 
-const MOST_ANCESTORS: usize = 48;
+const MOST_MACROS: usize = 48;
 
 /// Where a lookup in a module comes from, which decides what it may see.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -95,13 +96,21 @@ impl<'a> Resolver<'a> {
         self.through_wildcards(def.own, name, want)
     }
 
-    fn in_space(&mut self, space: Space, name: Name, want: Want, viewer: Viewer) -> Option<ValueId> {
+    pub fn in_space(
+        &mut self,
+        space: Space,
+        name: Name,
+        want: Want,
+        viewer: Viewer,
+    ) -> Option<ValueId> {
         let defs = self.project.members(space, name).to_vec();
         let defined = self.choose(&defs, want, viewer);
         let child = self.project.children.get(&(space, name)).copied();
         match (defined, child) {
             (Some(value), Some(_)) if self.fits(value, want) => defined,
-            (_, Some(child)) if want != Want::Call || defined.is_some_and(|value| value == UNKNOWN) => {
+            (_, Some(child))
+                if want != Want::Call || defined.is_some_and(|value| value == UNKNOWN) =>
+            {
                 Some(self.values.add(Value::Module(child)))
             }
             (Some(value), _) if self.is_telling(value) && !self.fits(value, want) => {
@@ -147,23 +156,37 @@ impl<'a> Resolver<'a> {
     }
 
     /// The value of the best of several definitions of one name.
-    fn choose(&mut self, defs: &[DefId], want: Want, viewer: Viewer) -> Option<ValueId> {
+    pub fn choose(&mut self, defs: &[DefId], want: Want, viewer: Viewer) -> Option<ValueId> {
         let ranked = defs.iter().filter_map(|&id| Some((self.rank(id, want, viewer)?, id)));
         let mut ranked: Vec<_> = ranked.collect();
-        ranked.sort_by_key(|&(rank, _)| rank);
+        if let [(_, only)] = ranked[..] {
+            return Some(self.definition(only, want));
+        }
+        // Where a project holds several copies of a package, the nearest is meant.
+        let path = self.project.file(self.asker).path;
+        let nearness = |id| shared_length(path, self.project.file(self.project.def(id).file).path);
+        ranked.sort_by_key(|&(rank, id)| (rank, Reverse(nearness(id))));
+        // A field of unknown type still hides the method of its name.
+        let is_variable = |id| self.project.def(id).kind == DefinitionKind::Variable;
+        if want == Want::Value && ranked.first().is_some_and(|&(_, id)| is_variable(id)) {
+            ranked.retain(|&(_, id)| !self.is_function(id));
+        }
         let mut best = None;
         for &(rank, id) in &ranked {
             let mut value = self.definition(id, want);
             if self.is_function(id) && ranked.len() > 1 {
                 let peers = ranked.iter().filter(|peer| peer.0 == rank && self.is_function(peer.1));
                 let peers: Vec<DefId> = peers.map(|peer| peer.1).collect();
-                let all: Vec<_> = peers.into_iter().map(|peer| self.definition(peer, want)).collect();
+                let all: Vec<_> =
+                    peers.into_iter().map(|peer| self.definition(peer, want)).collect();
                 value = self.values.join(&all, Value::Overloads);
             }
             if self.fits(value, want) {
                 return Some(value);
             }
-            if best.is_none_or(|best| best == UNKNOWN || (!self.is_telling(best) && self.is_telling(value))) {
+            if best.is_none_or(|best| {
+                best == UNKNOWN || (!self.is_telling(best) && self.is_telling(value))
+            }) {
                 best = Some(value);
             }
         }
@@ -193,7 +216,9 @@ impl<'a> Resolver<'a> {
             }
             (DefinitionKind::Import, _) => 1,
             (_, Want::Type | Want::Generic) => u8::from(is_contract),
-            (DefinitionKind::Function, _) if want == Want::Call || def.flags.has(Flags::GETTER) => 0,
+            (DefinitionKind::Function, _) if want == Want::Call || def.flags.has(Flags::GETTER) => {
+                0
+            }
             (DefinitionKind::Variable, Want::Value) => 0,
             (DefinitionKind::Type, _) if !is_contract => 1,
             (DefinitionKind::Function | DefinitionKind::Variable, _) => 2,
@@ -213,155 +238,13 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub fn member(&mut self, file: FileId, receiver: ValueId, name: Name, want: Want) -> ValueId {
-        match self.values.get(receiver) {
-            Value::Unknown => UNKNOWN,
-            Value::Union(list) => {
-                let receivers = self.values.list(list);
-                let members: Vec<_> = receivers.iter().map(|&one| self.member(file, one, name, want)).collect();
-                self.values.union(&members)
-            }
-            _ => match self.own_member(file, receiver, name, want) {
-                Some(value) => value,
-                None => self.foreign_member(receiver, name, want),
-            },
-        }
-    }
-
-    /// A member that the project defines.
-    pub fn own_member(&mut self, file: FileId, receiver: ValueId, name: Name, want: Want) -> Option<ValueId> {
-        self.descend(|this| match this.values.get(receiver) {
-            Value::Unknown => None,
-            Value::Module(space) => this.in_imported_module(file, space, name, want),
-            Value::Held { value, .. } => this.own_member(file, value, name, want),
-            Value::Super(instance) => this.inherited(file, instance, 1, name, want),
-            _ => this.inherited(file, receiver, 0, name, want).or_else(|| {
-                let target = this.project.known_name("Target").filter(|&target| target != name)?;
-                this.project.file(file).language.wraps_elements.then_some(())?;
-                // Rust's `Deref`.
-                let target = this.inherited(file, receiver, 0, target, Want::Type)?;
-                (target != receiver).then(|| this.member(file, target, name, want))
-            }),
-        })
-    }
-
-    fn in_imported_module(&mut self, file: FileId, space: Space, name: Name, want: Want) -> Option<ValueId> {
-        let language = self.project.file(file).language;
-        if language.imports == Imports::Rust && self.project.text(name) == "super" {
-            return Some(self.parent_module(space));
-        }
-        self.in_space(space, name, want, Viewer::Outside).or_else(|| {
-            // A module may be one value, as with `module.exports = ...` or Lua's `return M`.
-            let default = self.project.known_name("default").filter(|_| language.types_are_values)?;
-            if name == default {
-                return Some(self.values.add(Value::Module(space)));
-            }
-            let whole = self.in_space(space, default, Want::Value, Viewer::Wildcard)?;
-            self.own_member(file, whole, name, want)
-        })
-    }
-
-    pub fn parent_module(&mut self, space: Space) -> ValueId {
-        let parent = self.project.parents.get(&space).copied();
-        parent.map_or(UNKNOWN, |parent| self.values.add(Value::Module(parent)))
-    }
-
-    /// A member of one of the receiver's ancestors, but for the first `skipped` of them.
-    fn inherited(&mut self, file: FileId, receiver: ValueId, skipped: usize, name: Name, want: Want) -> Option<ValueId> {
-        let gathers = self.project.file(file).language.overloads && want == Want::Call;
-        let mut overloads: Vec<ValueId> = Vec::new();
-        let mut is_declared = false;
-        for &ancestor in self.ancestors(receiver).iter().skip(skipped) {
-            let Some(space) = self.space_of(file, ancestor) else { continue };
-            let defs = self.project.members(space, name).to_vec();
-            let Some(value) = self.choose(&defs, want, Viewer::Outside) else { continue };
-            let value = self.seen_from(value, defs[0], ancestor, receiver);
-            let functions = match self.values.get(value) {
-                Value::Overloads(list) if gathers => self.values.list(list),
-                Value::Function { .. } if gathers => Rc::from([value]),
-                _ if !overloads.is_empty() => break,
-                // A supertype may say what a field is, where the type itself only sets it.
-                Value::Unknown => {
-                    is_declared = true;
-                    continue;
-                }
-                _ => return Some(value),
-            };
-            let nearer = overloads.len();
-            for &function in functions.iter() {
-                if !(0..nearer).any(|at| self.have_same_parameters(overloads[at], function)) {
-                    overloads.push(function);
-                }
-            }
-        }
-        (is_declared || !overloads.is_empty()).then(|| self.values.join(&overloads, Value::Overloads))
-    }
-
-    pub fn space_of(&self, file: FileId, value: ValueId) -> Option<Space> {
-        match self.values.get(value) {
-            Value::Instance { def, .. } | Value::Type(def) | Value::Function { def, .. } => Some(def),
-            Value::Parameter(def) => Some(def),
-            Value::Module(space) => Some(space),
-            Value::Foreign { name, .. } => {
-                self.foreign_spaces.get(&(self.project.file(file).root, name)).copied()
-            }
-            _ => None,
-        }
-    }
-
-    /// The value and then its supertypes, each before those that it extends.
-    pub fn ancestors(&mut self, value: ValueId) -> Rc<[ValueId]> {
-        if let Some(known) = self.ancestors.get(&value) {
-            return Rc::clone(known);
-        }
-        // A type that extends itself ends here.
-        self.ancestors.insert(value, Rc::from([value]));
-        let bases = self.descend(|this| this.bases(value));
-        let mut all = vec![value];
-        for base in bases {
-            for &ancestor in self.descend(|this| this.ancestors(base)).iter() {
-                all.retain(|&other| other != ancestor || other == value);
-                all.extend((ancestor != value && all.len() < MOST_ANCESTORS).then_some(ancestor));
-            }
-        }
-        let all: Rc<[ValueId]> = all.into();
-        self.ancestors.insert(value, Rc::clone(&all));
-        all
-    }
-
-    pub fn bases(&mut self, value: ValueId) -> Vec<ValueId> {
-        let (def, instance) = match self.values.get(value) {
-            Value::Instance { def, .. } | Value::Parameter(def) => (def, value),
-            Value::Type(def) => (def, self.values.add(Value::Instance { def, bindings: EMPTY })),
-            Value::Intersection(list) => return self.values.list(list).to_vec(),
-            _ => return Vec::new(),
-        };
-        let parts = self.project.parts.get(&def).cloned().unwrap_or_default();
-        let mut bases = Vec::new();
-        for part in std::iter::once(def).chain(parts) {
-            let part_def = self.project.def(part);
-            if part_def.kind == DefinitionKind::Function || part_def.terms.count == 0 {
-                continue;
-            }
-            let bindings = self.bindings_within(part, instance);
-            for base in self.evaluate_all(part_def.file, part_def.terms, Want::Type) {
-                let base = self.substitute(base, &bindings);
-                bases.push(match self.values.get(base) {
-                    Value::Type(def) => self.values.add(Value::Instance { def, bindings: EMPTY }),
-                    _ => base,
-                });
-            }
-        }
-        bases.retain(|&base| base != UNKNOWN);
-        bases
-    }
-
     /// The nearest macro of this name: in the file, or else anywhere.
     pub fn find_macro(&mut self, file: FileId, name: Name) -> ValueId {
         let Some(all) = self.project.macros.get(&name) else { return OPAQUE };
         let is_near = |&&id: &&DefId| self.project.def(id).file == file;
-        let near: Vec<DefId> = all.iter().take(MOST_ANCESTORS).filter(is_near).copied().collect();
-        let defs = if near.is_empty() { all.iter().take(MOST_ANCESTORS).copied().collect() } else { near };
+        let near: Vec<DefId> = all.iter().take(MOST_MACROS).filter(is_near).copied().collect();
+        let defs =
+            if near.is_empty() { all.iter().take(MOST_MACROS).copied().collect() } else { near };
         self.choose(&defs, Want::Call, Viewer::Inside).unwrap_or(OPAQUE)
     }
 }

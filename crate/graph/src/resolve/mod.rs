@@ -12,7 +12,9 @@ mod hierarchy;
 mod invoke;
 mod library;
 mod lookup;
+mod members;
 mod modules;
+mod overloads;
 mod project;
 mod targets;
 mod values;
@@ -26,7 +28,7 @@ use self::{
     evaluate::{NOT_EVALUATED, Want},
     library::Library,
     modules::Modules,
-    project::{File, Name, Project, Space},
+    project::{File, FileId, Name, Project, Space},
     values::{ValueId, Values},
 };
 use crate::{CallGraph, SourceFile};
@@ -50,6 +52,8 @@ struct Resolver<'a> {
     provisional: Vec<(Space, Name, Want)>,
     is_in_wildcard: bool,
 
+    /// The file of the term that is being evaluated.
+    asker: FileId,
     depth: u32,
     fuel: u32,
     /// How often the depth or the fuel has run out.
@@ -71,6 +75,7 @@ pub(crate) fn resolve(files: &[SourceFile<'_>]) -> CallGraph {
         imported: FxHashMap::default(),
         provisional: Vec::new(),
         is_in_wildcard: false,
+        asker: 0,
         depth: 0,
         fuel: 0,
         cut_short: 0,

@@ -48,7 +48,8 @@ impl<'a> Modules<'a> {
             packages: FxHashMap::default(),
             root_names: FxHashMap::default(),
         };
-        let with_code = || project.files.iter().zip(0..).filter(|(f, _)| !f.references.definitions.is_empty());
+        let with_code =
+            || project.files.iter().zip(0..).filter(|(f, _)| !f.references.definitions.is_empty());
         for (file, id) in with_code() {
             modules.by_path.insert(file.path, id);
             modules.by_name.entry(split(file.path).1).or_default().push(id);
@@ -60,7 +61,9 @@ impl<'a> Modules<'a> {
             let file = project.file(def.file);
             let Term::Module(target) = file.references.terms[def.value as usize] else { continue };
             let (folder, name) = split(file.path);
-            let Some(target) = join(folder, project.text(file.names[target as usize])) else { continue };
+            let Some(target) = join(folder, project.text(file.names[target as usize])) else {
+                continue;
+            };
             let start = project.text(def.name);
             let is_package = !name.contains("config.") && !start.starts_with('#');
             modules.mappings.entry(start).or_default().push(Mapping { folder, target, is_package });
@@ -82,7 +85,10 @@ impl<'a> Modules<'a> {
                 (self.relative(file, text).map(own_space), is_own)
             }
             Imports::Suffix | Imports::Namespace => {
-                (self.by_suffix(project, file, &text.replace('.', "/")).map(own_space), false)
+                let dotted = || self.by_suffix(project, file, &text.replace('.', "/"));
+                let is_path = text.ends_with(".zig");
+                let found = if is_path { self.included(project, from, text) } else { dotted() };
+                (found.map(own_space), is_path)
             }
         };
         found.map_or(if is_own { Target::Missing } else { Target::Foreign }, Target::Space)
@@ -92,7 +98,7 @@ impl<'a> Modules<'a> {
     pub fn included(&self, project: &Project<'a>, from: FileId, text: &str) -> Option<FileId> {
         let file = project.file(from);
         let beside = join(split(file.path).0, text).and_then(|path| self.with_ending(file, &path));
-        beside.or_else(|| self.by_suffix(project, file, text))
+        beside.or_else(|| self.by_suffix(project, file, text.trim_start_matches(['.', '/'])))
     }
 
     /// The root module of one of the project's crates.
@@ -105,23 +111,30 @@ impl<'a> Modules<'a> {
     fn relative(&self, file: &File<'a>, text: &str) -> Option<FileId> {
         let folder = split(file.path).0;
         let at = |folder: &str, rest: &str| self.with_ending(file, &join(folder, rest)?);
-        if text.starts_with('.') || text.ends_with(".zig") {
+        if text.starts_with('.') {
             return at(folder, text);
         }
         let mapped = self.mapped(file, text).find_map(|(mapping, rest)| at(&mapping.target, rest));
         mapped.or_else(|| {
-            let (alias, below) = SOURCE_ALIASES.iter().find(|(alias, _)| text.starts_with(alias))?;
+            let (alias, below) =
+                SOURCE_ALIASES.iter().find(|(alias, _)| text.starts_with(alias))?;
             let rest = format!("{below}/{}", &text[alias.len()..]);
-            outwards(folder).find_map(|root| at(root, &format!("src/{rest}")).or_else(|| at(root, &rest)))
+            outwards(folder)
+                .find_map(|root| at(root, &format!("src/{rest}")).or_else(|| at(root, &rest)))
         })
     }
 
     /// The mappings that cover an import, the most exact first, each with the rest of the import.
-    fn mapped<'s>(&'s self, file: &File<'a>, text: &'s str) -> impl Iterator<Item = (&'s Mapping<'a>, &'s str)> {
+    fn mapped<'s>(
+        &'s self,
+        file: &File<'a>,
+        text: &'s str,
+    ) -> impl Iterator<Item = (&'s Mapping<'a>, &'s str)> {
         let path = file.path;
         outwards(text).flat_map(move |start| {
             let all = self.mappings.get(start).into_iter().flatten();
-            let mut fitting: Vec<_> = all.filter(|m| m.is_package || is_within(path, m.folder)).collect();
+            let mut fitting: Vec<_> =
+                all.filter(|m| m.is_package || is_within(path, m.folder)).collect();
             fitting.sort_by_key(|m| (!is_within(path, m.folder), Reverse(m.folder.len())));
             fitting.into_iter().map(move |mapping| (mapping, &text[start.len()..]))
         })
@@ -133,7 +146,8 @@ impl<'a> Modules<'a> {
             paths.find_map(|path| self.by_path.get(path.trim_start_matches('/')).copied())
         };
         // TypeScript is imported under the name of the JavaScript that it compiles to.
-        let source = || [".js", ".jsx", ".mjs", ".cjs"].iter().find_map(|end| path.strip_suffix(end));
+        let source =
+            || [".js", ".jsx", ".mjs", ".cjs"].iter().find_map(|end| path.strip_suffix(end));
         exactly(path).or_else(|| exactly(source()?))
     }
 
@@ -166,15 +180,18 @@ impl<'a> Modules<'a> {
         }
         // A folder that is no package may be on the search path.
         let search_path = outwards(folder).filter(|folder| !self.is_package(folder));
-        let mut roots = search_path.filter_map(|folder| walk(project, file.root, folder.split('/')));
+        let mut roots =
+            search_path.filter_map(|folder| walk(project, file.root, folder.split('/')));
         let nearby = roots.find_map(|root| {
             let found = below(root).or_else(|| below(project.child(root, "src")?))?;
             // A bare folder with a library's name, such as `docs/requests`, is not that library.
-            (project.file_of.contains_key(&found) || !self.packages.contains_key(head)).then_some(found)
+            (project.file_of.contains_key(&found) || !self.packages.contains_key(head))
+                .then_some(found)
         });
         nearby.or_else(|| {
             let packages = self.packages.get(head)?.iter();
-            let found = packages.filter_map(|&(id, space)| Some((id, walk(project, space, rest.split('.'))?)));
+            let found = packages
+                .filter_map(|&(id, space)| Some((id, walk(project, space, rest.split('.'))?)));
             Some(found.max_by_key(|&(id, _)| shared_length(file.path, project.file(id).path))?.1)
         })
     }
@@ -185,7 +202,10 @@ impl<'a> Modules<'a> {
 
     fn add_package(&mut self, project: &Project<'a>, file: &File<'a>, id: FileId) {
         let (folder, name) = split(file.path);
-        if name == "__init__.py" && !folder.is_empty() && !outwards(folder).skip(1).any(|f| self.is_package(f)) {
+        if name == "__init__.py"
+            && !folder.is_empty()
+            && !outwards(folder).skip(1).any(|f| self.is_package(f))
+        {
             let space = project.def(file.first_definition).shared;
             self.packages.entry(split(folder).1).or_default().push((id, space));
         }
@@ -203,17 +223,20 @@ impl<'a> Modules<'a> {
             project.file_of.get(space).is_some_and(|&id| {
                 let (folder, name) = split(project.file(id).path);
                 let is_target = CRATE_FOLDERS.contains(&split(folder).1) && name != "mod.rs";
-                let is_within_source = folder.ends_with("/bin") || !folder.split('/').any(|f| f == "src");
+                let is_within_source =
+                    folder.ends_with("/bin") || !folder.split('/').any(|f| f == "src");
                 matches!(name, "lib.rs" | "main.rs") || (is_target && is_within_source)
             })
         };
-        let mut around = std::iter::successors(Some(own), |space| project.parents.get(space).copied());
+        let mut around =
+            std::iter::successors(Some(own), |space| project.parents.get(space).copied());
         around.find(is_root).or(Some(file.root))
     }
 
     fn go_package(&self, project: &Project<'a>, file: &File<'a>, text: &str) -> Option<Space> {
         let at = |path: &str| {
-            walk(project, file.root, path.split('/')).filter(|space| project.file_of.contains_key(space))
+            walk(project, file.root, path.split('/'))
+                .filter(|space| project.file_of.contains_key(space))
         };
         let mut mapped = self.mapped(file, text).filter(|(mapping, _)| mapping.is_package);
         mapped.find_map(|(mapping, rest)| at(&join(&mapping.target, rest)?)).or_else(|| {
@@ -245,15 +268,21 @@ impl<'a> Modules<'a> {
                 *all += 1;
             }
         }
-        let sure = votes.into_iter().filter(|&(_, (found, all))| found >= 2 && found * 10 >= all * 9);
+        let sure =
+            votes.into_iter().filter(|&(_, (found, all))| found >= 2 && found * 10 >= all * 9);
         if let Some((name, _)) = sure.max_by_key(|&(name, (found, _))| (found, name)) {
             self.root_names.insert(root, name);
         }
     }
 }
 
-fn walk<'s>(project: &Project<'_>, from: Space, path: impl Iterator<Item = &'s str>) -> Option<Space> {
-    path.filter(|segment| !segment.is_empty()).try_fold(from, |space, segment| project.child(space, segment))
+fn walk<'s>(
+    project: &Project<'_>,
+    from: Space,
+    path: impl Iterator<Item = &'s str>,
+) -> Option<Space> {
+    path.filter(|segment| !segment.is_empty())
+        .try_fold(from, |space, segment| project.child(space, segment))
 }
 
 /// A path's folder and its last name.
@@ -270,7 +299,7 @@ fn is_within(path: &str, folder: &str) -> bool {
     folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }
 
-fn shared_length(a: &str, b: &str) -> usize {
+pub(super) fn shared_length(a: &str, b: &str) -> usize {
     a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count()
 }
 

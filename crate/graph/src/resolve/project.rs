@@ -73,6 +73,12 @@ pub(super) struct Project<'a> {
     pub type_parameters: FxHashMap<DefId, Vec<DefId>>,
     pub constructors: FxHashMap<Space, Vec<DefId>>,
     pub macros: FxHashMap<Name, Vec<DefId>>,
+    /// By language root: the functions that may be called as methods of their first parameters.
+    pub extenders: FxHashMap<(Space, Name), Vec<DefId>>,
+    /// Each interface's one method without a body, or `None` if it has several.
+    pub sole_methods: FxHashMap<DefId, Option<DefId>>,
+    /// The first declaration of each namespace.
+    pub declaration_of: FxHashMap<Space, DefId>,
     next_space: Space,
 }
 
@@ -87,7 +93,8 @@ impl<'a> Project<'a> {
         let mut first_term = 0;
         for source in sources {
             let language = Language::named(source.language);
-            let family = language.names.first().copied().unwrap_or(source.language);
+            let family =
+                language.family.or(language.names.first().copied()).unwrap_or(source.language);
             let is_sound = source.references.is_sound();
             let references = if is_sound { source.references } else { &NO_REFERENCES };
             let file = File {
@@ -150,20 +157,36 @@ impl<'a> Project<'a> {
         self.children.get(&(space, self.known_name(text)?)).copied()
     }
 
-    /// The first of the declarations that make up a type.
+    /// The first of the declarations that make up a type or a namespace.
     pub fn whole(&self, id: DefId) -> DefId {
         let def = self.def(id);
-        if def.kind == DefinitionKind::Type { def.shared } else { id }
+        match def.kind {
+            DefinitionKind::Type => def.shared,
+            DefinitionKind::Module => self.declaration_of.get(&def.shared).copied().unwrap_or(id),
+            _ => id,
+        }
     }
 
     /// The type that a member belongs to, also through an extension.
     pub fn owner(&self, id: DefId) -> Option<DefId> {
         let def = self.def(id);
         let parent = self.def(def.parent);
+        if self.is_type_module(def.parent) {
+            return (def.kind == DefinitionKind::Function).then(|| self.whole(def.parent));
+        }
         let is_member = matches!(parent.kind, DefinitionKind::Type | DefinitionKind::Extension);
         let owner = self.defs.get(parent.shared as usize)?;
-        (is_member && !def.flags.has(Flags::LOCAL) && owner.kind == DefinitionKind::Type)
-            .then_some(parent.shared)
+        (is_member
+            && !def.flags.has(Flags::LOCAL)
+            && matches!(owner.kind, DefinitionKind::Type | DefinitionKind::Function))
+        .then_some(parent.shared)
+    }
+
+    pub fn is_type_module(&self, id: DefId) -> bool {
+        let def = self.def(id);
+        def.kind == DefinitionKind::Module
+            && def.name != 0
+            && self.language_of(id).modules_are_types
     }
 
     pub fn new_space(&mut self) -> Space {
@@ -205,13 +228,17 @@ impl<'a> Project<'a> {
                 DefinitionKind::Module => {
                     let Def { name, parent, .. } = self.def(id);
                     let path = self.text(name).split(['.', ':', '\\']);
-                    self.space_at(self.def(parent).shared, path)
+                    let space = self.space_at(self.def(parent).shared, path);
+                    self.declaration_of.entry(space).or_insert(id);
+                    space
                 }
                 _ => self.enlist(id),
             };
             let def = &mut self.defs[id as usize];
             def.shared = shared;
-            if def.kind == DefinitionKind::Type || matches!(language.sharing, Sharing::File | Sharing::Tree) {
+            if def.kind == DefinitionKind::Type
+                || matches!(language.sharing, Sharing::File | Sharing::Tree)
+            {
                 def.own = shared;
             }
         }
@@ -224,6 +251,15 @@ impl<'a> Project<'a> {
         if def.kind == DefinitionKind::TypeParameter {
             self.type_parameters.entry(def.parent).or_default().push(id);
         }
+        if def.flags.has(Flags::EXTENDS) {
+            self.extenders.entry((self.file(def.file).root, def.name)).or_default().push(id);
+        }
+        if def.kind == DefinitionKind::Function
+            && def.flags.has(Flags::ABSTRACT)
+            && parent.flags.has(Flags::ABSTRACT)
+        {
+            self.sole_methods.entry(def.parent).and_modify(|sole| *sole = None).or_insert(Some(id));
+        }
         if def.flags.has(Flags::MACRO) {
             self.macros.entry(def.name).or_default().push(id);
             return id;
@@ -231,9 +267,11 @@ impl<'a> Project<'a> {
         if def.flags.has(Flags::LOCAL) && def.kind != DefinitionKind::Wildcard {
             return id;
         }
-        let is_partial = |def: Def| def.kind == DefinitionKind::Type && def.flags.has(Flags::PARTIAL);
+        let is_partial =
+            |def: Def| def.kind == DefinitionKind::Type && def.flags.has(Flags::PARTIAL);
         let mut namesakes = self.members(parent.shared, def.name).iter().copied();
-        if let Some(first) = namesakes.find(|&other| is_partial(def) && is_partial(self.def(other))) {
+        if let Some(first) = namesakes.find(|&other| is_partial(def) && is_partial(self.def(other)))
+        {
             self.parts.entry(first).or_default().push(id);
             return first;
         }
@@ -245,10 +283,13 @@ impl<'a> Project<'a> {
     }
 
     fn is_shared(&self, def: Def) -> bool {
-        let is_in_header = || HEADER_ENDINGS.iter().any(|end| self.file(def.file).path.ends_with(end));
+        let is_in_header =
+            || HEADER_ENDINGS.iter().any(|end| self.file(def.file).path.ends_with(end));
         match def.kind {
             DefinitionKind::Import | DefinitionKind::Wildcard => def.flags.has(Flags::GLOBAL),
-            _ => !def.flags.has(Flags::EXPORT) && (!def.flags.has(Flags::PRIVATE) || is_in_header()),
+            _ => {
+                !def.flags.has(Flags::EXPORT) && (!def.flags.has(Flags::PRIVATE) || is_in_header())
+            }
         }
     }
 
@@ -262,7 +303,8 @@ impl<'a> Project<'a> {
             Sharing::Folder => folder,
             Sharing::Tree => {
                 // The first of the index files that the folder has stands for the folder.
-                let exists = |end: &&&str| paths.contains(format!("{folder}{end}").trim_start_matches('/'));
+                let exists =
+                    |end: &&&str| paths.contains(format!("{folder}{end}").trim_start_matches('/'));
                 let may_be_index = language.endings.iter().any(|end| end[1..] == *name);
                 let index = may_be_index.then(|| language.endings.iter().find(exists)).flatten();
                 match index.filter(|end| end[1..] == *name) {

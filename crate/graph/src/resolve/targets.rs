@@ -1,6 +1,6 @@
 //! Decides where one call goes, and how sure that is.
 
-use dowse_types::{CallSite, DefinitionKind, Flags, Term, TermIndex};
+use dowse_types::{CallSite, DefinitionKind, Flags, Term, TermIndex, TermList};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -31,7 +31,9 @@ impl Namesakes {
     pub fn new(project: &Project<'_>) -> Self {
         let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (def, id) in project.defs.iter().zip(0..) {
-            let is_hidden = [Flags::LOCAL, Flags::CONSTRUCTOR, Flags::MACRO, Flags::GETTER].iter().any(|&flag| def.flags.has(flag));
+            let is_hidden = [Flags::LOCAL, Flags::CONSTRUCTOR, Flags::MACRO, Flags::GETTER]
+                .iter()
+                .any(|&flag| def.flags.has(flag));
             if def.kind == DefinitionKind::Function && def.name != 0 && !is_hidden {
                 let list = all.entry((project.file(def.file).root, def.name)).or_default();
                 list.extend((list.len() < MOST_NAMESAKES).then_some(id));
@@ -49,10 +51,64 @@ struct Found {
 }
 
 impl Resolver<'_> {
-    pub fn judge(&mut self, file: FileId, site: &CallSite, namesakes: &Namesakes) -> Verdict {
+    /// `None` for a value that is passed on and is no function of the project's.
+    pub fn judge(
+        &mut self,
+        file: FileId,
+        site: &CallSite,
+        namesakes: &Namesakes,
+    ) -> Option<Verdict> {
         self.refuel();
-        let mut verdict = Verdict { confidence: Confidence::External, targets: Vec::new(), is_super: false };
-        let Term::Call { callee, arguments } = self.term(file, site.term) else { return verdict };
+        match self.term(file, site.term) {
+            Term::Call { callee, arguments } => {
+                Some(self.judge_call(file, site, (callee, arguments), namesakes))
+            }
+            _ => self.judge_passed(file, site.term),
+        }
+    }
+
+    fn judge_passed(&mut self, file: FileId, term: TermIndex) -> Option<Verdict> {
+        // `Item::price` is the method, even beside a field of that name.
+        let receiver = match self.term(file, term) {
+            Term::Member { of, .. } => self.evaluate(file, of, Want::Value),
+            _ => UNKNOWN,
+        };
+        let is_of_type = matches!(self.values.get(receiver), Value::Type(_));
+        let value = self.evaluate(file, term, if is_of_type { Want::Call } else { Want::Value });
+        let functions = match self.values.get(value) {
+            Value::Overloads(list) => self.values.list(list).to_vec(),
+            _ => vec![value],
+        };
+        let named = functions.into_iter().filter_map(|function| match self.values.get(function) {
+            Value::Function { def, .. } if self.project.def(def).name != 0 => Some(def),
+            _ => None,
+        });
+        let targets = self.bodies(named.collect());
+        (!targets.is_empty()).then_some(Verdict {
+            confidence: Confidence::Possible,
+            targets,
+            is_super: false,
+        })
+    }
+
+    /// The definitions with a body for which these stand, in order and each once.
+    fn bodies(&mut self, declared: Vec<DefId>) -> Vec<DefId> {
+        let declared = declared.into_iter().take(MOST_CANDIDATES);
+        let mut bodies: Vec<DefId> = declared.flat_map(|id| self.implementations(id)).collect();
+        bodies.sort_unstable();
+        bodies.dedup();
+        bodies
+    }
+
+    fn judge_call(
+        &mut self,
+        file: FileId,
+        site: &CallSite,
+        (callee, arguments): (TermIndex, TermList),
+        namesakes: &Namesakes,
+    ) -> Verdict {
+        let mut verdict =
+            Verdict { confidence: Confidence::External, targets: Vec::new(), is_super: false };
         let value = self.evaluate(file, callee, Want::Call);
         let mut found = Found::default();
         self.collect(value, (file, arguments), &mut found);
@@ -69,17 +125,18 @@ impl Resolver<'_> {
             let all = all.map_or(&[][..], Vec::as_slice);
             found.targets = self.candidates(file, callee, value, all);
             let is_test = self.project.file(file).is_test;
-            found.targets.retain(|&id| is_test || !self.project.file(self.project.def(id).file).is_test);
+            found
+                .targets
+                .retain(|&id| is_test || !self.project.file(self.project.def(id).file).is_test);
             if self.project.file(file).language.overloads {
-                found.targets.retain(|&id| self.accepts(id, arguments.count));
+                let count = |id| {
+                    arguments.count + u32::from(self.project.def(id).flags.has(Flags::EXTENDS))
+                };
+                found.targets.retain(|&id| self.accepts(id, count(id)));
             }
             is_sure = false;
         }
-        for id in found.targets.into_iter().take(MOST_CANDIDATES) {
-            verdict.targets.extend(self.implementations(id));
-        }
-        verdict.targets.sort_unstable();
-        verdict.targets.dedup();
+        verdict.targets = self.bodies(found.targets);
         verdict.confidence = match verdict.targets.len() {
             0 => Confidence::External,
             1 if is_sure => Confidence::Resolved,
@@ -121,31 +178,52 @@ impl Resolver<'_> {
     }
 
     /// Those of the callee's namesakes that a call may reach, though nothing shows that it does.
-    fn candidates(&mut self, file: FileId, callee: Term, value: ValueId, namesakes: &[DefId]) -> Vec<DefId> {
+    fn candidates(
+        &mut self,
+        file: FileId,
+        callee: Term,
+        value: ValueId,
+        namesakes: &[DefId],
+    ) -> Vec<DefId> {
         let mut found = namesakes.to_vec();
-        let is_free = |project: &Project<'_>, id| project.def(project.def(id).parent).kind == DefinitionKind::Module;
+        let language = self.project.file(file).language;
+        let is_free = |project: &Project<'_>, id| {
+            project.def(project.def(id).parent).kind == DefinitionKind::Module
+        };
         match callee {
             _ if found.is_empty() => {}
             Term::Member { of, .. } | Term::Path { of, .. } => {
                 let is_path = matches!(callee, Term::Path { .. });
-                let receiver = self.evaluate(file, of, if is_path { Want::Type } else { Want::Value });
-                let may_be_module = is_path || matches!(self.term(file, of), Term::Name { .. });
+                let receiver =
+                    self.evaluate(file, of, if is_path { Want::Type } else { Want::Value });
+                let may_be_module = is_path
+                    || (language.types_are_values
+                        && matches!(self.term(file, of), Term::Name { .. }));
                 match self.values.get(receiver) {
-                    Value::Unknown => found.retain(|&id| may_be_module || !is_free(&self.project, id)),
+                    Value::Unknown => {
+                        found.retain(|&id| may_be_module || !is_free(&self.project, id))
+                    }
                     Value::Instance { def, .. } if self.project.def(def).name != 0 => {
                         found.retain(|&id| self.is_method_of_subtype(id, def));
                     }
-                    Value::Instance { .. } | Value::Parameter(_) if !self.extends_library(receiver) => {
+                    Value::Instance { .. } | Value::Parameter(_)
+                        if !self.extends_library(receiver) =>
+                    {
                         found.retain(|&id| !is_free(&self.project, id));
                     }
-                    _ => found.clear(),
+                    _ => found.retain(|&id| self.project.def(id).flags.has(Flags::EXTENDS)),
                 }
             }
             // An import that leads nowhere.
             Term::Name { .. } if value == UNKNOWN => found.retain(|&id| is_free(&self.project, id)),
+            Term::Name { .. } if language.hidden_receivers => {
+                found.retain(|&id| !is_free(&self.project, id))
+            }
             // A script's functions are global, though a module's are not.
-            Term::Name { .. } if self.project.file(file).language.sharing == Sharing::File => {
-                found.retain(|&id| is_free(&self.project, id) && self.scripts[self.project.def(id).file as usize]);
+            Term::Name { .. } if language.sharing == Sharing::File && language.types_are_values => {
+                found.retain(|&id| {
+                    is_free(&self.project, id) && self.scripts[self.project.def(id).file as usize]
+                });
                 found.retain(|_| self.scripts[file as usize]);
             }
             _ => found.clear(),

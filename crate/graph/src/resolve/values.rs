@@ -22,23 +22,39 @@ const WIDEST_UNION: usize = 16;
 pub(super) enum Value {
     Unknown,
     /// A library's type, a value of it, or a library's function.
-    Foreign { name: Name, arguments: ListId },
+    Foreign {
+        name: Name,
+        arguments: ListId,
+    },
     /// A member that the project does not define.
-    ForeignMember { receiver: ValueId, name: Name },
+    ForeignMember {
+        receiver: ValueId,
+        name: Name,
+    },
     Module(Space),
     /// A type itself, which can be called.
     Type(DefId),
     /// `bindings` lists type parameters and their values in turn.
-    Instance { def: DefId, bindings: ListId },
+    Instance {
+        def: DefId,
+        bindings: ListId,
+    },
     /// An instance whose own members are passed over.
     Super(ValueId),
-    Function { def: DefId, bindings: ListId, receiver: ValueId },
+    Function {
+        def: DefId,
+        bindings: ListId,
+        receiver: ValueId,
+    },
     /// Functions of one name, of which a call picks one.
     Overloads(ListId),
     /// A type parameter that has no value yet.
     Parameter(DefId),
     /// A value with the variable or alias that holds it.
-    Held { def: DefId, value: ValueId },
+    Held {
+        def: DefId,
+        value: ValueId,
+    },
     Tuple(ListId),
     Union(ListId),
     Intersection(ListId),
@@ -148,13 +164,18 @@ impl Values {
         let of = |items: &mut dyn Iterator<Item = ValueId>, is_own: bool| {
             items.map(|item| self.values[item as usize].1).fold(
                 Traits { depth: 0, is_own },
-                |all, one| Traits { depth: all.depth.max(one.depth + 1), is_own: all.is_own | one.is_own },
+                |all, one| Traits {
+                    depth: all.depth.max(one.depth + 1),
+                    is_own: all.is_own | one.is_own,
+                },
             )
         };
         let items = |list: ListId| self.lists[list as usize].iter().copied();
         match value {
             Value::Unknown => Traits::default(),
-            Value::Module(_) | Value::Type(_) | Value::Parameter(_) => Traits { depth: 0, is_own: true },
+            Value::Module(_) | Value::Type(_) | Value::Parameter(_) => {
+                Traits { depth: 0, is_own: true }
+            }
             Value::ForeignMember { receiver: inner, .. }
             | Value::Super(inner)
             | Value::Held { value: inner, .. } => of(&mut std::iter::once(inner), false),

@@ -1,14 +1,18 @@
 //! C from Ghidra or Hex-Rays. The C grammar finds the functions; this adds what a binary's have.
 
-use dowse_types::{Addresses, ChunkKind, Lines, Source, words};
+use dowse_types::{Addresses, ChunkKind, Lines, Source};
 
 use super::{Routine, addresses_by_labels, cards, extend_to_next, quoted};
-use crate::layout::{Piece, Sketch};
+use crate::{
+    layout::{Piece, Sketch},
+    references::called_names,
+};
 
-/// Words before a bracket that call nothing: keywords, and the decompilers' own operators.
-const NOT_CALLS: &[&str] = &["if", "while", "for", "switch", "return", "sizeof", "void", "int", "char", "code"];
-const OPERATOR_PREFIXES: &[&str] =
-    &["CONCAT", "SUB8", "SUB4", "ZEXT", "SEXT", "LOBYTE", "HIBYTE", "LOWORD", "HIWORD", "LODWORD", "HIDWORD", "__read"];
+/// The decompilers' own operators, which look like calls.
+const OPERATOR_PREFIXES: &[&str] = &[
+    "CONCAT", "SUB8", "SUB4", "ZEXT", "SEXT", "LOBYTE", "HIBYTE", "LOWORD", "HIWORD", "LODWORD",
+    "HIDWORD", "__read",
+];
 
 pub(crate) fn annotate(sketch: &mut Sketch, source: &Source) {
     // A decompiler declares every function at the top, which must not pass for the function.
@@ -24,7 +28,8 @@ pub(crate) fn annotate(sketch: &mut Sketch, source: &Source) {
     for function in &functions {
         let above = Lines::new(function.lines.start, function.name_line);
         let body = source.lines(Lines::new(function.declaration.end + 1, function.lines.end));
-        let start = banner_address(source.lines(above)).or_else(|| Addresses::parse(&function.name));
+        let start =
+            banner_address(source.lines(above)).or_else(|| Addresses::parse(&function.name));
         routines.push(Routine {
             name: function.name.clone(),
             addresses: start.and_then(|start| addresses_by_labels(Some(start), body)),
@@ -48,14 +53,7 @@ fn banner_address(above: &str) -> Option<u64> {
     u64::from_str_radix(digits, 16).ok()
 }
 
-/// The names that `line` calls.
 fn called(line: &str) -> impl Iterator<Item = &str> {
-    let code = line.split("//").next().unwrap_or(line).split('"').step_by(2);
-    let before_brackets = code.flat_map(|code| code.match_indices('(').map(|(at, _)| &code[..at]));
-    let names = before_brackets.filter_map(|code| code.rsplit(|c| !words::is_identifier_char(c)).next());
-    names.filter(|name| {
-        !name.is_empty()
-            && !NOT_CALLS.contains(name)
-            && !OPERATOR_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-    })
+    called_names(line)
+        .filter(|name| !OPERATOR_PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
 }

@@ -41,7 +41,8 @@ pub(super) fn routines(source: &Source) -> Vec<Routine> {
             // Only x86 has `proc`; elsewhere the name stands alone after the banner.
             (routine.name, routine.name_line) = (first.trim_end_matches(':').to_owned(), line);
         }
-        if second.eq_ignore_ascii_case("endp") || row.comment.trim().starts_with("End of function") {
+        if second.eq_ignore_ascii_case("endp") || row.comment.trim().starts_with("End of function")
+        {
             routines.extend(open.take());
         }
     }
@@ -62,7 +63,8 @@ impl<'a> Row<'a> {
     fn read(text: &'a str) -> Self {
         // `.text:00401000 push ebp`
         let (first, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
-        let digits = first.rsplit_once(':').map(|(_, digits)| digits).filter(|digits| digits.len() >= 4);
+        let digits =
+            first.rsplit_once(':').map(|(_, digits)| digits).filter(|digits| digits.len() >= 4);
         let address = digits.and_then(|digits| u64::from_str_radix(digits, 16).ok());
         let mut text = if address.is_some() { rest } else { text };
         // A listing may show each instruction's bytes.
@@ -84,7 +86,8 @@ impl Routine {
             self.lines.end = line;
         }
         if let Some(address) = row.address {
-            let addresses = self.addresses.get_or_insert(Addresses { start: address, end: address });
+            let addresses =
+                self.addresses.get_or_insert(Addresses { start: address, end: address });
             addresses.end = addresses.end.max(address);
         }
         self.is_stub |= row.comment.contains("Attributes:") && row.comment.contains("thunk");
@@ -120,7 +123,8 @@ fn keep_calls_of_functions(routines: &mut [Routine], source: &Source) {
     let stubs: FxHashSet<String> = stubs.map(|stub| stub.name.clone()).collect();
     for routine in routines {
         let rows = source.lines(routine.lines).lines().map(Row::read);
-        let labels: FxHashSet<&str> = rows.filter_map(|row| row.code.trim().strip_suffix(':')).collect();
+        let labels: FxHashSet<&str> =
+            rows.filter_map(|row| row.code.trim().strip_suffix(':')).collect();
         routine.calls.retain(|(_, name)| !is_label(name) && !labels.contains(name.as_str()));
         for (_, name) in routine.calls.iter_mut().filter(|(_, name)| stubs.contains(name)) {
             *name = name.strip_prefix("j_").or(name.strip_prefix('_')).unwrap_or(name).to_owned();

@@ -15,7 +15,8 @@ pub(super) enum Flow {
     Other,
 }
 
-const PREFIXES: &[&str] = &["bnd", "notrack", "rep", "repz", "lock", "data16", "cs", "ds", "addr32"];
+const PREFIXES: &[&str] =
+    &["bnd", "notrack", "rep", "repz", "lock", "data16", "cs", "ds", "addr32"];
 
 /// The mnemonic and the operands of an instruction, without its prefixes.
 pub(super) fn split(mut instruction: &str) -> (&str, &str) {

@@ -5,9 +5,7 @@ mod ida;
 mod mnemonics;
 mod objdump;
 
-use dowse_types::{
-    Addresses, ChunkKind, Lines, ListedFunction, References, Source, closes_block,
-};
+use dowse_types::{Addresses, ChunkKind, Lines, ListedFunction, References, Source, closes_block};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::decompiled::annotate as annotate_decompiled;
@@ -63,13 +61,18 @@ fn assemble(routines: Vec<Routine>, source: &Source) -> (Sketch, References) {
         ListedFunction { name: routine.name, line: routine.name_line, calls: routine.calls }
     });
     let all = Lines::new(1, source.line_count());
-    let sketch = Sketch { pieces, cuts: text::cuts(source, all), prose: vec![all], ..Sketch::default() };
+    let sketch =
+        Sketch { pieces, cuts: text::cuts(source, all), prose: vec![all], ..Sketch::default() };
     (sketch, References::of_listing(&listed.collect::<Vec<_>>()))
 }
 
 /// Stubs in a row make one import chunk.
 fn add_stub(pieces: &mut Vec<Piece>, stub: &Routine) {
-    match pieces.last_mut().map(|last| &mut last.chunk).filter(|last| last.kind == ChunkKind::Import) {
+    match pieces
+        .last_mut()
+        .map(|last| &mut last.chunk)
+        .filter(|last| last.kind == ChunkKind::Import)
+    {
         Some(imports) => {
             imports.lines.end = stub.lines.end;
             if let (Some(all), Some(added)) = (&mut imports.addresses, stub.addresses) {

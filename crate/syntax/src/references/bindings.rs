@@ -4,7 +4,7 @@ use dowse_types::{DefinitionIndex, DefinitionKind, Flags};
 
 use super::{
     declarations::Named,
-    extraction::{Binding, Context, Extraction, LONGEST_LIST, Later},
+    extraction::{Binding, Context, Extraction, LONGEST_LIST, Later, LaterId},
     form::{Application, Form, Key, Operation},
     scopes::{Local, LocalKind, ScopeId, ScopeKind},
     terms::Reading,
@@ -21,10 +21,10 @@ impl<'a> Extraction<'a> {
                     let mut binding = self.binding(rule, Context { index, ..context });
                     binding.is_assignment |= rule.operation == Operation::Assign;
                     binding.is_private |= self.first(rule.option(Key::Private), node).is_some();
-                    binding.visible_from = match self.first(rule.option(Key::From), node) {
-                        Some(from) => from,
-                        None => binding.visible_from.max(self.tree.node(pattern).after),
-                    };
+                    let last = self.first(rule.option(Key::After), node).unwrap_or(pattern);
+                    let after = binding.visible_from.max(self.tree.node(last).after);
+                    binding.visible_from =
+                        self.first(rule.option(Key::From), node).unwrap_or(after);
                     self.bind_pattern(Context { node: pattern, scope, index, binding });
                 }
             }
@@ -51,7 +51,7 @@ impl<'a> Extraction<'a> {
         let value = rule.arguments.get(1).and_then(|form| self.chosen(form, context.node));
         if !matches!(value, Some(Form::Apply(value)) if value.operation == Operation::It) {
             let literal = self.first(value, context.node).map(|node| self.unwrapped(node));
-            binding.literal = literal.filter(|&node| self.rule(node).is_nameable);
+            binding.literal = literal.filter(|&node| self.is_nameable(node));
             binding.value = self.defer(value, context, Reading::Value);
             binding.declared = None;
             // `let x = x.next()` sees the earlier `x`.
@@ -96,6 +96,19 @@ impl<'a> Extraction<'a> {
             }
         }
         let kind = self.scopes.get(home).kind;
+        if let Some(literal) =
+            binding.literal.filter(|_| !kind.has_members() && !self.rules.settings.late_binding)
+        {
+            // Such a function does not see its own name.
+            let definition = self.add(DefinitionKind::Variable, name, home);
+            self.reserve(literal, definition, binding.declared);
+            return self.add_local(
+                LocalKind::Variable,
+                (name.0, binding.visible_from),
+                home,
+                definition,
+            );
+        }
         if binding.literal.is_some() || kind.has_members() {
             let definition = self.define(name, home, binding);
             // Statements at the top of a script see the latest value; functions see the member.
@@ -128,7 +141,9 @@ impl<'a> Extraction<'a> {
         let Some(name) = self.name(rule.arguments.first(), context.node) else { return };
         let scope = match rule.operation {
             Operation::Field => self.receiver_scope(context.scope),
-            Operation::Export => self.scopes.nearest(context.scope, |kind| kind == ScopeKind::Module),
+            Operation::Export => {
+                self.scopes.nearest(context.scope, |kind| kind == ScopeKind::Module)
+            }
             _ => self.extension_scope(rule, context).or(Some(context.scope)),
         };
         let Some(scope) = scope else { return };
@@ -143,17 +158,20 @@ impl<'a> Extraction<'a> {
     /// A variable; or, if its value is a function or class written out, that under its name.
     fn define(&mut self, name: Named<'a>, scope: ScopeId, binding: Binding) -> DefinitionIndex {
         let definition = self.introduce(DefinitionKind::Variable, name, scope);
-        if binding.is_private {
+        if binding.is_private && self.scopes.get(scope).kind == ScopeKind::Module {
             self.add_flag(definition, Flags::PRIVATE);
         }
         match binding.literal.filter(|node| !self.definition_of.contains_key(node)) {
-            Some(literal) => {
-                self.definition_of.insert(literal, definition);
-                self.expected.extend(binding.declared.map(|declared| (literal, declared)));
-            }
+            Some(literal) => self.reserve(literal, definition, binding.declared),
             None => self.unfinished[definition as usize].value = binding.value,
         }
         definition
+    }
+
+    /// Keeps a variable's definition for the function or class that is its value.
+    fn reserve(&mut self, literal: NodeId, definition: DefinitionIndex, declared: Option<LaterId>) {
+        self.definition_of.insert(literal, definition);
+        self.expected.extend(declared.map(|declared| (literal, declared)));
     }
 
     /// Within the node that the `in` option selects, a variable has a more exact type.

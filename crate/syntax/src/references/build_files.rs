@@ -31,14 +31,16 @@ type Mappings = Vec<(String, String)>;
 
 fn go_module(text: &str) -> Option<Mappings> {
     let mut lines = text.lines().map(|line| line.split_whitespace());
-    let module = lines.find_map(|mut words| words.next().filter(|&w| w == "module").and(words.next()))?;
+    let module =
+        lines.find_map(|mut words| words.next().filter(|&w| w == "module").and(words.next()))?;
     Some(vec![(module.trim_matches('"').to_owned(), ".".to_owned())])
 }
 
 fn cargo_crate(text: &str) -> Option<Mappings> {
     let setting = |table: &str, key: &str| {
         let lines = text.lines().map(str::trim).skip_while(|line| !line.starts_with(table)).skip(1);
-        let mut pairs = lines.take_while(|line| !line.starts_with('[')).filter_map(|l| l.split_once('='));
+        let mut pairs =
+            lines.take_while(|line| !line.starts_with('[')).filter_map(|l| l.split_once('='));
         pairs.find(|pair| pair.0.trim() == key)?.1.split(['"', '\'']).nth(1)
     };
     let name = setting("[lib]", "name").or_else(|| setting("[package]", "name"))?;

@@ -5,7 +5,7 @@ use dowse_types::{Definition, DefinitionIndex, DefinitionKind, Flags, Term};
 use super::{
     extraction::{Binding, Context, Extraction, LONGEST_LIST, Later, LaterId, Unfinished},
     form::{Application, Form, Key, Operation},
-    scopes::{Local, LocalKind, ScopeId, ScopeKind},
+    scopes::{Local, LocalKind, Scope, ScopeId, ScopeKind},
     terms::Reading,
     tree::NodeId,
 };
@@ -16,7 +16,8 @@ pub(super) type Named<'a> = (&'a str, NodeId);
 /// How many of a function's `return`s say what it returns.
 const MOST_RESULTS: usize = 4;
 
-const FLAGS: [(Key, Flags); 10] = [
+const FLAGS: [(Key, Flags); 11] = [
+    (Key::Extends, Flags::EXTENDS),
     (Key::Abstract, Flags::ABSTRACT),
     (Key::Constructor, Flags::CONSTRUCTOR),
     (Key::Getter, Flags::GETTER),
@@ -37,7 +38,8 @@ impl<'a> Extraction<'a> {
         match rule.operation {
             Operation::Do => rule.arguments.iter().for_each(|form| self.declare(form, context)),
             Operation::Each => {
-                for (node, index) in self.all(first, context.node, usize::MAX).into_iter().zip(0..) {
+                for (node, index) in self.all(first, context.node, usize::MAX).into_iter().zip(0..)
+                {
                     let mut inner = Context { node, index, ..*context };
                     rule.arguments[1..].iter().for_each(|form| self.declare(form, &mut inner));
                 }
@@ -47,7 +49,9 @@ impl<'a> Extraction<'a> {
                 self.enter(context, ScopeKind::Block, definition);
             }
             Operation::Function => self.function(rule, context),
-            Operation::Class | Operation::Record | Operation::Extension => self.class(rule, context),
+            Operation::Class | Operation::Record | Operation::Extension => {
+                self.class(rule, context)
+            }
             Operation::Alias => {
                 let alias = self.named(DefinitionKind::Alias, rule, context);
                 self.enter(context, ScopeKind::Header, alias);
@@ -55,15 +59,11 @@ impl<'a> Extraction<'a> {
             }
             Operation::Namespace | Operation::Package => self.namespace(rule, context),
             Operation::TypeParameter | Operation::Bound => self.type_parameter(rule, *context),
-            Operation::Inherit => {
-                let scope = self.scopes.nearest(context.scope, |kind| matches!(kind, ScopeKind::Type | ScopeKind::Record));
-                if let (Some(scope), Some(bases)) = (scope, first) {
-                    let scope = self.scopes.get(scope);
-                    let bases = (bases, Context { scope: scope.parent, ..*context });
-                    self.unfinished[scope.definition as usize].bases.push(bases);
-                }
+            Operation::Inherit => self.mix_in(rule, *context),
+            Operation::Import | Operation::Wildcard | Operation::Depend => {
+                self.import(rule, *context)
             }
-            Operation::Import | Operation::Wildcard | Operation::Depend => self.import(rule, *context),
+            Operation::Pass => self.passed.extend(self.all(first, context.node, usize::MAX)),
             Operation::Return => {
                 let Some(scope) = self.scopes.nearest(context.scope, ScopeKind::is_function) else {
                     return;
@@ -89,10 +89,26 @@ impl<'a> Extraction<'a> {
         let optional = self.all(rule.option(Key::Optional), node, LONGEST_LIST).len();
         self.definition(function).optional = optional as u8;
         for (&parameter, index) in parameters.iter().zip(0..) {
-            let value = Some(self.later(Later::Parameter { function: node, parameter, index }));
+            let value = Some(self.later(Later::Parameter {
+                function: node,
+                parameter: Some(parameter),
+                index,
+            }));
             let visible_from = self.tree.node(parameter).after;
             let binding = Binding { value, declared: value, visible_from, ..Binding::default() };
             self.bind_pattern(Context { node: parameter, index, binding, ..*context });
+        }
+        if let Some((name, _)) =
+            self.name(rule.option(Key::Implicit), node).filter(|_| parameters.is_empty())
+        {
+            let value =
+                Some(self.later(Later::Parameter { function: node, parameter: None, index: 0 }));
+            let (kind, certain_until) = (LocalKind::Variable, NodeId::MAX);
+            self.scopes.add(
+                context.scope,
+                name,
+                Local { kind, from: 0, certain_until, value, declared: None },
+            );
         }
         let value = rule.option(Key::Returns).map(|form| self.later(Later::Typed(form, *context)));
         let results = self.defer(rule.option(Key::Result), *context, Reading::Value);
@@ -104,8 +120,13 @@ impl<'a> Extraction<'a> {
     fn class(&mut self, rule: &'a Application, context: &mut Context) {
         let (class, kind) = match rule.operation {
             Operation::Class => (self.named(DefinitionKind::Type, rule, context), ScopeKind::Type),
-            Operation::Record => (self.named(DefinitionKind::Type, rule, context), ScopeKind::Record),
-            _ => (self.add(DefinitionKind::Extension, ("", context.node), context.scope), ScopeKind::Type),
+            Operation::Record => {
+                (self.named(DefinitionKind::Type, rule, context), ScopeKind::Record)
+            }
+            _ => (
+                self.add(DefinitionKind::Extension, ("", context.node), context.scope),
+                ScopeKind::Type,
+            ),
         };
         if kind == ScopeKind::Type {
             self.enter(context, ScopeKind::Header, class);
@@ -126,6 +147,22 @@ impl<'a> Extraction<'a> {
         let all = &mut self.unfinished[class as usize].bases;
         if all.len() < LONGEST_LIST {
             all.push((bases, Context { scope: header, ..at }));
+        }
+    }
+
+    /// Adds a supertype that is named within a type's body.
+    fn mix_in(&mut self, rule: &'a Application, context: Context) {
+        let scope = self.scopes.nearest(context.scope, ScopeKind::has_members).unwrap_or_default();
+        let (Scope { kind, parent, definition, .. }, Some(bases)) =
+            (self.scopes.get(scope), rule.arguments.first())
+        else {
+            return;
+        };
+        if kind == ScopeKind::Module || self.first(Some(bases), context.node) == Some(context.node)
+        {
+            self.unfinished[definition as usize].bases.push((bases, context));
+        } else {
+            self.inherit(definition, bases, context, parent);
         }
     }
 
@@ -157,7 +194,9 @@ impl<'a> Extraction<'a> {
             _ => None,
         });
         let parameter = match (rule.operation, known) {
-            (Operation::TypeParameter, _) => self.introduce(DefinitionKind::TypeParameter, name, scope),
+            (Operation::TypeParameter, _) => {
+                self.introduce(DefinitionKind::TypeParameter, name, scope)
+            }
             (_, Some(Term::Definition(known)))
                 if self.definition(known).kind == DefinitionKind::TypeParameter =>
             {
@@ -229,15 +268,22 @@ impl<'a> Extraction<'a> {
             self.place(Some(target), context.node, context.scope);
         }
         let extension = self.add(DefinitionKind::Extension, ("", context.node), context.scope);
-        self.unfinished[extension as usize].value = self.defer(Some(target), context, Reading::Type);
+        self.unfinished[extension as usize].value =
+            self.defer(Some(target), context, Reading::Type);
         Some(self.scopes.open(context.scope, ScopeKind::Type, extension))
     }
 
     /// Adds a definition and makes its name known in `scope`.
-    pub fn introduce(&mut self, kind: DefinitionKind, name: Named<'a>, scope: ScopeId) -> DefinitionIndex {
+    pub fn introduce(
+        &mut self,
+        kind: DefinitionKind,
+        name: Named<'a>,
+        scope: ScopeId,
+    ) -> DefinitionIndex {
         let definition = self.add(kind, name, scope);
         let around = self.scopes.get(scope).kind;
-        if around == ScopeKind::Type && self.rules.settings.constructors.iter().any(|c| c == name.0) {
+        if around == ScopeKind::Type && self.rules.settings.constructors.iter().any(|c| c == name.0)
+        {
             self.add_flag(definition, Flags::CONSTRUCTOR);
         }
         let kind = if around.has_members() { LocalKind::Member } else { LocalKind::Hoisted };
@@ -245,7 +291,12 @@ impl<'a> Extraction<'a> {
         definition
     }
 
-    pub fn add(&mut self, kind: DefinitionKind, name: Named<'a>, scope: ScopeId) -> DefinitionIndex {
+    pub fn add(
+        &mut self,
+        kind: DefinitionKind,
+        name: Named<'a>,
+        scope: ScopeId,
+    ) -> DefinitionIndex {
         let scope = self.scopes.get(scope);
         let definition = Definition {
             kind,
@@ -260,7 +311,13 @@ impl<'a> Extraction<'a> {
         self.unfinished.len() as DefinitionIndex - 1
     }
 
-    pub fn add_local(&mut self, kind: LocalKind, name: Named<'a>, scope: ScopeId, of: DefinitionIndex) {
+    pub fn add_local(
+        &mut self,
+        kind: LocalKind,
+        name: Named<'a>,
+        scope: ScopeId,
+        of: DefinitionIndex,
+    ) {
         let value = (kind != LocalKind::Member).then(|| {
             let term = self.builder.term(Term::Definition(of));
             self.later(Later::Known(term))
@@ -287,14 +344,21 @@ impl<'a> Extraction<'a> {
         *flags = flags.with(flag);
     }
 
-    pub fn defer(&mut self, form: Option<&'a Form>, at: Context, reading: Reading) -> Option<LaterId> {
+    pub fn defer(
+        &mut self,
+        form: Option<&'a Form>,
+        at: Context,
+        reading: Reading,
+    ) -> Option<LaterId> {
         form.map(|form| self.later(Later::Form(form, at, reading)))
     }
 }
 
 /// The name by which an import goes: the end of its path, but for a version such as `v2`.
 fn last_segment(path: &str) -> &str {
-    let is_version = |segment: &str| segment.strip_prefix('v').is_some_and(|n| n.parse::<u8>().is_ok());
-    let mut segments = path.rsplit(['/', '.', '\\', ':', '-']).filter(|segment| !segment.is_empty());
+    let is_version =
+        |segment: &str| segment.strip_prefix('v').is_some_and(|n| n.parse::<u8>().is_ok());
+    let mut segments =
+        path.rsplit(['/', '.', '\\', ':', '-']).filter(|segment| !segment.is_empty());
     segments.find(|segment| !path.contains('/') || !is_version(segment)).unwrap_or(path)
 }

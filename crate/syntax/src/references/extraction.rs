@@ -54,7 +54,11 @@ pub(super) enum Later<'a> {
     Typed(&'a Form, Context),
     Or(Option<LaterId>, Option<LaterId>),
     /// A function's parameter: its stated type, or else what the function's place implies.
-    Parameter { function: NodeId, parameter: NodeId, index: u32 },
+    Parameter {
+        function: NodeId,
+        parameter: Option<NodeId>,
+        index: u32,
+    },
 }
 
 /// The parts of a definition that wait for the second pass.
@@ -81,6 +85,8 @@ pub(super) struct Extraction<'a> {
     pub definition_of: FxHashMap<NodeId, DefinitionIndex>,
     /// The stated type of the variable that a function is bound to.
     pub expected: FxHashMap<NodeId, LaterId>,
+    /// The values that are handed to other code, which may call them.
+    pub passed: Vec<NodeId>,
     depth: u32,
 }
 
@@ -97,6 +103,7 @@ impl<'a> Extraction<'a> {
             unfinished: vec![Unfinished::default()],
             definition_of: FxHashMap::default(),
             expected: FxHashMap::default(),
+            passed: Vec::new(),
             depth: 0,
         }
     }
@@ -118,6 +125,9 @@ impl<'a> Extraction<'a> {
         calls.sort_unstable_by_key(|&node| (self.tree.node(node).after, !node));
         for node in calls {
             self.meaning_of(node, Reading::Value);
+        }
+        for node in std::mem::take(&mut self.passed) {
+            self.note_passed(node);
         }
         for definition in 0..self.unfinished.len() {
             self.finish(definition);
@@ -200,12 +210,20 @@ impl<'a> Extraction<'a> {
         }
     }
 
-    /// A node's text, without the marks that make it a string, an atom or a quoted name.
+    /// A node's text, without the marks that make it a string, an atom or a field.
     pub fn name_at(&self, node: NodeId) -> Option<&'a str> {
         let text = self.tree.text(node);
         let text = (text.len() <= LONGEST_NAME).then_some(text)?;
-        let name = text.trim_matches(['"', '\'', '`', ':', ' ']);
+        let name = text.trim_start_matches('@').trim_matches(['"', '\'', '`', ':', ' ']);
         (!name.is_empty()).then_some(name)
+    }
+
+    /// Whether a node is a function or a class, which takes the name of a variable it is bound to.
+    pub fn is_nameable(&self, node: NodeId) -> bool {
+        let rule = self.rule(node);
+        let declaration = rule.declaration.as_ref().and_then(|form| self.chosen(form, node));
+        rule.term.is_none()
+            && declaration.is_some_and(|form| form.uses(&[Operation::Function, Operation::Class]))
     }
 
     /// The node within any brackets and casts around it.

@@ -41,6 +41,7 @@ pub(super) enum Operation {
     Symbol,
     Local,
     Dotted,
+    Quoted,
     Macro,
     Module,
     Builtin,
@@ -50,8 +51,11 @@ pub(super) enum Operation {
     Call,
     New,
     Invoke,
+    Scan,
+    Expected,
     Type,
     Value,
+    TypeOf,
     Apply,
     List,
     Element,
@@ -85,15 +89,19 @@ pub(super) enum Operation {
     Variable,
     Narrow,
     Return,
+    Pass,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Key {
+    After,
     As,
+    At,
     Bases,
     Closure,
     From,
+    Implicit,
     In,
     On,
     Optional,
@@ -104,6 +112,7 @@ pub(super) enum Key {
     // Flags of a definition.
     Abstract,
     Constructor,
+    Extends,
     Getter,
     Global,
     Macro,
@@ -132,12 +141,12 @@ pub(super) struct FormParser<'a> {
     grammar: &'a Language,
     rest: &'a str,
     /// The kinds and fields that were named but that the grammar lacks.
-    pub absent: Vec<String>,
+    absent: &'a mut Vec<String>,
 }
 
 impl<'a> FormParser<'a> {
-    pub fn new(grammar: &'a Language) -> Self {
-        Self { grammar, rest: "", absent: Vec::new() }
+    pub fn new(grammar: &'a Language, absent: &'a mut Vec<String>) -> Self {
+        Self { grammar, rest: "", absent }
     }
 
     pub fn parse(&mut self, text: &'a str) -> Result<Form, String> {
@@ -251,6 +260,8 @@ impl<'a> FormParser<'a> {
             Test::Text(self.choices()?.map(str::to_owned).collect())
         } else if self.eat("~") {
             Test::Prefix(self.choices()?.map(str::to_owned).collect())
+        } else if self.eat("$") {
+            Test::Suffix(self.choices()?.map(str::to_owned).collect())
         } else if self.eat(":") {
             Test::Kind(self.choices()?.map(|name| self.kind(name, true)).collect())
         } else if self.eat("%") {

@@ -6,9 +6,11 @@
 
 mod bindings;
 mod build_files;
+mod calls;
 mod declarations;
 mod extraction;
 mod form;
+mod quoted;
 mod rules;
 mod scopes;
 mod selector;
@@ -18,7 +20,7 @@ mod tree;
 use dowse_types::References;
 use tree_sitter::{Language, Tree};
 
-pub(crate) use self::build_files::of_build_file;
+pub(crate) use self::{build_files::of_build_file, calls::called_names};
 use self::{extraction::Extraction, rules::Rules, tree::FlatTree};
 
 /// One language's rules, ready for use.

@@ -12,6 +12,8 @@ use super::form::{Form, FormParser, Operation};
 #[serde(default, deny_unknown_fields)]
 struct RulesFile {
     settings: Option<Settings>,
+    /// Texts for which `{name}` stands in a form.
+    shorthands: BTreeMap<String, String>,
     terms: BTreeMap<String, String>,
     declarations: BTreeMap<String, String>,
     patterns: BTreeMap<String, String>,
@@ -45,8 +47,6 @@ pub(super) struct Rule {
     /// What it declares where a value is bound to it.
     pub pattern: Option<Form>,
     pub may_call: bool,
-    /// It is a function or a class, which takes the name of a variable that it is bound to.
-    pub is_nameable: bool,
     pub is_branch: bool,
 }
 
@@ -60,39 +60,41 @@ impl Rules {
     /// `json` lists the files along the chain of inheritance, the language's own last. Inherited
     /// rules may name kinds and fields that the grammar lacks; its own may not.
     pub fn new(grammar: &Language, json: &str) -> Result<Self, String> {
-        let files: Vec<RulesFile> = serde_json::from_str(json).map_err(|error| error.to_string())?;
-        let settings = files.iter().rev().find_map(|file| file.settings.clone()).unwrap_or_default();
+        let files: Vec<RulesFile> =
+            serde_json::from_str(json).map_err(|error| error.to_string())?;
+        let settings =
+            files.iter().rev().find_map(|file| file.settings.clone()).unwrap_or_default();
         let kind_count = grammar.node_kind_count();
         let mut by_kind: Vec<Rule> = (0..=kind_count).map(|_| Rule::default()).collect();
-        let mut parser = FormParser::new(grammar);
+        let (mut shorthands, mut absent) = (Vec::new(), Vec::new());
         for file in &files {
-            parser.absent.clear();
+            absent.clear();
+            shorthands.extend(&file.shorthands);
             let slots: [fn(&mut Rule) -> &mut Option<Form>; 3] =
                 [|rule| &mut rule.term, |rule| &mut rule.declaration, |rule| &mut rule.pattern];
-            for (table, slot) in [&file.terms, &file.declarations, &file.patterns].iter().zip(slots) {
+            for (table, slot) in [&file.terms, &file.declarations, &file.patterns].iter().zip(slots)
+            {
                 for (kinds, text) in *table {
+                    let text = expand(text, &shorthands);
+                    let mut parser = FormParser::new(grammar, &mut absent);
                     for kind in kinds.split_whitespace() {
-                        let (kind, form) = (parser.kind(kind, true), parser.parse(text)?);
+                        let kind = parser.kind(kind.trim_matches('\''), !kind.starts_with('\''));
                         if let Some(rule) = by_kind.get_mut(usize::from(kind)) {
-                            *slot(rule) = Some(form);
+                            *slot(rule) = Some(parser.parse(&text)?);
                         }
                     }
                 }
             }
         }
-        if !parser.absent.is_empty() {
-            return Err(format!("the grammar has no {}", parser.absent.join(", ")));
+        if !absent.is_empty() {
+            return Err(format!("the grammar has no {}", absent.join(", ")));
         }
         for kind in &settings.branches {
-            if let Some(rule) = by_kind.get_mut(usize::from(parser.kind(kind, true))) {
-                rule.is_branch = true;
-            }
+            by_kind[usize::from(grammar.id_for_node_kind(kind, true))].is_branch = true;
         }
         for rule in &mut by_kind {
-            let uses = |form: &Option<Form>, any| form.as_ref().is_some_and(|form| form.uses(any));
-            rule.may_call = uses(&rule.term, &[Operation::Call, Operation::New]);
-            rule.is_nameable = rule.term.is_none()
-                && uses(&rule.declaration, &[Operation::Function, Operation::Class]);
+            let calls = [Operation::Call, Operation::New, Operation::Scan];
+            rule.may_call = rule.term.as_ref().is_some_and(|form| form.uses(&calls));
         }
         Ok(Self { settings, by_kind })
     }
@@ -100,4 +102,10 @@ impl Rules {
     pub fn of(&self, kind: u16) -> &Rule {
         &self.by_kind[usize::from(kind).min(self.by_kind.len() - 1)]
     }
+}
+
+/// A shorthand may use others, but those may not in turn.
+fn expand(text: &str, shorthands: &[(&String, &String)]) -> String {
+    let all = shorthands.iter().chain(shorthands);
+    all.fold(text.to_owned(), |text, (name, long)| text.replace(&format!("{{{name}}}"), long))
 }

@@ -93,7 +93,12 @@ impl<'a> Scopes<'a> {
         self.scopes[id as usize]
     }
 
-    pub fn open(&mut self, parent: ScopeId, kind: ScopeKind, definition: DefinitionIndex) -> ScopeId {
+    pub fn open(
+        &mut self,
+        parent: ScopeId,
+        kind: ScopeKind,
+        definition: DefinitionIndex,
+    ) -> ScopeId {
         let around = self.get(parent);
         let (parent, depth) = match around.depth {
             DEEPEST => (around.parent, DEEPEST),
@@ -154,7 +159,8 @@ impl<'a> Scopes<'a> {
             if let Some(locals) = number.and_then(|&number| self.locals.get(&(id, number))) {
                 let visible = &locals[..locals.partition_point(|local| local.from <= at)];
                 let is_late = is_in_closure && settings.late_binding;
-                let ahead = locals.first().filter(|local| is_late || local.kind != LocalKind::Variable);
+                let ahead =
+                    locals.first().filter(|local| is_late || local.kind != LocalKind::Variable);
                 match visible.last().or(ahead) {
                     Some(local) if local.kind == LocalKind::Variable && !sees_variables => {}
                     Some(local) if local.kind == LocalKind::Member => break,

@@ -20,7 +20,7 @@ pub(super) enum Axis {
     Previous,
     Next,
     NamedChildren,
-    /// The node and its descendants.
+    /// The first of the node and its descendants that passes the tests.
     Subtree,
     Nth(usize),
     Last,
@@ -32,6 +32,7 @@ pub(super) enum Axis {
 pub(super) enum Test {
     Text(Vec<String>),
     Prefix(Vec<String>),
+    Suffix(Vec<String>),
     Kind(Vec<u16>),
     Field(Vec<u16>),
     Capitalized,
@@ -66,10 +67,8 @@ impl Selector {
 
 fn follow(chain: &[Step], tree: &FlatTree<'_>, from: NodeId, visit: Visit<'_>) -> bool {
     let Some((step, rest)) = chain.split_first() else { return visit(from) };
-    let mut go = |node: NodeId| {
-        step.tests.iter().all(|(test, wanted)| test.holds(tree, node) == *wanted)
-            && follow(rest, tree, node, visit)
-    };
+    let passes = |node| step.tests.iter().all(|(test, wanted)| test.holds(tree, node) == *wanted);
+    let mut go = |node: NodeId| passes(node) && follow(rest, tree, node, visit);
     let is = |node: NodeId, kind: u16| tree.node(node).kind == kind;
     match step.axis {
         Axis::Itself => go(from),
@@ -77,7 +76,9 @@ fn follow(chain: &[Step], tree: &FlatTree<'_>, from: NodeId, visit: Visit<'_>) -
         Axis::Previous => tree.node(from).previous != 0 && go(tree.node(from).previous),
         Axis::Next => tree.next_sibling(from).is_some_and(go),
         Axis::NamedChildren => tree.named_children(from).any(go),
-        Axis::Subtree => (from..tree.node(from).after).take(FARTHEST).any(go),
+        Axis::Subtree => {
+            (from..tree.node(from).after).take(FARTHEST).find(|&at| passes(at)).is_some_and(go)
+        }
         Axis::Nth(place) => tree.named_children(from).nth(place).is_some_and(go),
         Axis::Last => tree.named_children(from).last().is_some_and(go),
         Axis::Field(field) => tree.children(from).any(|at| tree.node(at).field == field && go(at)),
@@ -93,6 +94,7 @@ impl Test {
         match self {
             Self::Text(texts) => texts.iter().any(|text| text == tree.text(node)),
             Self::Prefix(texts) => texts.iter().any(|text| tree.text(node).starts_with(text)),
+            Self::Suffix(texts) => texts.iter().any(|text| tree.text(node).ends_with(text)),
             Self::Kind(kinds) => kinds.contains(&tree.node(node).kind),
             Self::Field(fields) => fields.contains(&tree.node(node).field),
             Self::Capitalized => tree.text(node).starts_with(char::is_uppercase),

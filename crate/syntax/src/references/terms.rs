@@ -1,6 +1,6 @@
-//! Works out the term that a node or a form stands for, and notes each call on the way.
+//! Works out the term that a node or a form stands for.
 
-use dowse_types::{CallSite, Term, TermIndex, TermList};
+use dowse_types::{Term, TermIndex, TermList};
 
 use super::{
     extraction::{Context, Extraction, LONGEST_LIST, Later, LaterId, UNKNOWN},
@@ -9,9 +9,7 @@ use super::{
     tree::NodeId,
 };
 
-/// How many nodes may stand between a closure and the call that it is an argument of.
-const FARTHEST_CALL: usize = 4;
-const SEPARATORS: [char; 3] = ['.', ':', '\\'];
+pub(super) const SEPARATORS: [char; 3] = ['.', ':', '\\'];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reading {
@@ -24,7 +22,7 @@ pub(super) enum Reading {
 pub(super) struct Meaning {
     pub term: TermIndex,
     /// The node of the name by which a call to it would go, or 0.
-    name: NodeId,
+    pub name: NodeId,
 }
 
 impl<'a> Extraction<'a> {
@@ -36,11 +34,15 @@ impl<'a> Extraction<'a> {
             // A term that needs itself is unknown.
             this.meanings[node as usize] = Some(Meaning::default());
             let scope = this.scope_of[node as usize].unwrap_or_default();
-            let meaning = match (&this.rule(node).term, this.definition_of.get(&node)) {
-                (Some(form), _) => this.meaning(form, Context { node, scope, ..Context::default() }, reading),
-                (None, Some(&definition)) => this.unnamed(Term::Definition(definition)),
-                (None, None) => Meaning::default(),
-            };
+            let context = Context { node, scope, ..Context::default() };
+            let form = this.rule(node).term.as_ref();
+            let mut meaning =
+                form.map(|form| this.meaning(form, context, reading)).unwrap_or_default();
+            if meaning.term == UNKNOWN
+                && let Some(&definition) = this.definition_of.get(&node)
+            {
+                meaning.term = this.builder.term(Term::Definition(definition));
+            }
             *this.meanings[node as usize].insert(meaning)
         })
     }
@@ -50,7 +52,8 @@ impl<'a> Extraction<'a> {
             return term;
         }
         self.descend(|this| {
-            let term = match std::mem::replace(&mut this.laters[id as usize], Later::Known(UNKNOWN)) {
+            let term = match std::mem::replace(&mut this.laters[id as usize], Later::Known(UNKNOWN))
+            {
                 Later::Known(term) => term,
                 Later::Form(form, context, reading) => this.meaning(form, context, reading).term,
                 Later::Typed(form, context) => {
@@ -63,13 +66,15 @@ impl<'a> Extraction<'a> {
                         [first, second].map(|later| later.map_or(UNKNOWN, |id| this.force(id)));
                     this.or(first, second)
                 }
-                Later::Parameter { function, parameter, index } => match this.stated_type(parameter) {
-                    UNKNOWN => {
-                        let of = this.expected_type(function).unwrap_or(UNKNOWN);
-                        this.derived(of, Term::Parameter { of, index })
+                Later::Parameter { function, parameter, index } => {
+                    match parameter.map_or(UNKNOWN, |node| this.stated_type(node)) {
+                        UNKNOWN => {
+                            let of = this.expected_type(function).unwrap_or(UNKNOWN);
+                            this.derived(of, Term::Parameter { of, index })
+                        }
+                        stated => stated,
                     }
-                    stated => stated,
-                },
+                }
             };
             this.laters[id as usize] = Later::Known(term);
             term
@@ -78,27 +83,13 @@ impl<'a> Extraction<'a> {
 
     /// The type that a parameter states. A bare name states none.
     pub fn stated_type(&mut self, parameter: NodeId) -> TermIndex {
-        if self.tree.node(parameter).after == parameter + 1 && self.rule(parameter).pattern.is_some() {
+        if self.tree.node(parameter).after == parameter + 1
+            && self.rule(parameter).pattern.is_some()
+        {
             return UNKNOWN;
         }
         let stated = self.meaning_of(parameter, Reading::Type).term;
         self.instance(stated)
-    }
-
-    /// The type of the variable or parameter that a function is given to.
-    fn expected_type(&mut self, function: NodeId) -> Option<TermIndex> {
-        if let Some(&declared) = self.expected.get(&function) {
-            return Some(self.force(declared));
-        }
-        let mut around = self.tree.ancestors(function).take(FARTHEST_CALL);
-        let node = around.find(|&node| self.rule(node).may_call)?;
-        let Form::Apply(call) = self.chosen(self.rule(node).term.as_ref()?, node)? else { return None };
-        let (callee, arguments) = call.arguments.split_first()?;
-        let mut arguments = arguments.iter().flat_map(|form| self.all(Some(form), node, LONGEST_LIST));
-        let index = arguments.position(|argument| self.unwrapped(argument) == function)? as u32;
-        let context = Context { node, scope: self.scope_of[node as usize]?, ..Context::default() };
-        let of = self.meaning(callee, context, Reading::Value).term;
-        Some(self.derived(of, Term::Parameter { of, index }))
     }
 
     /// The term of every node that the form selects.
@@ -113,11 +104,16 @@ impl<'a> Extraction<'a> {
         }
     }
 
-    fn all_terms(&mut self, forms: &'a [Form], context: Context, reading: Reading) -> Vec<TermIndex> {
+    pub fn all_terms(
+        &mut self,
+        forms: &'a [Form],
+        context: Context,
+        reading: Reading,
+    ) -> Vec<TermIndex> {
         forms.iter().flat_map(|form| self.terms(form, context, reading)).collect()
     }
 
-    fn meaning(&mut self, form: &'a Form, context: Context, reading: Reading) -> Meaning {
+    pub fn meaning(&mut self, form: &'a Form, context: Context, reading: Reading) -> Meaning {
         match self.chosen(form, context.node) {
             Some(Form::Select(selector)) => match selector.first(self.tree, context.node) {
                 Some(node) => self.meaning_of(node, reading),
@@ -128,7 +124,12 @@ impl<'a> Extraction<'a> {
         }
     }
 
-    fn apply(&mut self, rule: &'a Application, context: Context, reading: Reading) -> Option<Meaning> {
+    fn apply(
+        &mut self,
+        rule: &'a Application,
+        context: Context,
+        reading: Reading,
+    ) -> Option<Meaning> {
         let Context { node, scope, .. } = context;
         let (first, second) = (rule.arguments.first(), rule.arguments.get(1));
         let term = match rule.operation {
@@ -167,12 +168,21 @@ impl<'a> Extraction<'a> {
                 let mut result = Meaning::default();
                 for form in &rule.arguments {
                     let Meaning { term, name } = self.meaning(form, context, reading);
-                    result = Meaning { term: self.or(result.term, term), name: result.name.max(name) };
+                    result =
+                        Meaning { term: self.or(result.term, term), name: result.name.max(name) };
                 }
                 return Some(result);
             }
+            Operation::Scan => {
+                self.scan(self.first(first, node)?, scope);
+                UNKNOWN
+            }
+            Operation::Expected => self.expected_type(node)?,
             Operation::It => self.force(context.binding.value?),
-            Operation::This | Operation::Super | Operation::ThisModule | Operation::ParentModule => {
+            Operation::This
+            | Operation::Super
+            | Operation::ThisModule
+            | Operation::ParentModule => {
                 let scope = match rule.operation {
                     Operation::This | Operation::Super => self.receiver_scope(scope)?,
                     _ => self.scopes.nearest(scope, |kind| kind == ScopeKind::Module)?,
@@ -188,7 +198,12 @@ impl<'a> Extraction<'a> {
     }
 
     /// The operations that make one nameless term of others.
-    fn compose(&mut self, rule: &'a Application, context: Context, reading: Reading) -> Option<TermIndex> {
+    fn compose(
+        &mut self,
+        rule: &'a Application,
+        context: Context,
+        reading: Reading,
+    ) -> Option<TermIndex> {
         let first = rule.arguments.first()?;
         Some(match rule.operation {
             Operation::Type => {
@@ -199,6 +214,12 @@ impl<'a> Extraction<'a> {
                 let of = self.meaning(first, context, Reading::Value).term;
                 self.derived(of, Term::Value(of))
             }
+            Operation::TypeOf => {
+                let instance = self.meaning(first, context, Reading::Value).term;
+                let of = self.derived(instance, Term::Value(instance));
+                self.derived(of, Term::Constructor(of))
+            }
+            Operation::Quoted => self.quoted_type(self.first(Some(first), context.node)?),
             Operation::Element => {
                 let of = self.meaning(first, context, reading).term;
                 self.derived(of, Term::Element(of))
@@ -214,7 +235,10 @@ impl<'a> Extraction<'a> {
                     None => context.index,
                 };
                 let is_item = rule.operation == Operation::Item;
-                self.derived(of, if is_item { Term::Item { of, index } } else { Term::Parameter { of, index } })
+                self.derived(
+                    of,
+                    if is_item { Term::Item { of, index } } else { Term::Parameter { of, index } },
+                )
             }
             Operation::Under => {
                 let start = self.meaning(first, context, Reading::Type).term;
@@ -228,13 +252,15 @@ impl<'a> Extraction<'a> {
                 let arguments = self.builder.list(&[element]);
                 self.builder.term(Term::Apply { of, arguments })
             }
-            Operation::Tuple => match self.all_terms(&rule.arguments, context, reading).as_slice() {
-                &[only] => only,
-                items => {
-                    let items = self.builder.list(items);
-                    self.builder.term(Term::Tuple(items))
+            Operation::Tuple => {
+                match self.all_terms(&rule.arguments, context, reading).as_slice() {
+                    &[only] => only,
+                    items => {
+                        let items = self.builder.list(items);
+                        self.builder.term(Term::Tuple(items))
+                    }
                 }
-            },
+            }
             Operation::Union | Operation::Intersection => {
                 let terms = self.all_terms(&rule.arguments, context, reading);
                 let is_union = rule.operation == Operation::Union;
@@ -244,39 +270,54 @@ impl<'a> Extraction<'a> {
         })
     }
 
-    fn look_up(&mut self, rule: &'a Application, context: Context, reading: Reading) -> Option<Meaning> {
+    fn look_up(
+        &mut self,
+        rule: &'a Application,
+        context: Context,
+        reading: Reading,
+    ) -> Option<Meaning> {
         let (text, at) = self.name(rule.arguments.first(), context.node)?;
         let is_path = rule.operation == Operation::Dotted;
-        let mut segments = text.split(|c| is_path && SEPARATORS.contains(&c)).filter(|s| !s.is_empty());
+        let mut segments =
+            text.split(|c| is_path && SEPARATORS.contains(&c)).filter(|s| !s.is_empty());
         let head = segments.next()?;
-        let settings = &self.rules.settings;
         let sees_variables = rule.operation != Operation::Symbol
-            && (reading == Reading::Value || settings.types_are_values);
+            && (reading == Reading::Value || self.rules.settings.types_are_values);
         let place = (self.scope_of[at as usize].unwrap_or(context.scope), at);
-        let term = match self.scopes.find(settings, place, head, sees_variables) {
+        let found = self.scopes.find(&self.rules.settings, place, head, sees_variables);
+        if matches!(found, Found::Outside(_)) && rule.operation == Operation::Local {
+            return Some(self.meaning(rule.arguments.get(1)?, context, reading));
+        }
+        let term = self.found(found, head);
+        Some(Meaning { term: self.path(term, segments), name: at })
+    }
+
+    pub fn found(&mut self, found: Found, name: &str) -> TermIndex {
+        match found {
             Found::Local(values) => {
                 let values = values.into_iter().map(|later| self.force(later)).collect();
                 self.union(values, Term::Union)
             }
-            Found::Outside(_) if rule.operation == Operation::Local => {
-                return Some(self.meaning(rule.arguments.get(1)?, context, reading));
-            }
             Found::Outside(scope) => {
-                let name = self.builder.name(head);
+                let name = self.builder.name(name);
                 self.builder.term(Term::Name { scope, name })
             }
-        };
-        Some(Meaning { term: self.path(term, segments), name: at })
+        }
     }
 
-    fn path(&mut self, start: TermIndex, segments: impl Iterator<Item = &'a str>) -> TermIndex {
+    pub fn path(&mut self, start: TermIndex, segments: impl Iterator<Item = &'a str>) -> TermIndex {
         segments.filter(|segment| !segment.is_empty()).fold(start, |of, segment| {
             let name = self.builder.name(segment);
             self.builder.term(Term::Path { of, name })
         })
     }
 
-    fn access(&mut self, rule: &'a Application, context: Context, reading: Reading) -> Option<Meaning> {
+    fn access(
+        &mut self,
+        rule: &'a Application,
+        context: Context,
+        reading: Reading,
+    ) -> Option<Meaning> {
         let is_path = rule.operation == Operation::Path;
         let reading = if is_path { Reading::Type } else { reading };
         let of = self.meaning(rule.arguments.first()?, context, reading).term;
@@ -294,39 +335,18 @@ impl<'a> Extraction<'a> {
         Some(Meaning { term, name: 0 })
     }
 
-    fn call(&mut self, rule: &'a Application, context: Context) -> Option<Meaning> {
-        let is_new = rule.operation == Operation::New;
-        let (callee, arguments) = rule.arguments.split_first()?;
-        let callee = self.meaning(callee, context, if is_new { Reading::Type } else { Reading::Value });
-        let arguments = self.all_terms(arguments, context, Reading::Value);
-        let arguments = self.builder.list(if callee.term == UNKNOWN { &[] } else { &arguments });
-        let term = self.builder.term(Term::Call { callee: callee.term, arguments });
-        if let Some(text) = self.name_at(callee.name).filter(|_| callee.name != 0) {
-            let last = text.rsplit(SEPARATORS).next().filter(|last| !last.is_empty());
-            let site = CallSite {
-                line: self.tree.node(callee.name).line,
-                name: self.builder.name(last.unwrap_or(text)),
-                within: self.scopes.get(context.scope).definition,
-                term,
-            };
-            self.builder.references.calls.push(site);
-        }
-        let term = if is_new || callee.term == UNKNOWN { self.instance(callee.term) } else { term };
-        Some(Meaning { term, name: 0 })
-    }
-
-    fn unnamed(&mut self, term: Term) -> Meaning {
-        Meaning { term: self.builder.term(term), name: 0 }
-    }
-
     /// `term`, unless what it is made from is unknown.
-    fn derived(&mut self, from: TermIndex, term: Term) -> TermIndex {
+    pub fn derived(&mut self, from: TermIndex, term: Term) -> TermIndex {
         if from == UNKNOWN { UNKNOWN } else { self.builder.term(term) }
     }
 
-    fn instance(&mut self, of: TermIndex) -> TermIndex {
+    pub fn instance(&mut self, of: TermIndex) -> TermIndex {
         match self.builder.references.terms[of as usize] {
-            Term::Instance(_) | Term::Builtin(_) | Term::This(_) | Term::Value(_) => of,
+            Term::Instance(_)
+            | Term::Builtin(_)
+            | Term::This(_)
+            | Term::Value(_)
+            | Term::Constructor(_) => of,
             _ => self.derived(of, Term::Instance(of)),
         }
     }

@@ -49,7 +49,10 @@ pub(super) fn functions<'a, 'text>(
 
 fn untied<'a, 'text>(mut code: &'a [Instruction<'text>]) -> Vec<&'a [Instruction<'text>]> {
     // The targets of a jump through a table are not in the listing.
-    if code.iter().any(|jump| jump.flow == Flow::Jump && jump.target.is_none() && jump.symbol.is_none()) {
+    if code
+        .iter()
+        .any(|jump| jump.flow == Flow::Jump && jump.target.is_none() && jump.symbol.is_none())
+    {
         return vec![code];
     }
     // For each instruction, how many more jumps pass over its start than over the one before.

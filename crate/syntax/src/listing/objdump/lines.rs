@@ -75,7 +75,8 @@ impl<'a> Dump<'a> {
                 }
             } else if let Some(label) = label(text) {
                 let is_stub = section.contains("plt") || section.contains("stubs");
-                let is_code = is_stub || section.contains("text") || matches!(section, ".init" | ".fini");
+                let is_code =
+                    is_stub || section.contains("text") || matches!(section, ".init" | ".fini");
                 dump.blocks.push(Block { label, line, instructions: Vec::new(), is_stub, is_code });
             } else if let Some(block) = dump.blocks.last_mut() {
                 add_line(&mut block.instructions, text, line, &mut pages);
@@ -90,7 +91,8 @@ impl<'a> Dump<'a> {
 
     pub fn string_at(&self, address: u64) -> Option<String> {
         let (&start, row) = self.constants.range(..=address).next_back()?;
-        let skipped = usize::try_from(address - start).ok().filter(|&skipped| skipped < row.len())?;
+        let skipped =
+            usize::try_from(address - start).ok().filter(|&skipped| skipped < row.len())?;
         let bytes = self.constants.range(start..).flat_map(|(_, row)| row).skip(skipped).copied();
         let bytes = bytes.take_while(|&byte| byte != 0).take(MAX_STRING_BYTES).collect();
         let string = String::from_utf8(bytes).ok()?;
@@ -143,7 +145,8 @@ fn add_line<'a>(
     // `1030 <puts@plt>` ends either the operands or, after `#`, a comment on them.
     let (plain, annotation) = operands.split_once(" <").unwrap_or((operands, ""));
     let annotated = plain.rsplit([' ', '\t', ',']).next().and_then(hex);
-    let symbol = annotation.rsplit_once('>').map(|(symbol, _)| symbol).filter(|name| !has_offset(name));
+    let symbol =
+        annotation.rsplit_once('>').map(|(symbol, _)| symbol).filter(|name| !has_offset(name));
     let is_commented = plain.contains("# ");
     let leaves = matches!(flow, Flow::Call | Flow::Jump | Flow::Branch);
     let target = annotated.filter(|_| leaves && !is_commented);
@@ -155,9 +158,10 @@ fn add_line<'a>(
             pages.insert(parts.next()?, annotated.unwrap_or_default());
             None
         }
-        "add" if !is_commented => parts.nth(1).and_then(|register| pages.get(register)).and_then(|page| {
-            page.checked_add(hex(parts.next()?.strip_prefix('#')?)?)
-        }),
+        "add" if !is_commented => parts
+            .nth(1)
+            .and_then(|register| pages.get(register))
+            .and_then(|page| page.checked_add(hex(parts.next()?.strip_prefix('#')?)?)),
         "adr" => annotated,
         _ if is_commented => annotated.filter(|_| mnemonic.starts_with("lea")),
         _ if mnemonic.starts_with("mov") || mnemonic.starts_with("push") => {
@@ -165,7 +169,16 @@ fn add_line<'a>(
         }
         _ => None,
     };
-    instructions.push(Instruction { line, last_line: line, address, size, flow, target, symbol, data });
+    instructions.push(Instruction {
+        line,
+        last_line: line,
+        address,
+        size,
+        flow,
+        target,
+        symbol,
+        data,
+    });
     Some(())
 }
 

@@ -20,8 +20,10 @@ pub(super) fn routines(source: &Source) -> Vec<Routine> {
         found.extend(functions.into_iter().filter_map(|code| Some((routine(block, code)?, code))));
     }
 
-    let mut by_address: Vec<(Addresses, String)> =
-        found.iter().filter_map(|(routine, _)| Some((routine.addresses?, routine.name.clone()))).collect();
+    let mut by_address: Vec<(Addresses, String)> = found
+        .iter()
+        .filter_map(|(routine, _)| Some((routine.addresses?, routine.name.clone())))
+        .collect();
     by_address.sort_by_key(|(addresses, _)| addresses.start);
     let name_at = |address: u64| {
         let before = by_address.partition_point(|(addresses, _)| addresses.start <= address);
@@ -73,8 +75,12 @@ fn callee<'a>(
     let target = instruction.target?;
     match name_at(target) {
         // A call that is not yet linked points into its own function, and is no recursion.
-        Some((start, name)) if start == target && (is_call || name != caller.name) => Some(name.to_owned()),
-        None if is_call && !caller.addresses?.contains(target.saturating_sub(1)) => Some(format!("sub_{target:x}")),
+        Some((start, name)) if start == target && (is_call || name != caller.name) => {
+            Some(name.to_owned())
+        }
+        None if is_call && !caller.addresses?.contains(target.saturating_sub(1)) => {
+            Some(format!("sub_{target:x}"))
+        }
         _ => None,
     }
 }

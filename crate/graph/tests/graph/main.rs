@@ -1,0 +1,5 @@
+//! The graph of small projects, read by the real parsers.
+
+mod annotation;
+mod languages;
+mod project;
