@@ -1,0 +1,10 @@
+# Builds the shop.
+
+name: build
+on: [push]
+
+# What runs.
+jobs:
+  test:
+    steps:
+      - run: make test

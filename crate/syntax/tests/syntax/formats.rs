@@ -1,0 +1,69 @@
+//! Which language a file is, and the formats that have no fixture.
+
+use dowse_syntax::{Parser, needs_head, pack_of};
+use dowse_types::ChunkKind;
+
+use crate::{properties::assert_no_line_is_lost, support::*};
+
+#[test]
+fn a_file_goes_by_its_name_then_by_its_shebang() {
+    for (path, text, language) in [
+        ("bin/serve", "#!/usr/bin/env -S python3.12 -u\n", "python"),
+        ("deploy", "#! /bin/sh -e\n", "bash"),
+        ("cli.v2", "#!/usr/bin/env node\n", "javascript"),
+        ("tool.RB", "#!/bin/sh\n", "ruby"),
+        ("Rakefile", "", "ruby"),
+        ("a.h", "struct a { int b; };\n", "c"),
+        ("a.h", "class A {};\n", "cpp"),
+        ("notes", "#!important\n", "text"),
+    ] {
+        assert_eq!(parse(path, text).outline.language, language, "{path}");
+    }
+}
+
+#[test]
+fn a_file_names_the_one_pack_that_it_needs() {
+    assert_eq!(pack_of("a.vue", None), Some("web"));
+    assert_eq!(pack_of("README.md", None), None);
+    assert!(needs_head("run") && !needs_head("run.rb"));
+    assert_eq!(pack_of("run", Some("#!/usr/bin/ruby")), pack_of("run.rb", None));
+}
+
+#[test]
+fn without_its_grammar_a_file_is_text_and_says_so() {
+    let outline = Parser::new(|_| None).parse("a.py", "def f(): pass\n").outline;
+    assert_eq!(outline.fallback.as_deref(), Some("its grammar is not loaded"));
+    assert_eq!(outline.chunks.len(), 2);
+}
+
+#[test]
+fn a_notebook_is_cut_by_cell() {
+    let script = "\n# %% [markdown]\n# Sales by month.\n\n\n# %%\n# %%time\nload()\n\n\
+                  # %%\ndef total(rows):\n    return sum(rows)\n";
+    let parsed = parse("a.ipynb", script);
+    let cells = parsed.outline.chunks.iter().filter(|chunk| chunk.parent == Some(0));
+    let cells = Vec::from_iter(cells.map(|cell| (cell.kind, cell.lines.start, cell.lines.end)));
+    use ChunkKind::{Section, Statements};
+    assert_eq!(cells, [(Section, 2, 3), (Statements, 6, 8), (Statements, 10, 12)]);
+    assert_eq!(parsed.chunk("total").lines.start, 11);
+}
+
+#[test]
+fn long_data_is_cut_between_its_outermost_entries() {
+    for (path, open, entry, close) in [
+        ("a.json", "{\n", "  \"entry\": {\n    \"a\": [\n      1\n    ]\n  },\n", "}\n"),
+        ("a.yaml", "all:\n", "  entry:\n    a:\n      - 1\n", ""),
+        ("a.xml", "<all>\n", "  <entry>\n    <a/>\n  </entry>\n", "</all>\n"),
+        ("a.css", "", ".entry {\n  color: red;\n}\n", ""),
+        ("a.sql", "", "INSERT INTO entry\nVALUES (1);\n", ""),
+        ("a.txt", "", "An entry that goes\non here.\n\n", ""),
+    ] {
+        let parsed = parse(path, &format!("{open}{}{close}", entry.repeat(300)));
+        let chunks = &parsed.outline.chunks;
+        assert!(chunks.len() > 4, "{path}");
+        for chunk in &chunks[2..] {
+            assert_eq!(Some(parsed.source.line(chunk.lines.start)), entry.lines().next());
+        }
+        assert_no_line_is_lost(&parsed);
+    }
+}

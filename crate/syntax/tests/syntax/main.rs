@@ -1,0 +1,9 @@
+//! Real grammars on the fixtures in `languages/`, and on what can be made of them.
+
+mod chunks;
+mod fixtures;
+mod formats;
+mod limits;
+mod modes;
+mod properties;
+mod support;
