@@ -88,7 +88,7 @@ test("the folder is watched, and old code is never served", async () => {
   const status = () => JSON.parse(project.run("status", "--json")) as unknown;
   await search("send");
   await expect.poll(status, PATIENTLY).toMatchObject({ ready: "semantic", files: 3 });
-  expect((await search("size of a round shape")).blocks[0]?.name).toBe("disc_area");
+  expect((await search("circular region surface")).blocks[0]?.name).toBe("disc_area");
 
   // Nothing is asked here, so only the watcher can have noticed.
   project.write("new/deep/clock.py", "def now():\n    return 1\n");
@@ -106,7 +106,7 @@ test("an exported file is served without its folder", async () => {
   project.run("export", file);
   rmSync(project.root, { recursive: true });
   const { search } = await connect(project, "2026-07-28", ["--index", file]);
-  const { blocks, notes } = await search("size of a round shape");
+  const { blocks, notes } = await search("circular region surface");
   expect(blocks[0]?.name).toBe("disc_area");
   expect(notes.join()).not.toContain("covers");
 });

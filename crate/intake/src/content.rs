@@ -119,7 +119,7 @@ fn generated(text: &str) -> Option<Verdict> {
             || comment.starts_with("auto-generated>")
             || comment.starts_with("auto-generated />")
             || comment.contains("automatically @generated");
-        let forbids_edits = ["do not edit", "don't edit", "do not modify"]
+        let forbids_edits = ["do not edit", "don't edit", "do not modify", "not need to edit"]
             .iter()
             .any(|warning| comment.contains(warning));
         if let Some(at) = generated_at

@@ -6,16 +6,17 @@ use dowse_types::{SkipCause, Skipped};
 
 use crate::limits::{DATA_FILE_BYTES, FILE_BYTES, FORCED_FILE_BYTES, Size};
 
-// Each list is words with spaces between them, in lower case.
+// Each list is words with spaces between them.
 const VERSION_CONTROL_FOLDERS: &str = ".git .hg .svn .jj .bzr";
 const DEPENDENCY_FOLDERS: &str = "node_modules bower_components jspm_packages .pnpm-store .yarn \
     .venv site-packages __pypackages__ .eggs .tox .nox .pixi .terraform lua_modules .bundle";
 const CACHE_FOLDERS: &str = "__pycache__ .mypy_cache .pytest_cache .ruff_cache .ipynb_checkpoints \
     .gradle .next .nuxt .svelte-kit .angular .turbo .parcel-cache .docusaurus .dart_tool \
     .stack-work dist-newstyle .zig-cache zig-cache .elixir_ls .bloop .metals .vs .idea __macosx";
-/// Names that projects also use for source, so that they count only where a build would put them.
+/// Names that projects also use for source, so that they count only where a build would put them,
+/// and only in this very case: `Build/` is a module.
 const OUTPUT_FOLDERS: &str =
-    "build _build .build dist out target coverage htmlcov zig-out venv .cache .output deriveddata";
+    "build _build .build dist out target coverage htmlcov zig-out venv .cache .output DerivedData";
 const BUILD_FILES: &str = "package.json cargo.toml pyproject.toml setup.py go.mod pom.xml \
     build.gradle build.gradle.kts build.sbt gleam.toml mix.exs build.zig package.swift \
     composer.json stack.yaml";
@@ -177,7 +178,7 @@ impl BuildSite {
             site.is_project_root |= has(BUILD_FILES, name.whole());
             match name.whole() {
                 "mix.exs" => site.own_outputs.push("deps"),
-                "podfile" => site.own_outputs.push("pods"),
+                "podfile" => site.own_outputs.push("Pods"),
                 _ if has(DOTNET_PROJECT_ENDINGS, name.ending()) => {
                     site.own_outputs.extend(["bin", "obj"]);
                 }
@@ -189,9 +190,8 @@ impl BuildSite {
     }
 
     pub fn verdict(&self, subfolder: &str) -> Option<Verdict> {
-        let name = subfolder.to_lowercase();
-        let is_output = self.own_outputs.contains(&name.as_str())
-            || (self.is_project_root && has(OUTPUT_FOLDERS, &name));
+        let is_output = self.own_outputs.contains(&subfolder)
+            || (self.is_project_root && has(OUTPUT_FOLDERS, subfolder));
         is_output.then(|| Verdict::ignored("build output or dependencies, by its name and place"))
     }
 }

@@ -17,7 +17,7 @@ const BLOCKS: &[(&str, &str)] = &[
     ("\"", "\""),
     ("'", "'"),
 ];
-const LINE_MARKERS: &[&str] = &["//!", "-- |", "-- ^", "#'"];
+const LINE_MARKERS: &[&str] = &["//!", "-- |", "-- ^", "#'", "#:"];
 
 /// Comments that speak to a tool.
 const DIRECTIVES: &[&str] = &[

@@ -108,6 +108,8 @@ pub(crate) struct VisibilityRules {
     pub keywords: BTreeMap<String, Visibility>,
     /// Keywords that count only outside types, as `static` does in C++.
     pub top_level_keywords: BTreeMap<String, Visibility>,
+    /// How the lines start that overrule the rest, from above a declaration.
+    pub attributes: BTreeMap<String, Visibility>,
     /// What a private name starts with.
     pub private_prefixes: Vec<String>,
     /// A leading capital makes a name public.
@@ -131,6 +133,8 @@ pub(crate) struct Disguise {
 pub(crate) struct Heading {
     pub pattern: Pattern,
     pub kind: Option<ChunkKind>,
+    /// A definition's last line, if that is not a closing bracket.
+    pub until: Option<Pattern>,
 }
 
 /// A regular expression over bytes, compiled on first use. `^` and `$` match at each line.
@@ -236,8 +240,9 @@ mod tests {
             for pattern in disguises.chain(language.headings.iter().map(|rule| &rule.pattern)) {
                 assert_eq!(pattern.regex().captures_len(), 2, "{}", pattern.text);
             }
-            if let Some(claim) = &language.claims {
-                assert!(!claim.pattern.regex().is_match(b"plain words\n"), "{}", language.name);
+            let ends = language.headings.iter().filter_map(|heading| heading.until.as_ref());
+            for pattern in ends.chain(language.claims.iter().map(|claim| &claim.pattern)) {
+                assert!(!pattern.regex().is_match(b"plain words\n"), "{}", pattern.text);
             }
         }
     }

@@ -42,6 +42,8 @@ pub fn index(mut session: Session, args: &IndexArgs, output: &mut Output) -> Res
     let mut symbols_enriched = 0;
     if let Some(enrichment) = enrichment {
         symbols_enriched = enrichment.finish(&mut session)?;
+        // A server may have written into the project.
+        session.refresh(false)?;
         embed(&mut session)?;
     }
     let semantic_time = began.elapsed() - keyword_time;

@@ -73,13 +73,13 @@ fn files_chunks_and_calls_have_their_fields() {
 
 #[test]
 fn a_batch_answers_every_line_by_meaning() {
-    let input = b"size of a round shape\r\n\n/(/\n\xff\xfe?\nresend mail after an outage";
+    let input = b"circular region surface\r\n\n/(/\n\xff\xfe?\nresend mail after an outage";
     let rows = Project::sample()
         .pipe(input, &["search", "--batch", "--json", "--top", "3"])
         .ends(0)
         .rows();
     assert_eq!(rows.len(), 5);
-    assert_eq!(rows[0]["query"], "size of a round shape");
+    assert_eq!(rows[0]["query"], "circular region surface");
     let expected =
         json!({ "path": "src/geometry.rs", "start_line": 1, "end_line": 4, "kind": "function" });
     assert_has(&rows[0]["hits"][0], expected);

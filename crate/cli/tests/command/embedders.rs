@@ -93,13 +93,7 @@ fn an_endpoint_gets_parallel_requests_and_no_secrets() {
     );
 
     // The choice is remembered, and each vector went to its own text.
-    let card =
-        find(&project.rows(&["chunks"]), "name", "disc_area")["card"].as_str().unwrap().to_owned();
-    let letters: String = card.chars().filter(char::is_ascii_lowercase).collect();
-    assert_eq!(
-        project.row(&["search", &letters, "--using", "vector"])["hits"][0]["name"],
-        "disc_area"
-    );
+    assert_eq!(project.row(&["search", "zqzq", "--using", "vector"])["hits"][0]["path"], "zzz.py");
 
     project.run(&["export", "a.dowse"]).ends(0);
     project.run(&["--index", "a.dowse", "search", "send"]).ends(0).says("--embed-model letters");
@@ -161,7 +155,7 @@ fn an_onnx_folder_is_a_model_of_its_own() {
     project.run(&["index"]).ends(0);
     project.run(&["index", "--embedder", folder]).ends(0).says("texts must be embedded");
     assert!(project.row(&["status"])["embedder"].as_str().unwrap().starts_with("onnx:"));
-    assert_eq!(project.row(&["search", "size of a round shape"])["hits"][0]["name"], "disc_area");
+    assert_eq!(project.row(&["search", "circular region surface"])["hits"][0]["name"], "disc_area");
     assert_eq!(project.row(&["index", "--embedder", "built-in"])["texts_embedded"], 0);
     project.run(&["index", "--embedder", "my project"]).ends(2).says("model.onnx");
 }

@@ -29,7 +29,7 @@ fn any_damaged_or_missing_part_is_reported_and_rebuilt() {
             "{}",
             run.stderr
         );
-        assert_eq!(project.answers(), expected, "{path:?}");
+        assert_same(&project.answers(), &expected);
         assert_has(&project.row(&["status"]), json!({ "ready": "semantic", "damage": [] }));
     }
 }
@@ -105,7 +105,7 @@ fn processes_that_share_a_project_end_with_one_whole_index() {
         child.join().unwrap().ends(0);
     }
     assert_has(&project.row(&["status"]), json!({ "ready": "semantic", "damage": [] }));
-    assert_eq!(project.answers(), alone.answers());
+    assert_same(&project.answers(), &alone.answers());
 }
 
 #[test]
@@ -113,6 +113,6 @@ fn embedding_resumes_without_the_folder() {
     let project = Project::sample();
     project.run(&["index", "--no-embed"]).ends(0);
     fs::remove_dir_all(project.root()).unwrap();
-    project.run(&["search", "size of a round shape"]).ends(0).says("is gone").prints("disc_area");
+    project.run(&["search", "circular region surface"]).ends(0).says("is gone").prints("disc_area");
     assert_eq!(project.row(&["status"])["ready"], "semantic");
 }

@@ -52,7 +52,7 @@ fn survives_kills(project: &Project, stored: &[(PathBuf, Vec<u8>)], seed: u64) {
                 assert_consistent(project, &complete, stored.is_empty());
             }
         }
-        assert_eq!(project.answers(), expected);
+        assert_same(&project.answers(), &expected);
     }
 }
 

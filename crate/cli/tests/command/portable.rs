@@ -10,13 +10,13 @@ fn an_export_moves_to_another_machine_with_nothing_redone() {
     here.run(&["export", "a.dowse"]).ends(0).prints("contains the source");
     fs::copy(here.beside("a.dowse"), there.beside("a.dowse")).unwrap();
 
-    let search = ["search", "size of a round shape"];
+    let search = ["search", "circular region surface"];
     assert_eq!(there.rows(&[&["--index", "a.dowse"], &search[..]].concat()), here.rows(&search));
     assert!(!there.beside("home").exists());
 
     there.run(&["import", "a.dowse"]).ends(0);
     assert_has(&there.row(&["index"]), json!({ "files_parsed": 0, "texts_embedded": 0 }));
-    assert_eq!(there.answers(), here.answers());
+    assert_same(&there.answers(), &here.answers());
 }
 
 #[test]

@@ -138,9 +138,13 @@ impl Project {
     }
 
     /// All that the index answers: chunks, calls, and the rank and score of every vector.
-    pub fn answers(&self) -> Vec<Vec<Value>> {
-        let ranks = ["search", "encode a value", "--using", "vector", "--top", "5000"];
-        vec![self.rows(&["chunks"]), self.rows(&["calls"]), self.rows(&ranks)]
+    pub fn answers(&self) -> Vec<Value> {
+        // A filter makes the scan exact.
+        let query = "encode the message -path:nowhere";
+        let mut ranks = self.row(&["search", query, "--using", "vector", "--top", "5000"]);
+        let hits: Vec<Value> = serde_json::from_value(ranks["hits"].take()).unwrap();
+        assert!(hits.len() > 5, "{hits:?}");
+        [self.rows(&["chunks"]), self.rows(&["calls"]), hits].concat()
     }
 }
 
@@ -193,6 +197,12 @@ pub fn assert_has(row: &Value, expected: Value) {
     for (field, value) in expected.as_object().unwrap() {
         assert_eq!(row.get(field), Some(value), "{field} of {row:#}");
     }
+}
+
+#[track_caller]
+pub fn assert_same(rows: &[Value], expected: &[Value]) {
+    assert_eq!(rows.iter().zip(expected).find(|(row, expected)| row != expected), None);
+    assert_eq!(rows.len(), expected.len());
 }
 
 /// Every file under `folder`, with its bytes, in the order of their paths.

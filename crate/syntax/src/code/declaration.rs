@@ -51,7 +51,9 @@ impl<'tree> Walker<'_, 'tree> {
             let modifiers = self.code(start..head.start);
             let set = found.options.visibility.or(scope.wrapped.visibility);
             let rules = &self.rules.language.visibility;
-            chunk.visibility = visibility::of(&chunk.name, &modifiers, set, scope, rules);
+            let attributes = self.source.text().get(preamble.start..start).unwrap_or_default();
+            chunk.visibility = visibility::by_attribute(attributes, rules)
+                .unwrap_or_else(|| visibility::of(&chunk.name, &modifiers, set, scope, rules));
         }
 
         let inner = self.read_inside(body.unwrap_or(node), &found, chunk, place, scope);

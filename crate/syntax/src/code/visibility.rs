@@ -37,6 +37,12 @@ pub(super) fn of(
         .unwrap_or(rules.default)
 }
 
+/// What one of these lines of attributes says.
+pub(super) fn by_attribute(attributes: &str, rules: &VisibilityRules) -> Option<Visibility> {
+    let is_there = |start: &str| attributes.lines().any(|line| line.trim_start().starts_with(start));
+    rules.attributes.iter().find(|(start, _)| is_there(start)).map(|(_, &visibility)| visibility)
+}
+
 /// The first keyword in `text`. One with a restriction, such as `pub(crate)`, is looked up whole,
 /// then as `pub(`.
 pub(super) fn stated(text: &str, keywords: &BTreeMap<String, Visibility>) -> Option<Visibility> {

@@ -9,7 +9,7 @@ use dowse_types::{ChunkKind, Lines, Source, closes_block};
 pub(crate) use self::{markdown::sketch as markdown, markup::scripts, notebook::add_cells};
 use crate::{
     comments,
-    language::Language,
+    language::{Heading, Language},
     layout::{Cut, Piece, Seam, Sketch},
 };
 
@@ -24,9 +24,10 @@ pub(crate) fn sketch(language: &Language, source: &Source) -> Sketch {
         let is_marked = !marker.is_empty() && source.line(line).trim_start().starts_with(marker);
         is_marked && source.line(line).trim_end().ends_with(&language.comment.close)
     };
-    let mut pieces: Vec<Piece> = Vec::new();
+    let (mut pieces, mut rules) = (Vec::<Piece>::new(), Vec::new());
     for line in all.start..=all.end {
-        let Some((kind, name)) = heading(language, source, line) else { continue };
+        let Some((rule, name)) = heading(language, source, line) else { continue };
+        let kind = rule.kind.unwrap_or(ChunkKind::Section);
         let floor = pieces.last().map_or(0, |last| last.chunk.name_line);
         let start = (floor + 1..line).rev().take_while(|&above| is_comment(above)).last();
         let start = start.unwrap_or(line);
@@ -42,9 +43,10 @@ pub(crate) fn sketch(language: &Language, source: &Source) -> Sketch {
             last.chunk.lines.end = start - 1;
         }
         pieces.push(piece);
+        rules.push(rule);
     }
-    for piece in &mut pieces {
-        finish(piece, source);
+    for (piece, rule) in pieces.iter_mut().zip(rules) {
+        finish(piece, rule, source);
     }
     let comments = (all.start..=all.end).filter(|&line| is_comment(line));
     let comments: Vec<Lines> = comments.map(|line| Lines::new(line, line)).collect();
@@ -54,26 +56,30 @@ pub(crate) fn sketch(language: &Language, source: &Source) -> Sketch {
 }
 
 /// A pattern may look at the next line too, for a title that is underlined.
-fn heading<'a>(language: &Language, source: &'a Source, line: u32) -> Option<(ChunkKind, &'a str)> {
+fn heading<'a>(language: &'a Language, source: &'a Source, line: u32) -> Option<(&'a Heading, &'a str)> {
     let text = source.lines(Lines::new(line, line + 1));
     let text = &text[..text.floor_char_boundary(HEADING_BYTES)];
     language.headings.iter().find_map(|heading| {
         let regex = heading.pattern.regex();
         regex.find(text.as_bytes()).filter(|found| found.start() == 0)?;
         let name = text.get(regex.captures(text.as_bytes())?.get(1)?.range())?.trim();
-        (!name.is_empty()).then_some((heading.kind.unwrap_or(ChunkKind::Section), name))
+        (!name.is_empty()).then_some((heading, name))
     })
 }
 
 /// A piece runs to the next heading. A definition stops sooner, at the line that closes it.
-fn finish(piece: &mut Piece, source: &Source) {
+fn finish(piece: &mut Piece, rule: &Heading, source: &Source) {
     let chunk = &mut piece.chunk;
     if chunk.kind.is_definition() {
         let depth = indent(source.line(chunk.name_line));
         let closes = |&line: &u32| {
             let text = source.line(line);
             let is_whole = line == chunk.name_line && text.trim_end().ends_with([';', '}']);
-            is_whole || (indent(text) == depth && closes_block(text) && !text.ends_with([')', ',']))
+            let closes = || match &rule.until {
+                Some(until) => until.regex().is_match(text.as_bytes()),
+                None => indent(text) == depth && closes_block(text) && !text.ends_with([')', ',']),
+            };
+            is_whole || closes()
         };
         chunk.lines.end =
             (chunk.name_line..=chunk.lines.end).find(closes).unwrap_or(chunk.lines.end);
