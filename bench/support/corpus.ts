@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { COMMAND } from "../../tests/browser/support/command";
 
 function setting(name: string): string {
   const value = process.env[`DOWSE_BENCH_${name}`];
@@ -16,13 +17,16 @@ export const PROJECT = setting("PROJECT");
 /** Kept between runs. */
 export const WORK = setting("WORK");
 
+/** Where the module of `../probe` was built. */
+export const PROBE = setting("PROBE");
+
 export const QUERIES = readFileSync(join(import.meta.dirname, "../queries.txt"), "utf8")
   .trim()
   .split("\n");
 
 export function dowse(folder: string, ...words: string[]): string {
   if (!existsSync(folder)) throw new Error(`${folder} does not exist.`);
-  return execFileSync(setting("COMMAND"), ["-C", folder, ...words], {
+  return execFileSync(COMMAND, ["-C", folder, ...words], {
     env: { ...process.env, DOWSE_HOME: join(WORK, "home") },
     encoding: "utf8",
     maxBuffer: Infinity,

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { ROOT, Site } from "../../tests/browser/support";
-import { WORK } from "./corpus";
+import { PROBE, WORK } from "./corpus";
 
 export type Call = <T = number>(method: string, ...values: unknown[]) => Promise<T>;
 
@@ -17,10 +17,11 @@ export class Lab {
 
   async open(): Promise<this> {
     this.#site.intercept(/^\/$/, (response) => response.end("<!doctype html>"));
-    this.#site.intercept(/^\/work\/|\.(mjs|wasm)$/, (response, file) => {
+    this.#site.intercept(/^\/(work|probe)\/|\.(mjs|wasm)$/, (response, file) => {
       if (file.endsWith(".mjs")) response.setHeader("Content-Type", "text/javascript");
       if (file.endsWith(".wasm")) response.setHeader("Content-Type", "application/wasm");
-      response.end(readFileSync(file.replace(join(ROOT, "work"), WORK)));
+      const moved = file.replace(join(ROOT, "work"), WORK).replace(join(ROOT, "probe"), PROBE);
+      response.end(readFileSync(moved));
     });
     await this.#page.goto((await this.#site.start()).url);
     return this;

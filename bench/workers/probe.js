@@ -6,8 +6,8 @@ let probe;
 
 expose({
   async load() {
-    probe = await import("/work/probe/module.js");
-    await probe.default({ module_or_path: await bytesOf("/work/probe/module_bg.wasm") });
+    probe = await import("/probe/module.js");
+    await probe.default({ module_or_path: await bytesOf("/probe/module_bg.wasm") });
   },
 
   /** The files are in memory before the clock starts. */

@@ -1,5 +1,6 @@
 //! `cargo xtask`: set-up, build, serve, test, bench and package.
 
+mod bench;
 mod downloads;
 mod package;
 mod setup;
@@ -38,6 +39,8 @@ enum Task {
     },
     /// Run the checks and tests
     Test(test::Options),
+    /// Time Dowse against its peers in Chromium, and print the ratios
+    Bench(bench::Options),
     /// Make the archives of the site and the command in target/package
     Package(site::Options),
 }
@@ -65,6 +68,7 @@ fn run(task: Task) -> Result<()> {
             site::add_model(&workspace).map(drop)
         }
         Task::Test(options) => test::run(&workspace, &options),
+        Task::Bench(options) => bench::run(&workspace, &options),
         Task::Package(options) => {
             site::build(&workspace, options)?;
             package::archive(&workspace)
