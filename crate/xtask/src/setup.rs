@@ -20,11 +20,27 @@ pub fn npm_packages(workspace: &Workspace) -> Result<()> {
     if fs::read_to_string(&stamp).is_ok_and(|installed| installed == wanted) {
         return Ok(());
     }
-    ensure!(workspace.which("npm").is_some(), "npm is missing: install Node from nodejs.org");
+    check_node(workspace)?;
     say("Installing the npm packages");
     let arguments = ["install", "--no-save", "--prefer-offline", "--no-audit", "--no-fund"];
     workspace.command("npm").args(arguments).run()?;
     write(&stamp, wanted)
+}
+
+/// npm only warns of an old Node, and Vite then fails with a message that names no cause.
+fn check_node(workspace: &Workspace) -> Result<()> {
+    let advice = "install Node 22 or later from https://nodejs.org";
+    ensure!(workspace.which("npm").is_some(), "npm is missing: {advice}");
+    let version = workspace.command("node").arg("--version").read()?;
+    ensure!(is_supported_node(&version), "Node {version} is too old: {advice}");
+    Ok(())
+}
+
+/// As `engines` in package.json has it.
+fn is_supported_node(version: &str) -> bool {
+    let mut numbers = version.trim_start_matches('v').split('.').flat_map(str::parse::<u32>);
+    let mut next = || numbers.next().unwrap_or_default();
+    matches!((next(), next()), (20, 19..) | (22, 13..) | (23.., _))
 }
 
 pub fn wasm_target(workspace: &Workspace) -> Result<()> {
@@ -115,6 +131,16 @@ pub fn chromium(workspace: &Workspace) -> Result<()> {
     )
 }
 
+/// One test serves the packaged site with Python's own server.
+pub fn python(workspace: &Workspace) -> Result<()> {
+    let name = if cfg!(windows) { "python" } else { "python3" };
+    if workspace.command(name).args(["-c", "import http.server"]).succeeds() {
+        return Ok(());
+    }
+    Package { title: "Python", apt: &["python3"], brew: "python", winget: "Python.Python.3.13" }
+        .install(workspace)
+}
+
 /// A program that only tests run. conda-forge has them all, which Debian does not.
 pub fn test_program(workspace: &Workspace, name: &str) -> Result<()> {
     if workspace.which(name).is_some() {
@@ -137,7 +163,7 @@ pub fn test_program(workspace: &Workspace, name: &str) -> Result<()> {
         }
         None => bail!(
             "{name} is missing. Put it on the PATH, or install it:\n  \
-             Debian, Ubuntu: micromamba install -c conda-forge {name}\n  \
+             Debian, Ubuntu: get micromamba (https://mamba.readthedocs.io), and try again\n  \
              macOS:          brew install {name}\n  \
              Windows:        scoop install {name}"
         ),
@@ -195,4 +221,16 @@ fn apt(workspace: &Workspace, choices: &[&str]) -> Result<()> {
         |list: &&&str| workspace.command("apt-cache").arg("show").args(list.split(' ')).succeeds();
     let list = choices.iter().find(offered).context("apt does not offer it")?;
     apt_get().args(["install", "--yes", "--no-install-recommends"]).args(list.split(' ')).run()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_supported_node;
+
+    #[test]
+    fn old_nodes_are_refused() {
+        let versions = ["v18.19.1", "v20.9.0", "v20.19.0", "v22.12.0", "v22.13.1", "v24.0.0", ""];
+        let supported: Vec<_> = versions.into_iter().filter(|one| is_supported_node(one)).collect();
+        assert_eq!(supported, ["v20.19.0", "v22.13.1", "v24.0.0"]);
+    }
 }

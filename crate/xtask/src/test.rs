@@ -128,6 +128,7 @@ impl Step {
             Self::Unit => npm("test"),
             Self::Browser => {
                 setup::chromium(workspace)?;
+                setup::python(workspace)?;
                 npm("test:browser")
             }
             Self::Firefox => {

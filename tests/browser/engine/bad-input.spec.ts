@@ -3,7 +3,12 @@ import { join } from "node:path";
 import { expect, test } from "../support";
 import { exportTo, indexedPaths, indexKeywords, SMALL, withoutModel } from "./projects";
 
-test("what cannot be indexed is named, and the open project stays", async ({ dowse, site, folder, scratch }) => {
+test("what cannot be indexed is named, and the open project stays", async ({
+  dowse,
+  site,
+  folder,
+  scratch,
+}) => {
   withoutModel(site);
   await indexKeywords(dowse, folder("shop", SMALL));
   const exported = readFileSync(await exportTo(dowse, join(scratch, "shop.dowse")));
@@ -23,7 +28,10 @@ test("what cannot be indexed is named, and the open project stays", async ({ dow
     [folder("empty", {}), /empty is empty/],
     [folder("photos", { "a.png": binary }), /photos has no text files.*a\.png/],
     [folder("blobs", { "data.py": binary }), /blobs has no text files.*data\.py \(binary/],
-    [folder("typo", { ...SMALL, ".dowse.json": '{"chunk_mod": "full"}' }), /unknown key "chunk_mod"/],
+    [
+      folder("typo", { ...SMALL, ".dowse.json": '{"chunk_mod": "full"}' }),
+      /unknown key "chunk_mod"/,
+    ],
     [join(loose, "broken.zip"), /not a readable zip archive/i],
     [join(loose, "half.dowse"), /Nothing was imported.*cut short/],
     [join(loose, "notes.dowse"), /not a Dowse index/],
@@ -32,7 +40,9 @@ test("what cannot be indexed is named, and the open project stays", async ({ dow
   ] as const) {
     await dowse.settle(() => dowse.drop(path));
     await dowse.expectProblem(message);
-    const names = await dowse.engine(({ project, projects }) => [project.value, ...projects.value].map((one) => one?.name));
+    const names = await dowse.engine(({ project, projects }) =>
+      [project.value, ...projects.value].map((one) => one?.name),
+    );
     expect(names, path).toEqual(["shop", "shop"]);
   }
   await dowse.expectFirstHit("total_price", "billing/invoice.py");
@@ -44,7 +54,8 @@ test("what cannot be indexed is named, and the open project stays", async ({ dow
 
   await test.step("an export comes by address, and a page in its place is refused", async () => {
     site.intercept(/shop\.dowse/, (response) => response.end(exported));
-    const importUrl = (path: string) => dowse.engine((engine, url) => engine.importUrl(url), site.url + path);
+    const importUrl = (path: string) =>
+      dowse.engine((engine, url) => engine.importUrl(url), site.url + path);
     await importUrl("index.html");
     await dowse.expectProblem(/it is a web page/);
     await importUrl("gone.dowse");

@@ -23,7 +23,11 @@ function watchStages(dowse: Dowse) {
   });
 }
 
-test("killed at any point, the index reopens consistent and ends as if never killed", async ({ site, profile, folder }) => {
+test("killed at any point, the index reopens consistent and ends as if never killed", async ({
+  site,
+  profile,
+  folder,
+}) => {
   test.setTimeout(600_000);
   // A fast clock stores after nearly every batch, so that kills fall within transactions too.
   patchWorker(site, "engine", () => {
@@ -34,7 +38,8 @@ test("killed at any point, the index reopens consistent and ends as if never kil
     rmSync(folder("shop", {}), { recursive: true });
     return folder("shop", generated(MODULES, version));
   };
-  const forget = (dowse: Dowse) => dowse.engine((engine) => engine.remove(engine.project.value!.id));
+  const forget = (dowse: Dowse) =>
+    dowse.engine((engine) => engine.remove(engine.project.value!.id));
 
   let dowse = await (await profile.tab(site.url)).visit();
   const expected = [];
@@ -65,7 +70,9 @@ test("killed at any point, the index reopens consistent and ends as if never kil
       const kill = await profile.killSwitch();
       await watchStages(dowse);
       await dowse.drop(path);
-      await dowse.page.waitForFunction((stage) => Reflect.get(globalThis, "times")[stage], stage, { polling: 5 });
+      await dowse.page.waitForFunction((stage) => Reflect.get(globalThis, "times")[stage], stage, {
+        polling: 5,
+      });
       await sleep(delay);
       await kill();
 
@@ -87,7 +94,8 @@ test("killed at any point, the index reopens consistent and ends as if never kil
         if (!isOld) return;
       } else {
         expect(version).toBe(1);
-        if (status) await dowse.until(({ paused, ready }) => paused.value || ready.value === "semantic");
+        if (status)
+          await dowse.until(({ paused, ready }) => paused.value || ready.value === "semantic");
       }
       await dowse.index(write(version));
       expect(await contents(dowse)).toEqual(expected[version]);

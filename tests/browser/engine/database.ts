@@ -21,11 +21,17 @@ export function readDatabase(page: Page): Promise<Dump> {
     const stores: Record<string, Row[]> = {};
     for (const name of database.objectStoreNames) {
       const store = database.transaction(name).objectStore(name);
-      const [keys, values] = await Promise.all([result(store.getAllKeys()), result(store.getAll())]);
+      const [keys, values] = await Promise.all([
+        result(store.getAllKeys()),
+        result(store.getAll()),
+      ]);
       const rows = values.map((value, at) => {
         const key = keys[at] as Row["key"];
         if (!(value instanceof Uint8Array)) return { key, value };
-        return { key, base64: btoa(Array.from(value, (byte) => String.fromCharCode(byte)).join("")) };
+        return {
+          key,
+          base64: btoa(Array.from(value, (byte) => String.fromCharCode(byte)).join("")),
+        };
       });
       stores[name] = rows.filter(({ value }) => !(value instanceof FileSystemHandle));
     }
@@ -38,7 +44,8 @@ export function readDatabase(page: Page): Promise<Dump> {
 export function writeDatabase(page: Page, dump: Dump): Promise<void> {
   return page.evaluate(async ({ version, stores }) => {
     const request = indexedDB.open("dowse", version);
-    request.onupgradeneeded = () => Object.keys(stores).forEach((name) => request.result.createObjectStore(name));
+    request.onupgradeneeded = () =>
+      Object.keys(stores).forEach((name) => request.result.createObjectStore(name));
     await new Promise((resolve) => (request.onsuccess = resolve));
     const transaction = request.result.transaction(Object.keys(stores), "readwrite");
     for (const [name, rows] of Object.entries(stores)) {

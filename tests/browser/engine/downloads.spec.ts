@@ -6,12 +6,17 @@ import type { Interceptor } from "../support/site";
 import { SMALL } from "./projects";
 
 const portal: Interceptor = (response) =>
-  response.writeHead(200, { "Content-Type": "text/html", "Cache-Control": "max-age=86400" }).end("<!doctype html>Sign in");
+  response
+    .writeHead(200, { "Content-Type": "text/html", "Cache-Control": "max-age=86400" })
+    .end("<!doctype html>Sign in");
 const half: Interceptor = (response, file) => {
   const bytes = readFileSync(file);
-  response.writeHead(200, { "Cache-Control": "max-age=86400" }).end(bytes.subarray(0, bytes.length >> 1));
+  response
+    .writeHead(200, { "Cache-Control": "max-age=86400" })
+    .end(bytes.subarray(0, bytes.length >> 1));
 };
-const flipped: Interceptor = (response, file) => response.end(readFileSync(file).fill(7, 5000, 5008));
+const flipped: Interceptor = (response, file) =>
+  response.end(readFileSync(file).fill(7, 5000, 5008));
 
 function keptDownloads(dowse: Dowse): Promise<string[]> {
   return dowse.page.evaluate(async () => {
@@ -20,7 +25,11 @@ function keptDownloads(dowse: Dowse): Promise<string[]> {
   });
 }
 
-test("a bad download is named and never kept, and keywords work without the model", async ({ dowse, site, folder }) => {
+test("a bad download is named and never kept, and keywords work without the model", async ({
+  dowse,
+  site,
+  folder,
+}) => {
   const resume = () => dowse.settle(() => dowse.engine((engine) => engine.resume()));
   let mend = site.intercept(/downloads\/parser/, portal);
   await dowse.settle(() => dowse.drop(folder("shop", SMALL)));
@@ -48,7 +57,8 @@ test("a bad download is named and never kept, and keywords work without the mode
 /** Another build: its engine has other bytes, and so every script that names it has too. */
 function deployNext(folder: string): string {
   cpSync(DIST, folder, { recursive: true });
-  const digest = (bytes: Buffer | string, encoding: "hex" | "base64") => createHash("sha256").update(bytes).digest(encoding);
+  const digest = (bytes: Buffer | string, encoding: "hex" | "base64") =>
+    createHash("sha256").update(bytes).digest(encoding);
   const name = readdirSync(join(folder, "downloads")).find((name) => name.startsWith("engine-"))!;
   const old = readFileSync(join(folder, "downloads", name));
   // The same length, so that only its checksum changes: one letter of a message differs.
@@ -73,27 +83,43 @@ function deployNext(folder: string): string {
   return nextName;
 }
 
-test("a deployment waits to be accepted, mixes nothing and loses nothing", async ({ dowse, site, folder, scratch }) => {
+test("a deployment waits to be accepted, mixes nothing and loses nothing", async ({
+  dowse,
+  site,
+  folder,
+  scratch,
+}) => {
   const notAnIndex = join(folder("loose", { "a.dowse": "text" }), "a.dowse");
   await dowse.index(folder("shop", SMALL));
-  await dowse.engine(({ records, project }) => records(project.value!.id, "notes").put("a", "kept"));
+  await dowse.engine(({ records, project }) =>
+    records(project.value!.id, "notes").put("a", "kept"),
+  );
   await dowse.until(({ offlineReady }) => offlineReady.value);
 
   const nextEngine = deployNext(join(scratch, "next"));
   site.root = join(scratch, "next");
   await dowse.reload();
-  await dowse.page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await dowse.page.evaluate(
+    async () => void (await (await navigator.serviceWorker.ready).update()),
+  );
   await dowse.until(({ updateReady }) => updateReady.value);
   await dowse.drop(notAnIndex);
   await dowse.expectProblem(/is not a Dowse index/);
 
   await site.stop();
-  await Promise.all([dowse.page.waitForEvent("load"), dowse.engine((engine) => engine.applyUpdate())]);
+  await Promise.all([
+    dowse.page.waitForEvent("load"),
+    dowse.engine((engine) => engine.applyUpdate()),
+  ]);
   await dowse.ready("semantic");
   await dowse.drop(notAnIndex);
   await dowse.expectProblem(/is NOT a Dowse index/);
-  expect((await keptDownloads(dowse)).filter((name) => name.startsWith("engine"))).toEqual([nextEngine]);
-  expect(await dowse.engine(({ records, project }) => records(project.value!.id, "notes").list())).toEqual(["kept"]);
+  expect((await keptDownloads(dowse)).filter((name) => name.startsWith("engine"))).toEqual([
+    nextEngine,
+  ]);
+  expect(
+    await dowse.engine(({ records, project }) => records(project.value!.id, "notes").list()),
+  ).toEqual(["kept"]);
 
   await test.step("offline, a language that was never used has its grammar", async () => {
     await dowse.index(folder("other", { "a.go": "package a\n\nfunc Greet() {}\n" }));

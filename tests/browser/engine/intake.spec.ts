@@ -11,7 +11,8 @@ interface Row {
   reason?: string | null;
 }
 
-const accounts = (rows: Row[]) => rows.map(({ path, status, reason }) => `${path} ${status} ${reason ?? ""}`);
+const accounts = (rows: Row[]) =>
+  rows.map(({ path, status, reason }) => `${path} ${status} ${reason ?? ""}`);
 const fileRows = (dowse: Dowse) => dowse.engine(({ query }) => query.files());
 const outline = (dowse: Dowse, path: string) =>
   dowse.engine(async ({ query }, path) => {
@@ -24,7 +25,8 @@ test.beforeEach(({ site }) => void withoutModel(site));
 test("every language's fixture is cut as the command cuts it", async ({ dowse, scratch }) => {
   const [languages, project] = [join(ROOT, "crate/syntax/languages"), join(scratch, "languages")];
   for (const path of readdirSync(languages, { recursive: true, encoding: "utf8" })) {
-    if (/fixture\.\w+$/.test(path) && !path.endsWith(".snap")) cpSync(join(languages, path), join(project, path));
+    if (/fixture\.\w+$/.test(path) && !path.endsWith(".snap"))
+      cpSync(join(languages, path), join(project, path));
   }
   await indexKeywords(dowse, project);
 
@@ -34,23 +36,36 @@ test("every language's fixture is cut as the command cuts it", async ({ dowse, s
   expect(rows.filter(({ reason }) => reason)).toEqual([]);
   const withFunctions = new Set();
   for (const { path, language } of rows) {
-    const expected = chunks.filter((chunk) => chunk.path === path && /function|method|type|constant/.test(chunk.kind));
-    const found = (await outline(dowse, path)).filter((line) => /^(function|method|type|constant)/.test(line));
-    expect(found, path).toEqual(expected.map(({ kind, name, start_line }) => `${kind} ${name} ${start_line}`));
+    const expected = chunks.filter(
+      (chunk) => chunk.path === path && /function|method|type|constant/.test(chunk.kind),
+    );
+    const found = (await outline(dowse, path)).filter((line) =>
+      /^(function|method|type|constant)/.test(line),
+    );
+    expect(found, path).toEqual(
+      expected.map(({ kind, name, start_line }) => `${kind} ${name} ${start_line}`),
+    );
     if (found.some((line) => /^(function|method)/.test(line))) withFunctions.add(language);
   }
   expect(withFunctions.size).toBeGreaterThanOrEqual(20);
 });
 
 test("a project downloads only the grammars that it needs", async ({ dowse, site, folder }) => {
-  await indexKeywords(dowse, folder("tool", { "main.rs": "fn main() {}\n", "README.md": "# Tool\n" }));
+  await indexKeywords(
+    dowse,
+    folder("tool", { "main.rs": "fn main() {}\n", "README.md": "# Tool\n" }),
+  );
   const parsers = site.requests.filter((path) => path.includes("downloads/parser"));
   expect(parsers).toEqual([expect.stringContaining("parser-systems")]);
 });
 
 const CLEAN = "# café\nimport os\n\n\ndef greet():\n    return os.name\n";
 const withComment = (...bytes: number[]) =>
-  Buffer.concat([Buffer.from("# "), Buffer.from(bytes), Buffer.from(CLEAN.slice(CLEAN.indexOf("\n")))]);
+  Buffer.concat([
+    Buffer.from("# "),
+    Buffer.from(bytes),
+    Buffer.from(CLEAN.slice(CLEAN.indexOf("\n"))),
+  ]);
 const AS_SAVED: Files = {
   "bom.py": `\uFEFF${CLEAN}`,
   "utf16.py": Buffer.from(`\uFEFF${CLEAN}`, "utf16le"),
@@ -63,13 +78,19 @@ const AS_SAVED: Files = {
   "emoji.py": CLEAN.replace("café", "🎉🎉"),
   "UPPER.PY": CLEAN,
   "with space/日本語.py": CLEAN,
-  "script": CLEAN.replace("# café", "#!/usr/bin/env python3"),
+  script: CLEAN.replace("# café", "#!/usr/bin/env python3"),
 };
 
-test("a drop, a folder input and a zip account for the same files as the command", async ({ dowse, folder, scratch }) => {
+test("a drop, a folder input and a zip account for the same files as the command", async ({
+  dowse,
+  folder,
+  scratch,
+}) => {
   const files: Files = {
     ...AS_SAVED,
-    ...Object.fromEntries(Array.from({ length: 250 }, (_, at) => [`many/${at}.txt`, `note ${at}\n`])),
+    ...Object.fromEntries(
+      Array.from({ length: 250 }, (_, at) => [`many/${at}.txt`, `note ${at}\n`]),
+    ),
     "clean.py": CLEAN,
     ".dowse.json": '\uFEFF{ // generated code\n"exclude": ["gen/"], }',
     ".gitignore": "*.log\n!keep.log\n/out/\n",
@@ -91,13 +112,21 @@ test("a drop, a folder input and a zip account for the same files as the command
   expect(expected).toContainEqual(expect.stringMatching(/^huge\.txt skipped too large/));
   expect(expected).toContainEqual("many/249.txt indexed ");
   const zip = join(scratch, "shop-main.zip");
-  const members = Object.entries(files).map(([name, content]) => [`shop-main/${name}`, Buffer.from(content)]);
+  const members = Object.entries(files).map(([name, content]) => [
+    `shop-main/${name}`,
+    Buffer.from(content),
+  ]);
   writeFileSync(zip, zipSync(Object.fromEntries(members), { level: 1 }));
 
   const choose = async () => {
     await dowse.page.evaluate(() => {
-      const input = Object.assign(document.createElement("input"), { id: "chosen", type: "file", webkitdirectory: true });
-      input.onchange = () => Reflect.get(globalThis, Symbol.for("dowse.engine")).addFiles(input.files);
+      const input = Object.assign(document.createElement("input"), {
+        id: "chosen",
+        type: "file",
+        webkitdirectory: true,
+      });
+      input.onchange = () =>
+        Reflect.get(globalThis, Symbol.for("dowse.engine")).addFiles(input.files);
       document.body.append(input);
     });
     await dowse.page.locator("#chosen").setInputFiles(path);
@@ -105,7 +134,8 @@ test("a drop, a folder input and a zip account for the same files as the command
   for (const give of [choose, () => dowse.drop(zip), () => dowse.drop(path)]) {
     await dowse.settle(give);
     expect(accounts(await fileRows(dowse))).toEqual(expected);
-    for (const name of Object.keys(AS_SAVED)) expect(await outline(dowse, name), name).toEqual(["function greet 5"]);
+    for (const name of Object.keys(AS_SAVED))
+      expect(await outline(dowse, name), name).toEqual(["function greet 5"]);
     await dowse.engine((engine) => engine.remove(engine.project.value!.id));
   }
 });

@@ -1,8 +1,8 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { startStandIn } from "../../providers/stand-in";
 import { expect, ROOT, test } from "../support";
 import { jsonLines } from "../support/command";
+import { askProvider } from "./chat";
 import { exportTo } from "./projects";
 
 interface Results {
@@ -14,6 +14,7 @@ const places = ({ hits }: Results) => hits.map((hit) => `${hit.path}:${hit.start
 test("a real project is dropped, searched, reopened offline and asked about", async ({
   site,
   profile,
+  provider,
   scratch,
 }) => {
   const project = join(scratch, "intake");
@@ -34,9 +35,15 @@ test("a real project is dropped, searched, reopened offline and asked about", as
   await test.step("the command has the same top hits, also from the page's export", async () => {
     const exported = await exportTo(dowse, join(scratch, "intake.dowse"));
     for (const query of ["detect the text encoding", "skip ignored folders", "Walker"]) {
-      const inPage = await dowse.engine((engine, query) => engine.query.search({ query, top: 3 }), query);
+      const inPage = await dowse.engine(
+        (engine, query) => engine.query.search({ query, top: 3 }),
+        query,
+      );
       expect(inPage.hits).toHaveLength(3);
-      for (const origin of [["-C", project], ["--index", exported]]) {
+      for (const origin of [
+        ["-C", project],
+        ["--index", exported],
+      ]) {
         const words = [...origin, "search", query, "--top", "3"];
         const [inCommand] = await jsonLines<Results>(join(scratch, "home"), ...words);
         expect(places(inCommand)).toEqual(places(inPage));
@@ -45,7 +52,9 @@ test("a real project is dropped, searched, reopened offline and asked about", as
   });
 
   await test.step("without server and folder, a new query is answered by meaning", async () => {
-    await dowse.until((engine) => engine.progress.value === null && navigator.serviceWorker.controller);
+    await dowse.until(
+      (engine) => engine.progress.value === null && navigator.serviceWorker.controller,
+    );
     const before = await dowse.engine(({ project }) => project.value!.refreshedAt);
     await profile.close();
     await site.stop();
@@ -65,23 +74,14 @@ test("a real project is dropped, searched, reopened offline and asked about", as
   });
 
   await test.step("a question gets a streamed answer from the code", async () => {
-    const provider = await startStandIn();
-    const { page } = dowse;
-    try {
-      await page.getByTestId("open-settings").click();
-      await page.getByTestId("provider").selectOption("openai-compatible");
-      await page.getByTestId("base-url").fill(provider.url("openai-compatible"));
-      await page.getByTestId("api-key").fill(provider.key);
-      await page.getByTestId("model").fill(provider.model);
-      await page.getByTestId("save-settings").click();
-      provider.otherwise = () => ({ text: "It accepts comments and trailing commas." });
-      await page.getByTestId("open-chat").click();
-      await page.getByTestId("question").fill("What does parse_settings accept?");
-      await page.getByTestId("question").press("Enter");
-      await expect(page.getByTestId("answer")).toContainText("comments and trailing commas");
-      expect(provider.requests.at(-1)!.text).toContain("pub fn parse_settings");
-    } finally {
-      await provider.close();
-    }
+    const answer = dowse.page.getByTestId("answer");
+    // The stream stays open, so what shows was streamed.
+    provider.otherwise = () => ({ text: "It accepts comments and trailing commas.", stop: "wait" });
+    await askProvider(dowse, provider, "What does parse_settings accept?");
+    await expect(answer).toContainText("comments and trailing commas");
+    await expect(dowse.page.getByTestId("turn")).toContainText("settings.rs");
+    const { text, headers } = provider.requests.at(-1)!;
+    expect(text).toContain("pub fn parse_settings");
+    expect(headers.authorization).toBe(`Bearer ${provider.key}`);
   });
 });

@@ -36,7 +36,8 @@ export function generated(modules: number, version: 1 | 2 = 1): Files {
 `,
     );
     const imports = number === 0 ? "" : `from shop.${noun(0)} import *\n\n\n`;
-    files[`${change === "rename" ? "moved" : "shop"}/${noun(number)}.py`] = imports + functions.join("\n\n");
+    files[`${change === "rename" ? "moved" : "shop"}/${noun(number)}.py`] =
+      imports + functions.join("\n\n");
   }
   return files;
 }
@@ -48,7 +49,9 @@ export function contents(dowse: Dowse) {
     const indexed = files.filter(({ status }) => status === "indexed");
     const views = await Promise.all(indexed.map(({ path }) => query.file(path)));
     const symbols = views.flatMap(({ outline }) => outline.map(({ symbol }) => symbol));
-    const calls = await Promise.all(symbols.map(({ path, line }) => query.callees(`${path}:${line}`)));
+    const calls = await Promise.all(
+      symbols.map(({ path, line }) => query.callees(`${path}:${line}`)),
+    );
     const ranks = [];
     for (const text of ["store a customer's purchase", "deliver the package"]) {
       const { hits } = await query.search({ query: text, using: "vector", top: 10_000 });
@@ -86,7 +89,11 @@ export function patchWorker(site: Site, worker: "engine" | "pool", prelude: () =
 export async function exportTo(dowse: Dowse, path: string): Promise<string> {
   const base64 = await dowse.engine(async (engine) => {
     const file = await engine.exportProject(engine.project.value!.id);
-    return btoa(Array.from(new Uint8Array(await file!.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+    return btoa(
+      Array.from(new Uint8Array(await file!.arrayBuffer()), (byte) =>
+        String.fromCharCode(byte),
+      ).join(""),
+    );
   });
   writeFileSync(path, base64, "base64");
   return path;

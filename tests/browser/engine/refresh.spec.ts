@@ -13,7 +13,10 @@ async function watchTotals(dowse: Dowse): Promise<() => Promise<Record<string, n
   return () => dowse.page.evaluate("totals");
 }
 
-test("an edit on disk is picked up, and only what it changes is redone", async ({ dowse, folder }) => {
+test("an edit on disk is picked up, and only what it changes is redone", async ({
+  dowse,
+  folder,
+}) => {
   const path = folder("shop", { ...SMALL, "aux.py": "def reserved_name():\n    pass\n" });
   await dowse.index(path);
   await dowse.until(({ folderAccess }) => folderAccess.value === "live");
@@ -23,7 +26,11 @@ test("an edit on disk is picked up, and only what it changes is redone", async (
   await dowse.settle(async () => folder("shop", { "web/session.ts": session }));
   expect(await totals()).toEqual({ parsing: 1, embedding: 1 });
   expect(await dowse.engine(({ changes }) => changes.value)).toMatchObject([
-    { change: "changed", path: "web/session.ts", qualified_name: expect.stringContaining("endSession") },
+    {
+      change: "changed",
+      path: "web/session.ts",
+      qualified_name: expect.stringContaining("endSession"),
+    },
   ]);
   expect(await indexedPaths(dowse)).toContain("aux.py");
 
@@ -44,7 +51,11 @@ test("an edit on disk is picked up, and only what it changes is redone", async (
   });
 });
 
-test("a kept handle refreshes, and accounts for the names that it hides", async ({ dowse, site, folder }) => {
+test("a kept handle refreshes, and accounts for the names that it hides", async ({
+  dowse,
+  site,
+  folder,
+}) => {
   withoutModel(site);
   const path = folder("shop", { ...SMALL, "aux.py": "a = 1\n", ".env": "A=1\n" });
   await indexKeywords(dowse, path);
@@ -56,20 +67,29 @@ test("a kept handle refreshes, and accounts for the names that it hides", async 
   await dowse.engine((engine, id) => engine.open(id), id);
   await dowse.until(({ changes }) => changes.value?.some(({ path }) => path === "README.md"));
   const files = await dowse.engine(({ query }) => query.files());
-  expect(files.find(({ path }) => path === "aux.py")?.reason).toMatch(/only when the folder is dropped/);
+  expect(files.find(({ path }) => path === "aux.py")?.reason).toMatch(
+    /only when the folder is dropped/,
+  );
 
   await dowse.engine((engine) => engine.configure({ force: [".env"], exclude: ["web/"] }));
   expect(await indexedPaths(dowse)).toEqual([".env", "billing/invoice.py"]);
 });
 
-test("cancelled work stays paused through a reload, and resumes without the folder", async ({ dowse, site, folder }) => {
+test("cancelled work stays paused through a reload, and resumes without the folder", async ({
+  dowse,
+  site,
+  folder,
+}) => {
   const path = folder("shop", SMALL);
   const cancel = async () => {
     await dowse.page.getByRole("button", { name: "Cancel" }).click();
     await dowse.until(({ paused }) => paused.value);
   };
   const resume = () => dowse.page.getByRole("button", { name: "Resume" }).click();
-  const [releaseParser, releaseModel] = [site.hold(/downloads\/parser/), site.hold(/downloads\/model/)];
+  const [releaseParser, releaseModel] = [
+    site.hold(/downloads\/parser/),
+    site.hold(/downloads\/model/),
+  ];
   await dowse.drop(path);
   await dowse.until(({ progress }) => progress.value?.stage === "parsing");
   await cancel();

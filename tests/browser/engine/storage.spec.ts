@@ -3,7 +3,11 @@ import { expect, test } from "../support";
 import { editBytes, manifestOf, readDatabase, type Row, writeDatabase } from "./database";
 import { contents, indexedPaths, indexKeywords, SMALL, withoutModel } from "./projects";
 
-test("a full disk keeps the previous index and the records, and says what to do", async ({ site, profile, folder }) => {
+test("a full disk keeps the previous index and the records, and says what to do", async ({
+  site,
+  profile,
+  folder,
+}) => {
   withoutModel(site);
   site.intercept(/service-worker\.js/, (response) => response.writeHead(404).end());
   const dowse = await profile.tab(site.url);
@@ -14,27 +18,36 @@ test("a full disk keeps the previous index and the records, and says what to do"
   await dowse.page.evaluate(() => Reflect.deleteProperty(globalThis, "FileSystemObserver"));
 
   await indexKeywords(dowse, folder("shop", SMALL));
-  await dowse.engine(({ records, project }) => records(project.value!.id, "notes").put("a", "kept"));
+  await dowse.engine(({ records, project }) =>
+    records(project.value!.id, "notes").put("a", "kept"),
+  );
   await dowse.until(({ persistence }) => persistence.value === "refused");
   await dowse.page.getByTestId("open-projects").click();
   await expect(dowse.page.getByRole("dialog")).toContainText("refused persistent storage");
   await dowse.page.keyboard.press("Escape");
 
-  const noise = randomBytes(600_000).toString("hex").replace(/(.{9})(.{9})(.{9})/g, "$1 $2 $3\n");
+  const noise = randomBytes(600_000)
+    .toString("hex")
+    .replace(/(.{9})(.{9})(.{9})/g, "$1 $2 $3\n");
   await dowse.settle(() => dowse.drop(folder("shop", { "noise.md": noise })));
   await dowse.expectProblem(/no room.*Delete a project/);
   expect(await indexedPaths(dowse)).toEqual(Object.keys(SMALL).sort());
 
   await dowse.reload();
   await dowse.expectFirstHit("total_price", "billing/invoice.py");
-  expect(await dowse.engine(({ records, project }) => records(project.value!.id, "notes").list())).toEqual(["kept"]);
+  expect(
+    await dowse.engine(({ records, project }) => records(project.value!.id, "notes").list()),
+  ).toEqual(["kept"]);
 
   await session.send("Storage.overrideQuotaForOrigin", { origin });
   await indexKeywords(dowse, folder("shop", {}));
   expect(await indexedPaths(dowse)).toContain("noise.md");
 });
 
-test("damage is caught, and rebuilt or reported; a newer format is left alone", async ({ dowse, folder }) => {
+test("damage is caught, and rebuilt or reported; a newer format is left alone", async ({
+  dowse,
+  folder,
+}) => {
   const path = folder("shop", SMALL);
   await dowse.index(path);
   const sound = await contents(dowse);
@@ -42,10 +55,13 @@ test("damage is caught, and rebuilt or reported; a newer format is left alone", 
   const [manifest] = dump.stores.manifests;
   const { segments, vectors, call_graph } = manifestOf(manifest);
   const flip = (row: Row) => editBytes(row, (bytes) => (bytes[bytes.length >> 1] ^= 1));
-  const damage = (names: string[]) => dump.stores.blobs.filter(({ key }) => names.includes(key[1])).map(flip);
+  const damage = (names: string[]) =>
+    dump.stores.blobs.filter(({ key }) => names.includes(key[1])).map(flip);
   const reopenWith = async (stores: Record<string, Row[]>) => {
     // Without its handle, the page cannot mend anything from the folder by itself.
-    await dowse.engine(({ records, project }) => records(project.value!.id, "folder").delete("handle"));
+    await dowse.engine(({ records, project }) =>
+      records(project.value!.id, "folder").delete("handle"),
+    );
     await writeDatabase(dowse.page, { ...dump, stores });
     await dowse.reload();
   };

@@ -1,7 +1,12 @@
 import { Dowse, expect, test } from "../support";
 import { generated, indexedPaths, indexKeywords, SMALL, withoutModel } from "./projects";
 
-test("one tab writes, the other follows and takes over", async ({ dowse: first, site, context, folder }) => {
+test("one tab writes, the other follows and takes over", async ({
+  dowse: first,
+  site,
+  context,
+  folder,
+}) => {
   const release = site.hold(/downloads\/model/);
   await first.drop(folder("shop", SMALL));
   await first.ready("keyword");
@@ -29,7 +34,12 @@ test("one tab writes, the other follows and takes over", async ({ dowse: first, 
   expect(await first.problems()).toEqual([]);
 });
 
-test("a project that one tab deletes is gone in the other, with its records", async ({ dowse: first, site, context, folder }) => {
+test("a project that one tab deletes is gone in the other, with its records", async ({
+  dowse: first,
+  site,
+  context,
+  folder,
+}) => {
   withoutModel(site);
   await indexKeywords(first, folder("other", generated(2)));
   await indexKeywords(first, folder("shop", SMALL));
@@ -44,7 +54,11 @@ test("a project that one tab deletes is gone in the other, with its records", as
   expect(await indexedPaths(first)).toHaveLength(2);
 });
 
-test("an old tab does not hold up an upgrade of the database, and leaves that alone", async ({ dowse, site, folder }) => {
+test("an old tab does not hold up an upgrade of the database, and leaves that alone", async ({
+  dowse,
+  site,
+  folder,
+}) => {
   withoutModel(site);
   await indexKeywords(dowse, folder("shop", SMALL));
   const upgrade = () =>

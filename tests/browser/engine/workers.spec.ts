@@ -5,21 +5,28 @@ import { generated, indexKeywords, patchWorker, SMALL, withoutModel } from "./pr
 
 /** Makes the real parser fail on files that are named after a fault. */
 function sabotageParser() {
-  const unreachable = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 8, 1, 0, 10, 5, 1, 3, 0, 0, 11];
+  const unreachable = [
+    0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 8, 1, 0, 10, 5, 1, 3, 0, 0, 11,
+  ];
   const trap = () => new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(unreachable)));
   const instantiate = WebAssembly.instantiate;
-  Reflect.set(WebAssembly, "instantiate", async (module: WebAssembly.Module, imports: WebAssembly.Imports) => {
-    const { exports } = await instantiate(module, imports);
-    const memory = exports.memory as WebAssembly.Memory;
-    const parser_add = (parser: number, file: { entry: { path: string } }, ...rest: number[]) => {
-      const [fault, isFallback] = [file.entry.path, rest.at(-1) !== 0];
-      if (fault === "always.py" || (fault === "trap.py" && !isFallback)) trap();
-      if (fault === "memory.py" && !isFallback) memory.grow(65_535 - memory.buffer.byteLength / 65_536);
-      if (fault === "hang.py" && !isFallback) for (postMessage({ hang: true }); ; );
-      return (exports.parser_add as (...all: unknown[]) => unknown)(parser, file, ...rest);
-    };
-    return { instance: { exports: { ...exports, parser_add } }, module };
-  });
+  Reflect.set(
+    WebAssembly,
+    "instantiate",
+    async (module: WebAssembly.Module, imports: WebAssembly.Imports) => {
+      const { exports } = await instantiate(module, imports);
+      const memory = exports.memory as WebAssembly.Memory;
+      const parser_add = (parser: number, file: { entry: { path: string } }, ...rest: number[]) => {
+        const [fault, isFallback] = [file.entry.path, rest.at(-1) !== 0];
+        if (fault === "always.py" || (fault === "trap.py" && !isFallback)) trap();
+        if (fault === "memory.py" && !isFallback)
+          memory.grow(65_535 - memory.buffer.byteLength / 65_536);
+        if (fault === "hang.py" && !isFallback) for (postMessage({ hang: true }); ;);
+        return (exports.parser_add as (...all: unknown[]) => unknown)(parser, file, ...rest);
+      };
+      return { instance: { exports: { ...exports, parser_add } }, module };
+    },
+  );
 }
 
 /** Once a worker has said that it hangs, a thousand of the watchdog's seconds pass at once. */
@@ -45,22 +52,36 @@ function hurryWatchdog() {
   Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
 }
 
-test("a worker that traps, hangs or runs out of memory costs only its file", async ({ dowse, site, folder }) => {
+test("a worker that traps, hangs or runs out of memory costs only its file", async ({
+  dowse,
+  site,
+  folder,
+}) => {
   withoutModel(site);
   patchWorker(site, "pool", sabotageParser);
   patchWorker(site, "engine", hurryWatchdog);
-  await dowse.page.evaluate(async () => void (await (await navigator.serviceWorker.ready).unregister()));
+  await dowse.page.evaluate(
+    async () => void (await (await navigator.serviceWorker.ready).unregister()),
+  );
   await dowse.page.goto("about:blank");
   await dowse.visit();
 
   const code = (name: string) => `def ${name}_survivor():\n    pass\n`;
   const large = Object.values(generated(400)).join("\n");
-  const faulty = { "always.py": code("never"), "trap.py": code("trap"), "hang.py": code("hang"), "memory.py": large };
+  const faulty = {
+    "always.py": code("never"),
+    "trap.py": code("trap"),
+    "hang.py": code("hang"),
+    "memory.py": large,
+  };
   await indexKeywords(dowse, folder("shop", { ...SMALL, ...faulty }));
 
   const files = await dowse.engine(({ query }) => query.files());
-  const failed = (cause: string) => expect.stringMatching(new RegExp(`the parser failed on it.*${cause}`));
-  expect(Object.fromEntries(files.map(({ path, status, reason }) => [path, [status, reason]]))).toEqual({
+  const failed = (cause: string) =>
+    expect.stringMatching(new RegExp(`the parser failed on it.*${cause}`));
+  expect(
+    Object.fromEntries(files.map(({ path, status, reason }) => [path, [status, reason]])),
+  ).toEqual({
     ...Object.fromEntries(Object.keys(SMALL).map((path) => [path, ["indexed", undefined]])),
     "always.py": ["skipped", failed("unreachable")],
     "trap.py": ["indexed", failed("unreachable")],
@@ -72,7 +93,11 @@ test("a worker that traps, hangs or runs out of memory costs only its file", asy
   expect(calls).toHaveLength(1);
 });
 
-test("a file that changes or vanishes between listing and reading is reported", async ({ dowse, site, folder }) => {
+test("a file that changes or vanishes between listing and reading is reported", async ({
+  dowse,
+  site,
+  folder,
+}) => {
   withoutModel(site);
   await dowse.page.evaluate(() => Reflect.deleteProperty(globalThis, "FileSystemObserver"));
   const path = folder("shop", SMALL);
@@ -92,7 +117,9 @@ test("a file that changes or vanishes between listing and reading is reported", 
     expect.stringMatching(/changes\.py.*changed/),
     expect.stringMatching(/vanishes\.py.*vanished/),
   ]);
-  expect(await dowse.engine(({ projects }) => projects.value.map(({ fileCount }) => fileCount))).toEqual([1, 3]);
+  expect(
+    await dowse.engine(({ projects }) => projects.value.map(({ fileCount }) => fileCount)),
+  ).toEqual([1, 3]);
 
   await indexKeywords(dowse, path);
   await dowse.expectFirstHit("longer", "changes.py");

@@ -50,6 +50,11 @@ export class Dowse {
     await watch.evaluate((watch) => (watch as { settled: Promise<void> }).settled);
   }
 
+  /** Waits for the work that shows no progress too, such as compaction. It holds the lock. */
+  async idle(): Promise<void> {
+    await this.until(async () => (await navigator.locks.query()).held?.length === 0);
+  }
+
   /** Waits until this stage, or a later one, is stored. */
   async ready(stage: Exclude<Ready, "none">): Promise<void> {
     const stages = stage === "keyword" ? /keyword|semantic/ : stage;

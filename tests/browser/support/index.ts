@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test as base, expect } from "@playwright/test";
+import { type StandIn, startStandIn } from "../../providers/stand-in";
 import { Dowse } from "./dowse";
 import { Profile } from "./profile";
 import { Site } from "./site";
@@ -18,6 +19,8 @@ interface Fixtures {
   dowse: Dowse;
   /** For tests that need storage on disk. */
   profile: Profile;
+  /** A local server that speaks the chat providers' protocols. */
+  provider: StandIn;
   /** An empty folder, deleted after the test. */
   scratch: string;
   /** Writes files into the folder `name` under `scratch`, and returns its path. */
@@ -41,6 +44,11 @@ export const test = base.extend<Fixtures>({
     const profile = new Profile(join(scratch, "profile"));
     await use(profile);
     await profile.close();
+  },
+  provider: async ({}, use) => {
+    const provider = await startStandIn();
+    await use(provider);
+    await provider.close();
   },
   scratch: async ({}, use) => {
     const scratch = mkdtempSync(join(tmpdir(), "dowse-test-"));
