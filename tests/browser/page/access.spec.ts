@@ -77,7 +77,7 @@ test("the keyboard does everything, and the focus is never lost", async ({ shop:
   await keyboard.type("refund_am");
   await keyboard.press("Enter");
   await expectReading(page, PRICING, "def refund_amount");
-  await page.getByRole("textbox", { name: /^Source of/ }).focus();
+  await expect(page.getByRole("textbox", { name: /^Source of/ })).toBeFocused();
   for (const key of ["ArrowDown", "ArrowDown", "End", ...Array(9).fill("ArrowLeft"), "Enter"]) {
     await keyboard.press(key);
   }

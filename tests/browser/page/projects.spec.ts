@@ -1,27 +1,29 @@
 import { createReadStream, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { DIST } from "../support";
+import { DIST, Dowse } from "../support";
 import { BOOKSHOP, PRICING } from "./bookshop";
 import { button, expect, expectHits, expectReading, test } from "./support";
 
-test("the first visit is light, installable, and opens Dowse's own source", async ({
-  dowse,
+test("the first visit is usable within 200 KB, installable, and opens Dowse's own source", async ({
+  page,
   site,
 }) => {
-  const { page } = dowse;
-  const shell = await page.evaluate(() => {
-    const fetched = performance
-      .getEntriesByType("resource")
-      .map(({ name }) => new URL(name).pathname);
-    return fetched.filter((path) => /\.(js|css|woff2|svg)$/.test(path));
-  });
-  const sizes = ["index.html", ...new Set(shell)].map(
+  // Neither the engine nor what the service worker fetches for later may be needed yet.
+  const release = site.hold(/^\/downloads\/|service-worker/);
+  await page.goto(site.url);
+  await expect(page.getByRole("heading", { name: "Drop a project folder here" })).toBeVisible();
+  await page.evaluate(() => document.fonts.ready);
+  await expect.poll(() => site.requests.join()).toContain("/downloads/");
+  const needed = [...new Set(site.requests)].filter((path) => /^\/assets\/|\.svg$/.test(path));
+  const sizes = ["index.html", ...needed].map(
     (path) => gzipSync(readFileSync(join(DIST, path))).length,
   );
-  expect(shell.some((path) => path.endsWith(".js"))).toBe(true);
+  expect(needed.some((path) => path.endsWith(".js"))).toBe(true);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(200_000);
+  release();
 
+  const dowse = new Dowse(page, site.url);
   const session = await page.context().newCDPSession(page);
   const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
   expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);

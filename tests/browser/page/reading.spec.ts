@@ -80,6 +80,36 @@ test("callers show their lines and their doubt, and the graph unfolds", async ({
   await expectReading(page, PRICING, "def add_tax");
 });
 
+test("mentions include imports, and Ctrl-F finds in the open file from anywhere", async ({ shop }) => {
+  const { page } = await shop.visit(`#file=${OUTBOX}&lines=1`);
+  await button(page, "Mentions").click();
+  await expect(page.getByRole("heading", { name: /3 matches in 2 files/ })).toBeVisible();
+
+  await shop.visit(`#file=${PRICING}`);
+  await page.getByTestId("search-input").press("ControlOrMeta+f");
+  await expect(page.getByRole("textbox", { name: "Find" })).toBeFocused();
+  await page.keyboard.type("negative\n");
+  await expectReading(page, PRICING, "raise ValueError");
+});
+
+test("panes are resized and hidden, and keep their width", async ({ shop }) => {
+  const { page } = shop;
+  const tree = page.getByRole("navigation", { name: "Files" });
+  const edge = page.getByRole("separator", { name: "Width of the files" });
+  await edge.hover();
+  await page.mouse.down();
+  await page.mouse.move((await edge.boundingBox())!.x + 4 + 60, 300);
+  await page.mouse.up();
+  await edge.press("ArrowRight");
+  await shop.reload();
+  await expect(tree).toHaveCSS("width", `${256 + 60 + 24}px`);
+
+  await shop.expectFirstHit("total_price", PRICING);
+  await expect(tree).toBeHidden();
+  await button(page, "Files").click();
+  await expect(tree).toBeVisible();
+});
+
 test("a selection can be asked about, and opened in an editor", async ({ shop }) => {
   const { page } = await shop.visit(`#file=${PRICING}&lines=11`);
   await page.getByRole("textbox", { name: `Source of ${PRICING}` }).focus();

@@ -91,3 +91,11 @@ test("more like this, and context to copy with its secrets masked", async ({ sho
   await expect(page.getByRole("heading", { name: /^Similar code/ })).toBeVisible();
   await expect(page.getByTestId("hit").filter({ hasText: "Courier.deliver" })).toBeVisible();
 });
+
+test("a trace pasted outside the box is searched for", async ({ shop: { page } }) => {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), TRACE);
+  await page.getByRole("tree").focus();
+  await page.keyboard.press("ControlOrMeta+v");
+  await expectHits(page, ["total_price", "checkout", "main"]);
+  await expect(page.getByTestId("search-input")).toBeFocused();
+});

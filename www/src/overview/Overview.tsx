@@ -1,9 +1,10 @@
-import { MessageSquare, Search } from "lucide";
+import { BookOpen, MessageSquare, Search } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useAnswer } from "../answers";
 import { SymbolLink, targetOf } from "../code/SymbolLink";
 import { engine, type Overview as Facts } from "../engine";
 import { tree } from "../files/store";
+import { CodeLink } from "../place";
 import { searchFor } from "../search/store";
 import { ask } from "../shell/ask";
 import { classes, format, Icon, IconButton, lazy, Loading, Notice } from "../ui";
@@ -60,6 +61,7 @@ export function Overview() {
 
 function Heading({ facts }: { facts: Facts }) {
   const project = engine.project.value;
+  const readme = tree.value?.children?.find(({ path }) => /^readme(\.\w+)?$/i.test(path));
   const counts = [
     format.count(facts.files, "file"),
     format.count(facts.lines, "line"),
@@ -71,6 +73,11 @@ function Heading({ facts }: { facts: Facts }) {
       <div class="overview-title row wrap">
         <h2 class="page-title">{project?.name}</h2>
         <p class="muted">{counts.join(" · ")}</p>
+        {readme && (
+          <CodeLink class="button small push" path={readme.path}>
+            <Icon of={BookOpen} size={14} /> {readme.name}
+          </CodeLink>
+        )}
       </div>
       <Languages shares={facts.languages} />
     </div>

@@ -6,6 +6,7 @@ import { KindIcon } from "../code/KindIcon";
 import { nameOf } from "../code/SymbolLink";
 import { engine, type SymbolInfo } from "../engine";
 import { openCode } from "../place";
+import { requestOfViewer } from "../reader/requests";
 import { searchFor } from "../search/store";
 import { closeDialog } from "../shell/panels";
 import { Dialog, format, Icon } from "../ui";
@@ -100,13 +101,18 @@ function symbolOption(symbol: SymbolInfo): Option {
   const { kind, path, line } = symbol;
   const [folder, name] = format.splitPath(path);
   const icon = <KindIcon kind={kind} />;
-  if (kind === "file") return { icon, label: name, detail: folder, run: () => openCode(path) };
+  if (kind === "file") return { icon, label: name, detail: folder, run: () => read(path) };
   return {
     icon,
     label: nameOf(symbol),
     detail: `${path}:${line}`,
-    run: () => openCode(path, line),
+    run: () => read(path, line),
   };
+}
+
+function read(path: string, line?: number): void {
+  openCode(path, line);
+  requestOfViewer.value = "focus";
 }
 
 function commandOption({ label, icon, run }: Command): Option {

@@ -1,7 +1,13 @@
 import { effect, untracked } from "@preact/signals";
 import { projectId } from "../answers";
 import { engine } from "../engine";
+import { remembered } from "../ui/remembered";
 import { amend, go, openFile, OVERVIEW, place, placeProject, query } from "./router";
+
+const storedProjects = remembered("project-count", Number);
+
+/** Whether this browser had projects last time. It is known before the engine has started. */
+export const isReturning = storedProjects.peek() > 0;
 
 /** Keeps the engine's open project, the place's project and the tab's title the same. */
 export function followProject(): void {
@@ -20,6 +26,10 @@ export function followProject(): void {
       else if (!engineMoved) amend({ project: open });
       else amend({ ...OVERVIEW, project: open, query: wanted ? "" : place.value.query });
     });
+  });
+
+  effect(() => {
+    if (engine.started.value) storedProjects.value = engine.projects.value.length;
   });
 
   effect(() => {

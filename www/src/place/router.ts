@@ -12,6 +12,7 @@ let pendingAmendment: number | undefined;
 
 export const place: ReadonlySignal<Place> = current;
 export const query = computed(() => current.value.query);
+export const isSearching = computed(() => query.value.trim() !== "");
 export const openFile = computed(() => current.value.file);
 export const openLines = computed(() => current.value.lines);
 export const view = computed(() => current.value.view);

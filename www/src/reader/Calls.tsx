@@ -1,4 +1,4 @@
-import { Copy, MessageSquare, Network, Sparkles } from "lucide";
+import { Copy, MessageSquare, Network, Sparkles, TextSearch } from "lucide";
 import { useState } from "preact/hooks";
 import { useAnswer } from "../answers";
 import { Highlighted } from "../code/Highlighted";
@@ -7,6 +7,7 @@ import { nameOf, targetOf } from "../code/SymbolLink";
 import { type CallSite, engine, type SymbolInfo } from "../engine";
 import { CodeLink } from "../place";
 import { searchFor } from "../search/store";
+import { wholeWord } from "../search/suggestions";
 import { ask } from "../shell/ask";
 import { graphRoot } from "../shell/panels";
 import { Badge, Button, copyText, format, IconButton, Loading, Notice, toast } from "../ui";
@@ -28,6 +29,14 @@ export function Calls({ symbol }: { symbol: SymbolInfo }) {
         <div class="row wrap">
           <Button small icon={Network} onClick={() => (graphRoot.value = symbol)}>
             Call graph
+          </Button>
+          <Button
+            small
+            icon={TextSearch}
+            title="Every line with this name: imports, types and comments too"
+            onClick={() => searchFor(wholeWord(symbol.name))}
+          >
+            Mentions
           </Button>
           <Button small icon={Sparkles} onClick={() => searchFor(`like:${target}`)}>
             Similar

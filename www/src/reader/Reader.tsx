@@ -3,10 +3,13 @@ import { useAnswer } from "../answers";
 import { engine, type FileView, type SymbolInfo } from "../engine";
 import { Link, openLines, OVERVIEW } from "../place";
 import { Empty, Loading } from "../ui";
+import { paneWidth, Splitter } from "../ui/Splitter";
 import { Inspector } from "./Inspector";
 import "./reader.css";
 import { ReaderBar } from "./ReaderBar";
 import { Viewer } from "./Viewer";
+
+const inspectorWidth = paneWidth("inspector");
 
 export function Reader({ path }: { path: string }) {
   const { value: file, error, pending } = useAnswer(path, () => engine.query.file(path));
@@ -27,6 +30,7 @@ export function Reader({ path }: { path: string }) {
       <ReaderBar path={file.path} lines={lines} symbol={symbol} />
       <div class="reader">
         <Viewer file={file} lines={lines} />
+        <Splitter label="Width of the outline and calls" width={inspectorWidth} pane="next" />
         <Inspector file={file} symbol={symbol} />
       </div>
     </>

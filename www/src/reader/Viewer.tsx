@@ -1,3 +1,4 @@
+import { openSearchPanel } from "@codemirror/search";
 import { EditorView } from "@codemirror/view";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FileView, Hit } from "../engine";
@@ -6,6 +7,7 @@ import { hits } from "../search/store";
 import { createEditor, markLines, revealLines, selectedLines, showFile } from "./editor";
 import { nameNavigation, type Peek } from "./names";
 import { PeekCard } from "./PeekCard";
+import { requestOfViewer } from "./requests";
 
 export function Viewer({ file, lines }: { file: FileView; lines: LineRange | null }) {
   const host = useRef<HTMLDivElement>(null);
@@ -39,6 +41,14 @@ export function Viewer({ file, lines }: { file: FileView; lines: LineRange | nul
     markLines(view, lines, isJump ? matchedWords(hits.peek(), file.path) : []);
     if (lines && isJump) revealLines(view, lines);
   }, [file.path, file.text, lines]);
+
+  useLayoutEffect(() => {
+    const [view, request] = [editor.current, requestOfViewer.value];
+    if (!view || !request || openFile.value !== file.path) return;
+    requestOfViewer.value = null;
+    if (request === "find") openSearchPanel(view);
+    else view.focus();
+  }, [file.path, requestOfViewer.value]);
 
   function closePeek() {
     setPeek(null);

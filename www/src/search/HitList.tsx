@@ -1,14 +1,15 @@
 import { useComputed } from "@preact/signals";
-import { Sparkles } from "lucide";
+import { MessageSquare, Sparkles } from "lucide";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { KindIcon } from "../code/KindIcon";
+import { nameOf, targetOf } from "../code/SymbolLink";
 import type { Hit } from "../engine";
 import { PathLabel } from "../files/PathLabel";
 import { CodeLink } from "../place";
+import { ask } from "../shell/ask";
 import { format, IconButton } from "../ui";
 import { Snippet } from "./Snippet";
 import { groups, keyOf, linesOf, moveSelection, searchFor, select, selected } from "./store";
-import { targetOf } from "../code/SymbolLink";
 
 /** The document has the hits in rank order, for screen readers and scripts; CSS groups them. */
 export function HitList() {
@@ -39,7 +40,8 @@ function HitView({ hit, rank, position }: { hit: Hit; rank: number; position: nu
   const isSelected = useComputed(() => !!selected.value && keyOf(selected.value) === key).value;
   const element = useRef<HTMLElement>(null);
   const [line, endLine] = linesOf(hit);
-  const title = hit.qualified_name || hit.name || hit.kind;
+  // The arrows move through the hits, so that Tab can move past them.
+  const tabIndex = isSelected ? 0 : -1;
 
   useLayoutEffect(() => {
     const article = element.current;
@@ -68,9 +70,10 @@ function HitView({ hit, rank, position }: { hit: Hit; rank: number; position: nu
           path={hit.path}
           line={line}
           endLine={endLine}
+          tabIndex={tabIndex}
           onFollow={() => select(hit)}
         >
-          {title}
+          {nameOf(hit)}
           <span class="visually-hidden"> in {hit.path}</span>
         </CodeLink>
         <span class="hit-lines muted">
@@ -79,8 +82,17 @@ function HitView({ hit, rank, position }: { hit: Hit; rank: number; position: nu
         <IconButton
           small
           class="hit-action push"
+          icon={MessageSquare}
+          label="Ask about this hit"
+          tabIndex={tabIndex}
+          onClick={() => ask({ pins: [targetOf(hit)] })}
+        />
+        <IconButton
+          small
+          class="hit-action"
           icon={Sparkles}
           label="More like this"
+          tabIndex={tabIndex}
           onClick={() => searchFor(`like:${targetOf(hit)}`)}
         />
         <span class="hit-rank muted" title="Rank">

@@ -53,7 +53,10 @@ export function Results() {
           pending && !error && !response && <Loading label="Searching" />
         )}
         {response?.hits.length === 0 && (
-          <Empty icon={SearchX} title="Nothing relevant">
+          <Empty icon={SearchX} title={response.notes[0] ?? "Nothing was found."}>
+            {response.notes.slice(1).map((note) => (
+              <p key={note}>{note}</p>
+            ))}
             <p>Try other words, or another kind of query:</p>
             <QuerySyntax />
           </Empty>
@@ -70,7 +73,9 @@ export function Results() {
 
 function Notes({ response }: { response: SearchResponse }) {
   const usesVectors = response.kind === "words" || response.kind === "similar";
-  const notes = [...response.notes, usesVectors && describeSemanticStage()];
+  // Where there are no hits, the engine's notes are the explanation.
+  const own = response.hits.length > 0 ? response.notes : [];
+  const notes = [...own, usesVectors && describeSemanticStage()];
   return notes.map((note, at) => note && <Notice key={at}>{note}</Notice>);
 }
 

@@ -4,6 +4,7 @@ import { useEffect } from "preact/hooks";
 import { projectId } from "../answers";
 import { engine } from "../engine";
 import { amend, codePlace, openFile, query } from "../place";
+import { requestOfViewer } from "../reader/requests";
 import { focusSearch, SEARCH_BOX_ID } from "../shell/shortcuts";
 import { announce, Badge, format, Icon, IconButton } from "../ui";
 import "./search.css";
@@ -73,8 +74,9 @@ function step(direction: 1 | -1): void {
   if (openFile.value) amend(codePlace(hit.path, ...linesOf(hit)));
 }
 
-/** Enter may come before the hits of what was just typed. */
+/** Enter may come before the hits of what was just typed. A second one moves into the code. */
 function openSelected(): void {
+  if (openFile.value && openFile.value === selected.value?.path) requestOfViewer.value = "focus";
   const asked = query.value;
   const stop = answer.subscribe(({ pending }) => {
     if (pending) return;

@@ -2,7 +2,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { LatestAnswer, searchable } from "../answers";
 import { engine, type Hit, type SearchResponse } from "../engine";
-import { amend, go, openCode, place, query } from "../place";
+import { amend, go, isSearching, openCode, place, query } from "../place";
 import { groupHits } from "./groups";
 
 const PAGE = 25;
@@ -11,7 +11,6 @@ const latest = new LatestAnswer<SearchResponse>();
 const extended = signal({ query: "", top: PAGE });
 const chosen = signal<{ query: string; key: string } | null>(null);
 
-export const isSearching = computed(() => query.value.trim() !== "");
 export const answer = latest.answer;
 export const hits = computed(() => answer.value.value?.hits ?? []);
 export const groups = computed(() => groupHits(answer.value.value));

@@ -27,6 +27,13 @@ export function filterText(field: string, value: string): string {
   return /\s/.test(value) ? `${field}:"${value}"` : `${field}:${value}`;
 }
 
+/** The query for every line on which `name` is a whole word. */
+export function wholeWord(name: string): string {
+  const escaped = name.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&");
+  const edge = (end: RegExp) => (end.test(name) ? "\\b" : "");
+  return `/${edge(/^[\p{L}\d_]/u)}${escaped}${edge(/[\p{L}\d_]$/u)}/`;
+}
+
 /** The query without one of its filters. */
 export function withoutFilter(query: string, filter: string): string {
   const padded = ` ${query} `;

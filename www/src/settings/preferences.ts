@@ -1,11 +1,12 @@
-/** Choices that hold for every project. Each is a string in `localStorage`. */
-import { effect, type Signal, signal } from "@preact/signals";
+/** Choices that hold for every project. */
+import { effect } from "@preact/signals";
+import { remembered } from "../ui/remembered";
 
-export const theme = preference("theme", ["system", "light", "dark"]);
-export const snippetForm = preference("snippets", ["body", "signature"]);
-export const editor = preference("editor", ["vscode", "cursor", "vscodium", "zed", "idea"]);
-export const webMcp = preference("webmcp", ["off", "on"]);
-export const contextBudget = preference("context-budget", ["8000", "2000", "32000", "100000"]);
+export const theme = oneOf("theme", ["system", "light", "dark"]);
+export const snippetForm = oneOf("snippets", ["body", "signature"]);
+export const editor = oneOf("editor", ["vscode", "cursor", "vscodium", "zed", "idea"]);
+export const webMcp = oneOf("webmcp", ["off", "on"]);
+export const contextBudget = oneOf("context-budget", ["8000", "2000", "32000", "100000"]);
 
 export function applyTheme(): void {
   effect(() => {
@@ -20,30 +21,6 @@ export function switchTheme(): void {
 }
 
 /** The first of `values` is the default. */
-function preference<const Value extends string>(
-  name: string,
-  values: [Value, ...Value[]],
-): Signal<Value> {
-  const key = `dowse.${name}`;
-  const read = () => {
-    const stored = withStorage((storage) => storage.getItem(key));
-    return values.find((value) => value === stored) ?? values[0];
-  };
-  const chosen = signal(read());
-  chosen.subscribe((value) => {
-    if (value !== read()) withStorage((storage) => storage.setItem(key, value));
-  });
-  addEventListener("storage", (event) => {
-    if (event.key === key) chosen.value = read();
-  });
-  return chosen;
-}
-
-/** Where storage is blocked or full, a choice lasts as long as the tab. */
-function withStorage<Result>(use: (storage: Storage) => Result): Result | null {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
+function oneOf<const Value extends string>(name: string, values: [Value, ...Value[]]) {
+  return remembered(name, (stored) => values.find((value) => value === stored) ?? values[0]);
 }

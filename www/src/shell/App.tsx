@@ -3,17 +3,21 @@ import { ChatPanel } from "../chat";
 import { engine } from "../engine";
 import { DropOverlay } from "../intake/DropOverlay";
 import { Welcome } from "../intake/Welcome";
+import { isReturning } from "../place/project";
 import { Indexing } from "../status/Indexing";
 import { Problems } from "../status/Problems";
 import { StatusBar } from "../status/StatusBar";
 import { Loading } from "../ui";
 import { announcement, toastText } from "../ui/messages";
+import { paneWidth, Splitter } from "../ui/Splitter";
 import { Boundary } from "./Boundary";
 import { Dialogs } from "./Dialogs";
 import { Header } from "./Header";
 import { chatOpen, closeChat, openSettings } from "./panels";
 import "./shell.css";
 import { Workspace } from "./Workspace";
+
+const chatWidth = paneWidth("chat");
 
 export function App() {
   return (
@@ -27,10 +31,13 @@ export function App() {
           </Boundary>
         </main>
         {chatOpen.value && (
-          <aside class="pane chat-pane" aria-label="Chat" tabIndex={-1}>
+          <aside class="chat-side" aria-label="Chat">
+            <Splitter label="Width of the chat" width={chatWidth} pane="next" />
+            <div class="pane chat-pane" tabIndex={-1}>
             <Boundary>
               <ChatPanel onClose={closeChat} onOpenSettings={() => openSettings()} />
             </Boundary>
+            </div>
           </aside>
         )}
       </div>
@@ -48,7 +55,8 @@ function Screen() {
 }
 
 function Unready() {
-  if (!engine.started.value) return <Loading label="Opening" />;
+  // A first visit has nothing to open, so it need not wait for the engine's download.
+  if (!engine.started.value && isReturning) return <Loading label="Opening" />;
   return engine.project.value || engine.progress.value ? <Indexing /> : <Welcome />;
 }
 

@@ -5,7 +5,7 @@ import { Link, OVERVIEW } from "../place";
 import { SearchBox } from "../search/SearchBox";
 import { switchTheme } from "../settings/preferences";
 import { Button, Icon, IconButton } from "../ui";
-import { chatOpen, dialog, drawerOpen, openSettings } from "./panels";
+import { chatOpen, dialog, openSettings, toggleTree, treeOpen } from "./panels";
 
 export function Header() {
   const project = engine.project.value;
@@ -14,11 +14,10 @@ export function Header() {
       <div class="header-start row">
         {searchable.value && (
           <IconButton
-            class="drawer-toggle"
             icon={PanelLeft}
             label="Files"
-            aria-expanded={drawerOpen.value}
-            onClick={() => (drawerOpen.value = !drawerOpen.value)}
+            aria-expanded={treeOpen.value}
+            onClick={toggleTree}
           />
         )}
         <Link class="brand row" to={OVERVIEW} title="Overview" aria-label="Dowse: overview">

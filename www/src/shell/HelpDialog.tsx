@@ -7,9 +7,10 @@ const KEYS: [keys: string[], action: string][] = [
   [["/"], "Search"],
   [[`${MODIFIER} K`], "Go to a symbol or file, or run a command"],
   [["↑", "↓"], "Move through hits, files or lines"],
-  [["Enter"], "Open the hit or file; in code, go to the definition"],
+  [["Enter"], "Open the hit, then move into its code; there, go to the definition"],
   [["←", "→"], "Close or open a folder"],
   [[`${MODIFIER} F`], "Find in the open file"],
+  [[`${MODIFIER} V`], "Search for a copied trace or diff, from anywhere"],
   [["Esc"], "Close a dialog or file; clear the search"],
   [["?"], "Show this list"],
 ];

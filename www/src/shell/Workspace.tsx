@@ -1,18 +1,21 @@
 import { computed } from "@preact/signals";
 import { engine } from "../engine";
 import { FileTree } from "../files/FileTree";
-import { openFile, view } from "../place";
+import { isSearching, openFile, view } from "../place";
 import { ChangesBanner } from "../projects/ChangesBanner";
 import { Results } from "../search/Results";
-import { isSearching } from "../search/store";
 import { lazy } from "../ui";
-import { drawerOpen } from "./panels";
+import { paneWidth, Splitter } from "../ui/Splitter";
+import { treeOpen } from "./panels";
 
 const Overview = lazy(async () => (await import("../overview/Overview")).Overview);
 const HitMap = lazy(async () => (await import("../overview/HitMap")).HitMap);
 const Reader = lazy(async () => (await import("../reader/Reader")).Reader);
 const Skipped = lazy(async () => (await import("../files/Skipped")).Skipped);
 const Changes = lazy(async () => (await import("../projects/Changes")).Changes);
+
+const treeWidth = paneWidth("tree");
+const resultsWidth = paneWidth("results");
 
 /** Which panes have the room; `shell.css` lays each out for every width. */
 const layout = computed(() => {
@@ -25,9 +28,13 @@ export function Workspace() {
     <>
       <h1 class="visually-hidden">{engine.project.value?.name}</h1>
       <ChangesBanner />
-      <div class="workspace" data-layout={layout.value} data-drawer={drawerOpen.value}>
+      <div class="workspace" data-layout={layout.value} data-tree={treeOpen.value}>
         <FileTree />
+        {treeOpen.value && <Splitter label="Width of the files" width={treeWidth} pane="previous" />}
         {isSearching.value && <Results />}
+        {layout.value === "search-and-read" && (
+          <Splitter label="Width of the hits" width={resultsWidth} pane="previous" />
+        )}
         <div class="pane stage" tabIndex={-1}>
           <Stage />
         </div>

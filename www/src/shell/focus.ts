@@ -14,7 +14,7 @@ export function keepFocus(): void {
     isCheckPlanned = false;
     const [focused, ...around] = trail;
     if (!focused || isShown(focused)) return;
-    const regions = around.filter((element) => element.matches('dialog, [tabindex="-1"]'));
+    const regions = around.filter((element) => element.matches('dialog, [tabindex="-1"]:not(a, button)'));
     const home = regions.find(isShown) ?? document.querySelector("main");
     home?.focus({ preventScroll: true });
   }
@@ -22,7 +22,7 @@ export function keepFocus(): void {
   new MutationObserver(() => {
     if (!isCheckPlanned) requestAnimationFrame(check);
     isCheckPlanned = true;
-  }).observe(document.body, { childList: true, subtree: true, attributeFilter: ["data-drawer"] });
+  }).observe(document.body, { childList: true, subtree: true, attributeFilter: ["data-tree"] });
 }
 
 function isShown(element: HTMLElement): boolean {

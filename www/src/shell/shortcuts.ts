@@ -1,8 +1,13 @@
+import { searchable } from "../answers";
 import { go, openFile, view } from "../place";
-import { chatOpen, closeChat, dialog, drawerOpen } from "./panels";
+import { requestOfViewer } from "../reader/requests";
+import { searchFor } from "../search/store";
+import { chatOpen, closeChat, dialog, toggleTree, treeCoversPage } from "./panels";
 
 export const MODIFIER = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 export const SEARCH_BOX_ID = "search-box";
+
+const FIELDS = "input, textarea, select";
 
 export function focusSearch({ select = false } = {}): void {
   const box = document.getElementById(SEARCH_BOX_ID);
@@ -19,26 +24,46 @@ export function listenForShortcuts(): void {
     event.preventDefault();
     action();
   });
+  addEventListener("paste", searchForPasted, { capture: true });
 }
 
 function actionFor(event: KeyboardEvent): (() => void) | null {
   const isCommand = event.ctrlKey || event.metaKey;
-  if (isCommand && !event.altKey && !event.shiftKey && event.key.toLowerCase() === "k") {
-    return () => (dialog.value = dialog.value === "palette" ? null : "palette");
+  const command = isCommand && !event.altKey && !event.shiftKey && event.key.toLowerCase();
+  if (command === "k") return () => (dialog.value = dialog.value === "palette" ? null : "palette");
+  const target = targetOnPage(event);
+  if (!target) return null;
+  // The browser's own search sees only the lines in sight.
+  if (command === "f" && openFile.value && !target.closest(".chat-pane")) {
+    return () => (requestOfViewer.value = "find");
   }
-  if (isCommand || document.querySelector("dialog[open]")) return null;
-  const [target] = event.composedPath();
-  if (!(target instanceof Element)) return null;
+  if (isCommand) return null;
   if (event.key === "Escape") return () => stepBack(target);
-  if (target.matches("input, textarea, select")) return null;
+  if (target.matches(FIELDS)) return null;
   if (event.key === "/") return () => focusSearch({ select: true });
   if (event.key === "?") return () => (dialog.value = "help");
   return null;
 }
 
+/** A trace or a diff can be pasted anywhere that takes no text itself. */
+function searchForPasted(event: ClipboardEvent): void {
+  const text = event.clipboardData?.getData("text/plain").replaceAll("\r\n", "\n");
+  const target = targetOnPage(event);
+  if (!text?.trim() || !searchable.value || !target || target.matches(FIELDS)) return;
+  event.preventDefault();
+  searchFor(text);
+  focusSearch();
+}
+
+/** Null while a dialog is open, since that has its own keys. */
+function targetOnPage(event: Event): Element | null {
+  const [target] = event.composedPath();
+  return target instanceof Element && !document.querySelector("dialog[open]") ? target : null;
+}
+
 /** Closes the innermost thing that is open. */
 function stepBack(focused: Element): void {
-  if (drawerOpen.value) drawerOpen.value = false;
+  if (treeCoversPage.value) toggleTree();
   else if (chatOpen.value && focused.closest(".chat-pane")) closeChat();
   else if (openFile.value) go({ file: null, lines: null });
   else if (view.value) go({ view: null });

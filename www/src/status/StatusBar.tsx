@@ -1,7 +1,8 @@
-import { CloudCheck, CloudDownload, Eye, type IconNode, Radio, RefreshCw } from "lucide";
+import { CloudCheck, CloudDownload, Eye, type IconNode, MonitorDown, Radio, RefreshCw } from "lucide";
 import { searchable } from "../answers";
 import { engine } from "../engine";
 import { refreshProject } from "../intake/pickers";
+import { install, installOffer } from "../shell/install";
 import { Button, Icon } from "../ui";
 import { ProgressBar } from "./ProgressBar";
 import { describeCount, READY_NAMES, STAGE_NAMES } from "./stages";
@@ -29,6 +30,11 @@ export function StatusBar() {
       {engine.updateReady.value && (
         <Button small variant="primary" onClick={() => engine.applyUpdate()}>
           Update Dowse
+        </Button>
+      )}
+      {installOffer.value && (
+        <Button small class="roomy" variant="quiet" icon={MonitorDown} onClick={install}>
+          Install as an app
         </Button>
       )}
       {engine.offlineReady.value ? (
