@@ -37,7 +37,9 @@ test("a foreign page is told its OLLAMA_ORIGINS, and a listed one connects", asy
   await site.stop();
 });
 
-test("a model that refuses tools answers from the code, and takes a follow-up", async ({ chat }) => {
+test("a model that refuses tools answers from the code, and takes a follow-up", async ({
+  chat,
+}) => {
   await chat.configure(ollama(), 2000);
   await chat.ask(QUESTION);
   await expect(chat.turn).toContainText("does not take tools");
@@ -57,7 +59,10 @@ test("a request beyond the model's context fails, and is not cut silently", asyn
 // Ollama also speaks these protocols, which tries their libraries against somebody else's server.
 for (const provider of ["openai-compatible", "openai", "anthropic"]) {
   test(`answers through the ${provider} protocol`, async ({ chat }) => {
-    await chat.configure(ollama({ provider, baseUrl: `${ollama().baseUrl}/v1`, key: "none" }), 2000);
+    await chat.configure(
+      ollama({ provider, baseUrl: `${ollama().baseUrl}/v1`, key: "none" }),
+      2000,
+    );
     await chat.ask(QUESTION);
     await expect(chat.answer).toContainText(/messages?/);
   });
@@ -81,6 +86,9 @@ test("embeds the project, which is then searched by meaning", async ({ chat }) =
     ({ status: { value } }) => value?.embedder.startsWith("remote") && value.ready === "semantic",
   );
   const search = { query: "transmit an email", using: "vector" } as const;
-  const { hits } = await chat.dowse.engine((engine, request) => engine.query.search(request), search);
+  const { hits } = await chat.dowse.engine(
+    (engine, request) => engine.query.search(request),
+    search,
+  );
   expect(hits[0].path).toBe("shop/mailer.py");
 });

@@ -28,7 +28,11 @@ export default async function start(): Promise<() => Promise<void>> {
   const stop = async () => void (server.kill() && (await exited));
 
   try {
-    const isUp = () => fetch(url).then(({ ok }) => ok, () => false);
+    const isUp = () =>
+      fetch(url).then(
+        ({ ok }) => ok,
+        () => false,
+      );
     await expect.poll(isUp, { timeout: 60_000 }).toBe(true);
     for (const model of [CHAT_MODEL, EMBEDDING_MODEL]) {
       const cwd = join(home, "sources", model.name);

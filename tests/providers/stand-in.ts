@@ -29,6 +29,7 @@ const PROTOCOLS = {
 export type ProviderId = keyof typeof PROTOCOLS;
 export const PROVIDER_IDS = Object.keys(PROTOCOLS) as ProviderId[];
 
+/** Of these, a request for embeddings heeds `status`, `error`, `headers` and `stop: "wait"`. */
 export interface Reply extends Speech {
   /** Answers with this HTTP status and `error`, instead of a stream. */
   status?: number;
@@ -62,7 +63,8 @@ export async function startStandIn() {
 
   const standIn = {
     key: "stand-in-key-3f9a1c",
-    model: "stand-in-model",
+    /** DeepSeek's library replays reasoning only to models with a name of this kind. */
+    model: "deepseek-v4-stand-in",
     /** Other models that the server has. */
     moreModels: [] as string[],
     allowsCors: true,
@@ -70,8 +72,6 @@ export async function startStandIn() {
     /** The chat requests so far. */
     requests: [] as Heard[],
     embeddingRequests: [] as Heard[],
-    /** While set, embedding requests fail with this status. */
-    embeddingStatus: null as number | null,
     /** What is said when nothing is queued. */
     otherwise: (() => ({ text: "OK" })) as (heard: Heard) => Reply,
     url: (provider: ProviderId) =>
@@ -111,18 +111,15 @@ export async function startStandIn() {
     (embeds ? standIn.embeddingRequests : standIn.requests).push(heard);
     const model = protocol.modelIn(heard.body, path);
     if (!models.includes(model)) return fail(404, `model '${model}' not found`);
-    if (embeds) {
-      if (standIn.embeddingStatus) return fail(standIn.embeddingStatus, "Try again later.");
-      return sendJson(response, 200, embeddings(heard, standIn.dimensions));
-    }
 
-    const objection = protocol.objection(heard.body, request.headers);
+    const objection = !embeds && protocol.objection(heard.body, request.headers);
     if (objection) return fail(400, objection);
     const reply = queue.shift() ?? standIn.otherwise(heard);
     response.setHeader("content-type", protocol.contentType);
     response.setHeaders(new Map(Object.entries(reply.headers ?? {})));
     if (reply.status) return fail(reply.status, reply.error ?? "Refused.");
-    await sendStream(response, protocol, reply, heard.body);
+    if (!embeds) return sendStream(response, protocol, reply, heard.body);
+    if (reply.stop !== "wait") sendJson(response, 200, embeddings(heard, standIn.dimensions));
   }
 
   return standIn;

@@ -48,7 +48,10 @@ test("What was sent is the exact request, with secrets masked", async ({ chat, s
   expect(sent).not.toContain(SECRET);
 });
 
-test("a follow-up retrieves the callers, and a mention pins its file", async ({ chat, standIn }) => {
+test("a follow-up retrieves the callers, and a mention pins its file", async ({
+  chat,
+  standIn,
+}) => {
   const lastPrompt = () => standIn.requests.at(-1)?.body.messages.at(-1).content;
   await chat.ask("What does retry_failed do?");
   await chat.ask("and who calls it?");
@@ -56,7 +59,10 @@ test("a follow-up retrieves the callers, and a mention pins its file", async ({ 
 
   const question = chat.page.getByTestId("question");
   await question.fill("Explain @pric");
-  await chat.page.getByRole("option", { name: /prices\.py/ }).first().click();
+  await chat.page
+    .getByRole("option", { name: /prices\.py/ })
+    .first()
+    .click();
   await chat.ask(await question.inputValue());
   expect(lastPrompt()).toContain("sum(row[2] for row in rows)");
 });
@@ -72,7 +78,10 @@ test("a question in Portuguese is searched in English", async ({ chat, standIn }
   expect(prompt).toContain(question);
 });
 
-test("broken arguments go back to the model, and an endless loop is ended", async ({ chat, standIn }) => {
+test("broken arguments go back to the model, and an endless loop is ended", async ({
+  chat,
+  standIn,
+}) => {
   standIn.reply(call("read", '{"target": "shop/'), call("delete_file", {}));
   standIn.otherwise = ({ body }) =>
     body.tools ? call("read", { target: "shop/prices.py" }) : { text: "See shop/prices.py:2." };

@@ -21,7 +21,10 @@ test("an answer streams, stops, is retried and is copied", async ({ chat, standI
   await expect.poll(copied).toBe("**Three** times.");
 });
 
-test("every request fits the budget, and no stale thinking is replayed", async ({ chat, standIn }) => {
+test("every request fits the budget, and no stale thinking is replayed", async ({
+  chat,
+  standIn,
+}) => {
   const budget = 5000;
   await chat.configure(endpointOf(standIn, "anthropic"), budget);
   const text = "The keeper winds the gears. ".repeat(70);
@@ -109,16 +112,21 @@ test("a conversation keeps its model, reopens offline, and is renamed, exported 
 });
 
 test("records of version 1 open, and the conversation goes on", async ({ chat, standIn }) => {
-  const stored = JSON.parse(readFileSync(new URL("fixtures/version-1.json", import.meta.url), "utf8"));
+  const stored = JSON.parse(
+    readFileSync(new URL("fixtures/version-1.json", import.meta.url), "utf8"),
+  );
   stored.conversation.endpoint.baseUrl = standIn.url("openai-compatible");
+  standIn.model = stored.conversation.endpoint.model;
   await chat.configure(endpointOf(standIn, "openai-compatible"));
   await chat.dowse.engine(async (engine, { conversation, turn }) => {
     const records = (name: string) => engine.records(engine.project.value!.id, name);
     await records(`turns/${conversation.id}`).put(turn.id, turn);
     await records("conversations").put(conversation.id, conversation);
+    await records("conversations").put("newer", { version: 2 });
   }, stored);
 
   await chat.button("Conversations").click();
+  await expect(chat.page.getByText("A newer version of Dowse wrote 1 conversation")).toBeVisible();
   await chat.button(/^Kept from version 1/).click();
   await expect(chat.answer.getByRole("link")).toHaveText("shop/outbox.py:9");
   await expect(chat.turn.getByTestId("step")).toHaveText([/Searched/, /Reasoning/, /callers/]);

@@ -1,3 +1,6 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DIST, type Dowse } from "../support";
 import { endpointOf, expect, SECRET, test } from "./support";
 
 test("summaries say their size, retry, pause, outlast a reload and join the card", async ({
@@ -30,36 +33,73 @@ test("summaries say their size, retry, pause, outlast a reload and join the card
   expect(JSON.stringify(standIn.requests)).not.toContain(SECRET);
 });
 
-test("an endpoint embeds in batches of 20, and search does without it when it is down", async ({
+test("an endpoint embeds in batches, retries and pauses, and search does without it", async ({
   chat,
   standIn,
 }) => {
   const { dowse, dialog, page } = chat;
-  const embedder = () => dowse.engine((engine) => engine.status.value?.embedder);
-  const builtIn = await embedder();
+  const endpoint = endpointOf(standIn, "openai-compatible");
+  const batches = () => standIn.embeddingRequests.slice(1).map(({ body }) => body.input as string[]);
   await chat.openSettings("Models");
   await chat.button("Endpoint").click();
-  await chat.fill(endpointOf(standIn, "openai-compatible"), "embedder-");
+  await chat.fill(endpoint, "embedder-");
   await expect(dialog).toContainText(/This sends \d+ texts/);
   const promised = Number(/This sends (\d+)/.exec(await dialog.innerText())?.[1]);
   expect(standIn.embeddingRequests).toEqual([]);
 
+  standIn.reply({}, { status: 429, headers: { "retry-after": "1" } });
+  standIn.otherwise = () => ({ stop: "wait" });
   await chat.button("Send and embed").click();
-  await expect.poll(embedder).not.toBe(builtIn);
-  await dowse.until((engine) => engine.status.value?.ready === "semantic");
-  const [, ...batches] = standIn.embeddingRequests.map(({ body }) => body.input as string[]);
-  expect(Math.max(...batches.map((texts) => texts.length))).toBe(20);
-  expect(batches.filter((texts) => texts.length > 1).flat()).toHaveLength(promised);
-  expect(JSON.stringify(batches)).not.toContain(SECRET);
+  const isRetried = () => batches().filter(([first]) => first === batches()[0][0]).length > 1;
+  await expect.poll(isRetried).toBe(true);
+  await chat.button("Close", dialog).click();
+  await chat.button("Cancel").click();
+  await expect(chat.button("Resume")).toBeVisible();
+  standIn.otherwise = () => ({});
+  await chat.button("Resume").click();
+  await usesEmbedder(dowse, "remote:");
+  expect(Math.max(...batches().map((texts) => texts.length))).toBe(20);
+  expect(new Set(batches().flat()).size).toBe(promised);
+  expect(JSON.stringify(batches())).not.toContain(SECRET);
+
+  standIn.dimensions = 128;
+  await chat.openSettings("Models");
+  await chat.button("Send and embed").click();
+  await expect(dialog).toContainText("is not the model that this project knows by that name");
   await chat.button("Close", dialog).click();
 
   await standIn.close();
   await dowse.expectFirstHit("send the failed messages again", "shop/outbox.py");
-  await expect(page.getByText(/keywords/).first()).toBeVisible();
+  await expect(page.getByText(/keywords.*cannot be reached/)).toBeVisible();
+});
 
+test("an ONNX model comes from a folder, and the built-in one comes back", async ({
+  chat,
+  folder,
+}) => {
+  const { dowse, dialog, page } = chat;
+  const downloads = join(DIST, "downloads");
+  const file = (name: string) =>
+    readFileSync(join(downloads, readdirSync(downloads).find((file) => file.startsWith(name))!));
+  const files = { "onnx/model.onnx": file("model"), "tokenizer.json": file("tokenizer") };
   await chat.openSettings("Models");
+  await chat.button("ONNX folder").click();
+  await page.getByTestId("onnx-folder").setInputFiles(folder("empty", { "README.md": "A model" }));
+  await expect(dialog).toContainText("an .onnx file is missing");
+  await page.getByTestId("onnx-folder").setInputFiles(folder("my-model", files));
+  await expect(dialog).toContainText("Now using my-model");
+  await usesEmbedder(dowse, "onnx:");
+
   await chat.button("Built in").click();
   await chat.button("Use the built-in model").click();
-  await expect.poll(embedder).toBe(builtIn);
+  await expect(dialog).toContainText("uses all-MiniLM-L6-v2");
   await dowse.ready("semantic");
 });
+
+/** Waits until the whole project is embedded by an embedder of this kind. */
+function usesEmbedder(dowse: Dowse, kind: string): Promise<void> {
+  return dowse.until(
+    ({ status: { value } }, kind) => value?.embedder.startsWith(kind) && value.ready === "semantic",
+    kind,
+  );
+}

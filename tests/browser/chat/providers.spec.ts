@@ -4,7 +4,10 @@ import { call, endpointOf, expect, SECRET, test } from "./support";
 const QUESTION = "How are failed messages retried?";
 
 for (const provider of PROVIDER_IDS) {
-  test(`${provider} thinks, calls a tool, answers and takes a follow-up`, async ({ chat, standIn }) => {
+  test(`${provider} thinks, calls a tool, answers and takes a follow-up`, async ({
+    chat,
+    standIn,
+  }) => {
     await chat.configure(endpointOf(standIn, provider), 20_000);
     standIn.reply(
       { reasoning: "I should see the callers.", ...call("callers", { target: "retry_failed" }) },
@@ -14,7 +17,12 @@ for (const provider of PROVIDER_IDS) {
     await chat.ask(QUESTION);
     await expect(chat.answer).toHaveText("每晚重试，见 shop/clock.py:5。");
     await expect(chat.answer.getByRole("link")).toHaveText("shop/clock.py:5");
-    await expect(chat.turn.getByTestId("step")).toHaveText([/Searched/, /Reasoning/, /callers/, /Reasoning/]);
+    await expect(chat.turn.getByTestId("step")).toHaveText([
+      /Searched/,
+      /Reasoning/,
+      /callers/,
+      /Reasoning/,
+    ]);
     await expect(chat.turn).not.toContainText("I should see");
     await expect(chat.turn).toContainText("2,400 in · 68 out");
 
@@ -28,7 +36,10 @@ for (const provider of PROVIDER_IDS) {
   });
 }
 
-test("a failure is named, and keeps the question and the partial answer", async ({ chat, standIn }) => {
+test("a failure is named, and keeps the question and the partial answer", async ({
+  chat,
+  standIn,
+}) => {
   await chat.configure(endpointOf(standIn, "openai-compatible"));
   const failures: [Reply, RegExp][] = [
     [{ status: 401 }, /rejected the API key \(HTTP 401\)/],
@@ -73,7 +84,10 @@ test("Test connection tells the causes apart", async ({ chat, standIn }) => {
   await expectOutcome({}, "the server is down");
 });
 
-test("a key stays in the tab unless remembered, and with its own address", async ({ chat, standIn }) => {
+test("a key stays in the tab unless remembered, and with its own address", async ({
+  chat,
+  standIn,
+}) => {
   const { page } = chat;
   const isOnDisk = async () =>
     JSON.stringify(await page.context().storageState()).includes(standIn.key);

@@ -6,7 +6,7 @@ use dowse_index::{File, Index, terms::is_unspaced};
 use dowse_types::Lines;
 use regex::Regex;
 
-use super::{AnswerCheckRequest, Finding, Subject, Verdict, describe};
+use super::{AnswerCheckRequest, Finding, Label, Piece, PieceKind, Subject, Verdict, describe};
 use crate::{Result, Span, fixed_regex};
 
 /// `:3`, `:3-9`, `:3,7-9`, `:3:14` with a column, or `#L3-L9`.
@@ -14,6 +14,10 @@ static LINES: LazyLock<Regex> = LazyLock::new(|| {
     let range = "[0-9]+(?:[-–—]L?[0-9]+)?";
     fixed_regex(&format!("(?::L?|#L)({range}(?:,{range})*)(?::[0-9]+)?"))
 });
+
+static CALL_LINE: LazyLock<Regex> = LazyLock::new(|| fixed_regex("at line ([0-9]+)"));
+
+const LONGEST_PATH: usize = 1024;
 
 /// They tell `missing.py:3` from `example.com:443`, together with the project's own endings.
 const FILE_ENDINGS: &[&str] = &[
@@ -32,11 +36,17 @@ pub(super) struct Citation<'a> {
     pub ranges: Vec<Lines>,
 }
 
-pub(super) fn find<'a>(index: &'a Index, text: &'a str) -> Vec<Citation<'a>> {
+pub(super) fn find<'a>(index: &'a Index, piece: &'a Piece) -> Vec<Citation<'a>> {
+    // Within code, only a comment on top is the model's own claim.
+    let text = match piece.kind {
+        PieceKind::Block => piece.text.lines().next().unwrap_or_default(),
+        PieceKind::Prose | PieceKind::Code => &piece.text,
+    };
     let mut citations = Vec::<Citation>::new();
     for found in LINES.captures_iter(text) {
         let lines = found.get_match().range();
         let from = citations.last().map_or(0, |last| last.at.end);
+        let from = from.max(text.floor_char_boundary(lines.start.saturating_sub(LONGEST_PATH)));
         let before = &text[from..lines.start];
         let Some((length, files)) =
             known_path(index, before).or_else(|| missing_path(index, before))
@@ -73,10 +83,9 @@ impl Citation<'_> {
     }
 
     fn was_given(&self, index: &Index, file: &File, given: &AnswerCheckRequest) -> Result<bool> {
-        let in_file = |spans: &[Span]| -> Vec<Lines> {
-            spans.iter().filter(|span| span.path == file.path()).map(Span::lines).collect()
-        };
-        let (shown, labels) = (in_file(&given.shown), in_file(&given.labels));
+        let shown = given.shown.iter().filter(|span| span.path == file.path());
+        let shown: Vec<Lines> = shown.map(Span::lines).collect();
+        let labels = labelled_lines(&given.labels, file);
         if shown.is_empty() && labels.is_empty() {
             return Ok(false);
         }
@@ -97,12 +106,28 @@ impl Citation<'_> {
     }
 }
 
+/// The lines that labels give in `file`: their own, and those of the calls within them.
+fn labelled_lines(labels: &[Label], file: &File) -> Vec<Lines> {
+    let own = labels.iter().filter(|label| label.path == file.path());
+    let own: Vec<Lines> = own.map(|label| Lines::new(label.start_line, label.end_line)).collect();
+    let calls = labels.iter().filter_map(|label| {
+        let line = CALL_LINE.captures(label.relation.as_deref()?)?[1].parse().ok()?;
+        // A caller's label names a line of its own, and a callee's one of its caller.
+        let is_its_own = Lines::new(label.start_line, label.end_line).contains(line);
+        let is_in_file = own.iter().any(|lines| lines.contains(line));
+        (is_in_file && (label.path == file.path() || !is_its_own)).then(|| Lines::new(line, line))
+    });
+    calls.chain(own.iter().copied()).collect()
+}
+
 /// The length of the longest path of the project, or end of one, that `text` ends with, and the
 /// files that have it. Knowing the paths lets them hold spaces and brackets.
 pub(super) fn known_path<'a>(index: &'a Index, text: &str) -> Option<(usize, Vec<&'a File>)> {
     let text = text.replace('\\', "/");
     let mut best = (0, Vec::new());
-    for file in index.files() {
+    let has_name =
+        |file: &&File| text.ends_with(file.path().rsplit('/').next().unwrap_or_default());
+    for file in index.files().iter().filter(has_name) {
         let path = file.path();
         let tails = std::iter::once(0).chain(path.match_indices('/').map(|(at, _)| at + 1));
         let length = tails.map(|at| &path[at..]).find_map(|tail| {

@@ -20,7 +20,19 @@ pub struct AnswerCheckRequest {
     pub shown: Vec<Span>,
     /// The labels of what it was given. A signature's label spans lines that were not shown.
     #[serde(default)]
-    pub labels: Vec<Span>,
+    pub labels: Vec<Label>,
+}
+
+/// What a [`Block`](crate::Block) was introduced with.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Label {
+    pub path: String,
+    pub start_line: u32,
+    pub end_line: u32,
+    /// It may name the line of a call, which the model then knows without having seen it.
+    #[serde(default)]
+    pub relation: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -81,16 +93,13 @@ pub enum Verdict {
 /// A finding for each citation and block, and for each name that the project lacks.
 pub fn check_answer(index: &Index, request: &AnswerCheckRequest) -> Result<Vec<Finding>> {
     let pieces = &request.pieces;
-    let citations: Vec<_> = pieces.iter().map(|piece| citation::find(index, &piece.text)).collect();
+    let citations: Vec<_> = pieces.iter().map(|piece| citation::find(index, piece)).collect();
     let mut names = name::Checker::new(index);
     let mut findings = Vec::new();
 
     for (at, piece) in pieces.iter().enumerate() {
         for citation in &citations[at] {
-            // Within code, only a comment on top is the model's own claim.
-            if piece.kind != PieceKind::Block || !piece.text[..citation.at.start].contains('\n') {
-                findings.push(citation.check(index, request)?);
-            }
+            findings.push(citation.check(index, request)?);
         }
         if piece.kind == PieceKind::Block {
             let attribution = quote::attribution(pieces, &citations, at);

@@ -27,8 +27,7 @@ pub(super) fn attribution<'a>(
     citations: &'a [Vec<Citation<'a>>],
     at: usize,
 ) -> Option<&'a Citation<'a>> {
-    let on_top = citations[at].first().filter(|c| !pieces[at].text[..c.at.start].contains('\n'));
-    on_top.or_else(|| {
+    citations[at].first().or_else(|| {
         let mut words = 0;
         for before in (0..at).rev().take_while(|&before| pieces[before].kind != PieceKind::Block) {
             let last = citations[before].last();

@@ -3,9 +3,11 @@
 mod browse;
 mod context;
 mod diffs;
+mod evidence;
 mod navigate;
 mod patterns;
 mod places;
 mod project;
 mod properties;
 mod tools;
+mod uploads;

@@ -1,6 +1,6 @@
 /** A conversation as Markdown. */
 import { providerName } from "../providers/catalog";
-import { answerOf, givenIn, placeOf } from "./turns";
+import { answerOf, placeOf, sourcesOf } from "./turns";
 import type { Conversation, Turn } from "./types";
 
 export function markdownFile(conversation: Conversation, turns: Turn[]): File {
@@ -21,9 +21,9 @@ function turnBlocks(turn: Turn): string[] {
   const ending = turn.failure?.message ?? (turn.state !== "done" && "The answer was stopped.");
   return [
     "## Question",
-    turn.question.replace(/^/gm, "> "),
+    inert(turn.question).replace(/^/gm, "> "),
     "## Answer",
-    closingFence(answerOf(turn)),
+    inert(answerOf(turn)),
     ...(ending ? [`**${literal(ending)}**`] : []),
     ...list(
       "Flagged",
@@ -31,7 +31,7 @@ function turnBlocks(turn: Turn): string[] {
     ),
     ...list(
       "Sources",
-      givenIn(turn).sources.map((source) => literal(placeOf(source))),
+      sourcesOf(turn).map((source) => literal(placeOf(source))),
     ),
   ].filter(Boolean);
 }
@@ -40,14 +40,24 @@ function list(heading: string, items: string[]): string[] {
   return items.length > 0 ? [`### ${heading}`, items.map((item) => `- ${item}`).join("\n")] : [];
 }
 
-/** An answer that stopped inside a code block would otherwise swallow the rest of the file. */
-function closingFence(answer: string): string {
+const FENCE = /^ *(`{3,}|~{3,})(.*)$/;
+/** A code span or an escape, which are passed over, or else the start of an image or a tag. */
+const LIVE_MARKUP = /(`+).*?[^`]\1(?!`)|\\.|(!(?=\[)|<(?=[A-Za-z/!?]))/g;
+
+/** Whatever displays the file must not run a model's tags or load its images either. */
+function inert(markdown: string): string {
   let open = "";
-  for (const [, fence = "", rest] of answer.matchAll(/^ *(`{3,}|~{3,})(.*)$/gm)) {
-    if (!open) open = fence;
-    else if (fence.startsWith(open) && !rest?.trim()) open = "";
-  }
-  return open ? `${answer}\n${open}` : answer;
+  const lines = markdown.split("\n").map((line) => {
+    const [, fence = "", rest = ""] = FENCE.exec(line) ?? [];
+    if (open) {
+      if (fence.startsWith(open) && !rest.trim()) open = "";
+      return line;
+    }
+    if (fence && !rest.includes("`")) open = fence;
+    return line.replace(LIVE_MARKUP, (found, _, live?: string) => (live ? `\\${live}` : found));
+  });
+  // An answer that stopped inside a code block would otherwise swallow the rest of the file.
+  return [...lines, ...(open ? [open] : [])].join("\n");
 }
 
 /** An underscore within a word means nothing to Markdown, and is left as it is. */

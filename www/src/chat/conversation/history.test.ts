@@ -29,8 +29,12 @@ async function conversation(length: number): Promise<Turn[]> {
   return turns;
 }
 
-const said = (history: object) => JSON.stringify(history).match(/[QA]\d|signed \d/g)?.join();
-const messagesFitting = async (...args: Parameters<typeof fit>) => said((await fit(...args)).messages);
+const said = (history: object) =>
+  JSON.stringify(history)
+    .match(/[QA]\d|signed \d/g)
+    ?.join();
+const messagesFitting = async (...args: Parameters<typeof fit>) =>
+  said((await fit(...args)).messages);
 
 test("turns that fit go back whole, with their code and signatures", async () => {
   const history = await fit(await conversation(2), 256);
@@ -63,7 +67,10 @@ test("reasoning is not replayed after anything but what it followed", async () =
 
 test("a turn without an answer is not sent", async () => {
   const [first] = await conversation(1);
-  expect(await fit([{ ...first, steps: [] }], 500)).toMatchObject({ messages: [], notice: undefined });
+  expect(await fit([{ ...first, steps: [] }], 500)).toMatchObject({
+    messages: [],
+    notice: undefined,
+  });
 });
 
 test("the allowance is never exceeded", async () => {

@@ -33,6 +33,8 @@ const storedTurns = signal<Turn[]>([]);
 const openId = signal<string | null | undefined>(undefined);
 
 export const conversations = signal<Conversation[]>([]);
+/** How many more conversations there are, which a newer release has written. */
+export const unreadable = signal(0);
 export const storageProblem = signal<string | null>(null);
 export const isLoading = computed(() => openId.value === undefined);
 
@@ -61,8 +63,9 @@ effect(() => {
     store.conversationsOf(project),
     () => store.listConversations(project),
     (list) => {
-      conversations.value = list;
-      if (openId.value === undefined) open(list[0]?.id ?? null);
+      conversations.value = list.filter(store.isReadable);
+      unreadable.value = list.length - conversations.value.length;
+      if (openId.value === undefined) open(conversations.value[0]?.id ?? null);
       else if (openId.value && !conversation.value) open(null);
     },
   );

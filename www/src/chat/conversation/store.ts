@@ -15,10 +15,10 @@ export function requestsOf(projectId: string) {
   return engine.records<SentRequests>(projectId, "requests");
 }
 
-/** The latest first. Those of a newer release are left alone. */
+/** The latest first. */
 export async function listConversations(projectId: string): Promise<Conversation[]> {
   const all = await conversationsOf(projectId).list();
-  return all.filter(isReadable).sort((a, b) => b.updatedAt - a.updatedAt);
+  return all.sort((a, b) => b.updatedAt - a.updatedAt);
 }
 
 export async function listTurns(projectId: string, conversationId: string): Promise<Turn[]> {
@@ -38,6 +38,7 @@ export async function deleteConversation(projectId: string, id: string): Promise
   await conversationsOf(projectId).delete(id);
 }
 
-function isReadable(record: { version: number }): boolean {
+/** Records of a newer release are left alone. */
+export function isReadable(record: { version: number }): boolean {
   return record.version <= VERSION;
 }

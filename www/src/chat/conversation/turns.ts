@@ -11,8 +11,12 @@ export function answerOf(turn: Turn): string {
 
 export function givenIn(turn: Turn): Given {
   const all = [...(turn.search ? [turn.search] : []), ...turn.steps.flatMap((s) => s.results)];
-  const sources = new Map(all.flatMap((given) => given.sources).map((s) => [placeOf(s), s]));
-  return { sources: [...sources.values()], shown: all.flatMap((given) => given.shown) };
+  return { sources: all.flatMap((g) => g.sources), shown: all.flatMap((g) => g.shown) };
+}
+
+/** Each place once. */
+export function sourcesOf(turn: Turn): Source[] {
+  return [...new Map(givenIn(turn).sources.map((source) => [placeOf(source), source])).values()];
 }
 
 export function messagesOf(prompt: string, steps: Step[]): Message[] {
@@ -23,8 +27,8 @@ export function messagesOf(prompt: string, steps: Step[]): Message[] {
   return [{ role: "user", text: prompt }, ...later];
 }
 
-export function sourceOf({ path, start_line, end_line, name, form }: Block): Source {
-  return { path, start_line, end_line, name, form };
+export function sourceOf({ path, start_line, end_line, name, form, relation }: Block): Source {
+  return { path, start_line, end_line, name, form, relation };
 }
 
 /** `src/a.py:3` or `src/a.py:3-9`. */

@@ -45,7 +45,7 @@ export interface Given {
   shown: Span[];
 }
 
-export type Source = Span & Pick<Block, "name" | "form">;
+export type Source = Span & Pick<Block, "name" | "form" | "relation">;
 
 /** Dowse's own search, before the model's first word. */
 export interface Search extends Given {

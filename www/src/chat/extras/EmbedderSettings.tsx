@@ -3,11 +3,11 @@ import { useRef, useState } from "preact/hooks";
 import { type EmbedderChoice, engine } from "../../engine";
 import { Button, format, Notice, Segmented } from "../../ui";
 import { PROVIDERS } from "../providers/catalog";
-import { embed } from "../providers/embed";
 import { hostOf } from "../providers/failure";
 import { EndpointFields } from "../settings/EndpointFields";
 import { commit, connectionFrom, formFor } from "../settings/form";
 import { type Attempt, useAttempt } from "../settings/useAttempt";
+import { probe } from "./probe";
 import { useUpload } from "./useUpload";
 
 const KINDS = { "built-in": "Built in", remote: "Endpoint", onnx: "ONNX folder" };
@@ -76,9 +76,9 @@ function Remote(props: { current: EmbedderChoice; attempt: Attempt; onEdit: () =
 
   const start = () =>
     attempt("Testing the endpoint", async (signal) => {
-      const [vector] = await embed(connectionFrom(form), ["test"], { purpose: "document", signal });
+      const dimensions = await probe(engine.project.value?.id ?? "", connectionFrom(form), signal);
       use({ kind: "remote", ...commit(form) });
-      return `Now using ${form.model}, with vectors of ${vector?.length} dimensions.`;
+      return `Now using ${form.model}, with vectors of ${dimensions} dimensions.`;
     });
 
   return (

@@ -5,7 +5,10 @@ const LONGEST_WAIT_SECONDS = 60;
 /** A timer overflows beyond some weeks, and would then not wait at all. */
 const LONGEST_ASKED_WAIT_SECONDS = 86_400;
 
-/** Tries again after failures that may pass, waiting as the provider asks, or ever longer. */
+/**
+ * Tries again after failures that may pass, waiting as the provider asks, or ever longer. `onWait`
+ * gives up by throwing.
+ */
 export async function patiently<T>(
   attempt: () => Promise<T>,
   signal: AbortSignal,

@@ -1,21 +1,31 @@
 import type { RemoteEmbed } from "../../engine";
 import { embed } from "../providers/embed";
-import { Failure } from "../providers/failure";
+import { Failure, hostOf } from "../providers/failure";
 import { connectionTo } from "../settings/keys";
+import { patiently } from "./patiently";
 
-/** When each address may be asked again, if it has said so. */
-const notBefore = new Map<string, { time: number; message: string }>();
+/** Somebody is waiting for a query, and is better served by keywords than by a silent server. */
+const PATIENCE_SECONDS = { query: 8, document: 180 };
 
-/** The engine shows a rejection's message, and tries again on a schedule of its own. */
-export const embedRemotely: RemoteEmbed = async (choice, texts, options) => {
-  const wait = notBefore.get(choice.baseUrl);
-  if (wait && Date.now() < wait.time) throw new Error(wait.message);
+/**
+ * A busy server is waited for here. Any other failure goes to the engine, which shows it and tries
+ * again on a schedule of its own.
+ */
+export const embedRemotely: RemoteEmbed = async (choice, texts, { purpose, signal }) => {
+  const seconds = PATIENCE_SECONDS[purpose];
+  const timeout = AbortSignal.timeout(seconds * 1000);
+  const options = { purpose, signal: AbortSignal.any([signal, timeout]) };
+  let setback: Failure | undefined;
   try {
-    return await embed(connectionTo(choice), texts, options);
+    const attempt = () => embed(connectionTo(choice), texts, options);
+    return await patiently(attempt, options.signal, (failure) => {
+      const isFirst = !setback;
+      setback = failure;
+      if (purpose === "query" || !(isFirst || failure.cause === "rate-limit")) throw failure;
+    });
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    const time = Date.now() + 1000 * (error.retryAfterSeconds ?? 0);
-    notBefore.set(choice.baseUrl, { time, message: error.fullMessage });
-    throw new Error(error.fullMessage, { cause: error });
+    const silence = new Failure("down", `${hostOf(choice)} did not answer within ${seconds} s.`);
+    const failure = timeout.aborted ? (setback ?? silence) : error;
+    throw failure instanceof Failure ? new Error(failure.fullMessage, { cause: error }) : error;
   }
 };

@@ -5,7 +5,14 @@ const texts = (markdown: string) => piecesOf(markdown).map(({ kind, text }) => `
 
 test("finds prose and code inside lists, quotes and tables", () => {
   const markdown = "- a `b`\n  ```py title\n  c\n  ```\n\n> d\n\n| e |\n|---|\n| `f` |";
-  expect(texts(markdown)).toEqual(["prose: a ", "code: b", "block: c", "prose: d", "prose: e", "code: f"]);
+  expect(texts(markdown)).toEqual([
+    "prose: a ",
+    "code: b",
+    "block: c",
+    "prose: d",
+    "prose: e",
+    "code: f",
+  ]);
   expect(piecesOf(markdown)[2].language).toBe("py");
 });
 
@@ -22,5 +29,7 @@ test("a link to a line is a citation, and one to the web is not", () => {
 });
 
 test("tags are prose", () => {
-  expect(texts("<div>\nVec<T> in a.py:1\n</div>")).toEqual(["prose: <div>\nVec<T> in a.py:1\n</div>"]);
+  expect(texts("<div>\nVec<T> in a.py:1\n</div>")).toEqual([
+    "prose: <div>\nVec<T> in a.py:1\n</div>",
+  ]);
 });

@@ -1,6 +1,6 @@
 import { Download, MessagesSquare, Pencil, Trash2 } from "lucide";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Button, download, Empty, format, IconButton, messageOf, toast } from "../../ui";
+import { Button, download, Empty, format, IconButton, messageOf, Notice, toast } from "../../ui";
 import { markdownFile } from "../conversation/export";
 import * as session from "../conversation/session";
 import type { Conversation } from "../conversation/types";
@@ -10,6 +10,14 @@ export function ConversationList({ onOpen }: { onOpen: (id: string) => void }) {
   const conversations = session.conversations.value;
   return (
     <div class="chat-scroll">
+      {session.unreadable.value > 0 && (
+        <div class="chat-problem">
+          <Notice>
+            A newer version of Dowse wrote {format.count(session.unreadable.value, "conversation")}{" "}
+            that this one leaves untouched. Update the page to see all.
+          </Notice>
+        </div>
+      )}
       {conversations.length === 0 ? (
         <Empty icon={MessagesSquare} title="No conversations yet">
           <p>They are kept in this browser, with the project.</p>

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { Finding } from "../../engine";
 import { CodeLink } from "../../place";
 import { format, Icon, Notice } from "../../ui";
-import { answerOf, givenIn, placeOf } from "../conversation/turns";
+import { answerOf, placeOf, sourcesOf } from "../conversation/turns";
 import type { Source, Turn } from "../conversation/types";
 
 const SOURCES_AT_FIRST = 4;
@@ -14,7 +14,7 @@ export function Evidence({ turn }: { turn: Turn }) {
   if (!answerOf(turn)) return null;
   const findings = turn.findings ?? [];
   const flags = findings.filter(({ verdict }) => verdict === "flagged");
-  const sources = citedFirst(givenIn(turn).sources, findings);
+  const sources = citedFirst(sourcesOf(turn), findings);
   const hidden = showsAll ? 0 : Math.max(0, sources.length - SOURCES_AT_FIRST);
   return (
     <>

@@ -1,10 +1,11 @@
 /** Asking a model, whoever serves it. */
 import { providerOf } from "./catalog";
-import { dropped, Failure, hostOf, streamFailure } from "./failure";
-import { field, parseOr } from "./json";
+import { dropped, Failure, streamFailure } from "./failure";
+import { field } from "./json";
 import { proseIn } from "./parts";
 import { fetchFor, type SentRequest } from "./transport";
-import type { Connection, Fetch, ModelRequest, Reply } from "./types";
+import type { Connection, ModelRequest, Reply } from "./types";
+import { Wire, withoutRefusedFields } from "./wire";
 
 export interface AskOptions {
   signal: AbortSignal;
@@ -28,7 +29,7 @@ export async function ask(
   }
   const hangUp = new AbortController();
   const guarded = fetchFor(connection, AbortSignal.any([signal, hangUp.signal]), onRequest);
-  const wire = new Wire(withoutRefusedUsage(guarded));
+  const wire = new Wire(withoutRefusedFields(guarded));
   let reply: Reply = { parts: [] };
   try {
     for await (reply of provider.stream(request, connection, wire.fetch)) {
@@ -45,7 +46,7 @@ export async function ask(
   signal.throwIfAborted();
   if (reply.ending) return reply;
   if (wire.saidDone) return { ...reply, ending: "complete" };
-  throw wire.unstreamed(connection) ?? dropped(connection);
+  throw wire.error ? streamFailure(wire.error, connection) : dropped(connection);
 }
 
 /** How the libraries report a stream without a last word. */
@@ -66,60 +67,4 @@ export async function askForLine(
   // Small models announce their answer, or fence it.
   const line = lines.map((line) => line.trim()).find((line) => !/^(```.*|.*:|)$/.test(line)) ?? "";
   return { line: line.replace(/^["“](.*)["”]$/, "$1"), usage };
-}
-
-/** Strict servers reject the field that asks for token counts. They are asked again without it. */
-function withoutRefusedUsage(fetch: Fetch): Fetch {
-  return (url, init) =>
-    fetch(url, init).catch((error: unknown) => {
-      const isRefused = error instanceof Failure && error.detail.includes("stream_options");
-      if (!isRefused || typeof init?.body !== "string") throw error;
-      const body = { ...(JSON.parse(init.body) as object), stream_options: undefined };
-      return fetch(url, { ...init, body: JSON.stringify(body) });
-    });
-}
-
-const KEPT_CHARACTERS = 4000;
-
-/** Watches a response go by, to tell a finished stream from a broken one. */
-class Wire {
-  opened = false;
-  /** Plain servers end with `[DONE]` alone, and give no reason for finishing. */
-  saidDone = false;
-  private head = "";
-  private tail = "\n";
-
-  constructor(private readonly inner: Fetch) {}
-
-  readonly fetch: Fetch = async (url, init) => {
-    const response = await this.inner(url, init);
-    this.opened = true;
-    return new Response(response.body && this.watch(response.body), { headers: response.headers });
-  };
-
-  /** Names the fault if the response was one JSON document, and no stream. */
-  unstreamed(connection: Connection): Failure | undefined {
-    const whole = parseOr(this.head, null);
-    if (field(whole, "error")) return streamFailure(whole, connection);
-    if (!field(whole, "choices")) return undefined;
-    return new Failure("other", `${hostOf(connection)} does not stream, which Dowse needs.`);
-  }
-
-  private watch(body: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
-    const reader = body.getReader();
-    const decoder = new TextDecoder();
-    return new ReadableStream({
-      pull: async (controller) => {
-        // A stream that errors discards what it has queued, and with it the partial answer.
-        const { value } = await reader.read().catch(() => ({ value: undefined }));
-        if (!value) return controller.close();
-        controller.enqueue(value);
-        const text = decoder.decode(value, { stream: true });
-        if (this.head.length < KEPT_CHARACTERS) this.head += text;
-        this.tail = this.tail.slice(-16) + text;
-        this.saidDone = /\ndata: ?\[DONE\]/.test(this.tail);
-        if (this.saidDone) controller.close();
-      },
-    });
-  }
 }

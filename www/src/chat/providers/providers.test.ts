@@ -209,6 +209,27 @@ describe("plain OpenAI-compatible servers", () => {
     expect(standIn.requests.map(({ body }) => "stream_options" in body)).toEqual([true, false]);
   });
 
+  test("may refuse to take reasoning back", async () => {
+    const { parts } = await replyTo(plain(), { reasoning: "Hm.", text: "Hi" });
+    standIn.reply({ status: 400, error: "property 'reasoning_content' is unsupported" });
+    const messages: Message[] = [QUESTION, { role: "assistant", parts }, QUESTION];
+    await ask(plain(), { ...REQUEST, messages }, { signal });
+    expect(standIn.requests.map(({ text }) => text.includes("Hm."))).toEqual([false, true, false]);
+  });
+
+  test("may answer with one document instead of a stream", async () => {
+    const called = { name: "search", arguments: '{"query":"a"}' };
+    const message = {
+      role: "assistant",
+      content: "Hi",
+      tool_calls: [{ id: "1", function: called }],
+    };
+    const raw = JSON.stringify({ choices: [{ message }] }, null, 2);
+    const { parts } = await replyTo(plain(), { raw });
+    expect(proseIn(parts).text).toBe("Hi");
+    expect(callsIn(parts).map(argumentsOf)).toEqual([{ query: "a" }]);
+  });
+
   test("may leave reasoning in the text", async () => {
     const reply = await replyTo(plain(), { text: "<think>Hm.</think>\n\nHi" });
     expect(proseIn(reply.parts)).toEqual({ reasoning: "Hm.", text: "Hi" });
