@@ -1,11 +1,12 @@
 //! A query as the concepts to look for, each with the terms that can stand for it.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use dowse_index::Index;
 use dowse_index::terms::{self, Terms};
 use dowse_types::words::{identifiers, words};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Words after this many are ignored, so that a pasted page costs no more than a question.
 const MAX_WORDS: usize = 64;
@@ -17,6 +18,8 @@ const PAIR_WEIGHT: f32 = 0.5;
 const SHORT_FORM_WEIGHT: f32 = 0.4;
 /// `configuration` for `config`.
 const LONG_FORM_WEIGHT: f32 = 0.4;
+/// `ctx` for `context`, and the reverse.
+const ABBREVIATION_WEIGHT: f32 = 0.7;
 const MIN_FORM_LENGTH: usize = 4;
 const MAX_LONG_FORMS: usize = 8;
 
@@ -25,6 +28,21 @@ const FUNCTION_WORDS: &str = "a about after all an and any are as at be been bef
     can could did do does each for from had has have how i if in into is it its me my of on or our \
     should so some such than that the their them then there these they this those through to us via \
     was we were what when where whether which while who why will with within would you your";
+
+/// For a term, those of its short forms, or those of the words that it is short for.
+static ABBREVIATIONS: LazyLock<FxHashMap<String, Vec<String>>> = LazyLock::new(|| {
+    let mut forms = FxHashMap::<String, Vec<String>>::default();
+    for line in include_str!("abbreviations.txt").lines().filter(|line| !line.starts_with('#')) {
+        let line: Vec<String> = line.split(' ').map(terms::stem).collect();
+        for (from, to) in line[1..].iter().flat_map(|short| [(&line[0], short), (short, &line[0])]) {
+            let known = forms.entry(from.clone()).or_default();
+            if from != to && !known.contains(to) {
+                known.push(to.clone());
+            }
+        }
+    }
+    forms
+});
 
 #[derive(Default)]
 pub struct Words {
@@ -103,11 +121,18 @@ pub(super) fn is_function_word(word: &str) -> bool {
     FUNCTION_WORDS.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
-/// The project's terms that `word` starts with, and those that start with it.
+/// The usual abbreviations of `term`, the project's terms that `word` starts with, and those that
+/// start with it.
 fn other_forms(index: &Index, word: &str, term: &str) -> Vec<(String, f32)> {
-    let is_used = |form: &&str| *form != term && index.postings(form).next().is_some();
+    let usual = ABBREVIATIONS.get(term).map_or(&[][..], Vec::as_slice);
+    let is_used = |form: &&str| {
+        *form != term
+            && usual.iter().all(|known| known != form)
+            && index.postings(form).next().is_some()
+    };
     let short = (MIN_FORM_LENGTH..word.len().min(16)).map(|end| &word[..end]).filter(is_used);
     let mut forms: Vec<_> = short.map(|form| (form.to_owned(), SHORT_FORM_WEIGHT)).collect();
+    forms.extend(usual.iter().map(|form| (form.clone(), ABBREVIATION_WEIGHT)));
     if term.len() >= MIN_FORM_LENGTH {
         let mut long: Vec<&str> = index.terms_starting_with(term).collect();
         long.sort_unstable_by_key(|form| (form.len(), *form));
