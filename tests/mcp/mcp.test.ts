@@ -16,10 +16,21 @@ describe.each(REVISIONS)("a client of %s", (revision) => {
   test("is told to search first, and gets read-only tools with schemas", async () => {
     const { client, tools } = await connect(new Project(), revision);
     expect(client.getInstructions()).toContain("Call search_semantic_codebase before");
-    expect(tools.map((tool) => tool.name)).toEqual(["search_semantic_codebase", "read", "outline", "callers", "callees", "impact", "project_map"]);
+    expect(tools.map((tool) => tool.name)).toEqual([
+      "search_semantic_codebase",
+      "read",
+      "outline",
+      "callers",
+      "callees",
+      "impact",
+      "project_map",
+    ]);
     expect(tools[0]?.inputSchema.required).toEqual(["query"]);
     for (const tool of tools) {
-      expect(tool).toMatchObject({ annotations: { readOnlyHint: true }, outputSchema: { type: "object" } });
+      expect(tool).toMatchObject({
+        annotations: { readOnlyHint: true },
+        outputSchema: { type: "object" },
+      });
     }
     expect((await client.listPrompts()).prompts).toMatchObject([{ name: "search_first" }]);
     const prompt = await client.getPrompt({ name: "search_first", arguments: { task: "add cc" } });
@@ -34,7 +45,8 @@ describe.each(REVISIONS)("a client of %s", (revision) => {
       end_line: 6,
       code: OUTBOX.split("\n").slice(3, 6).join("\n"),
     });
-    const diff = "--- a/transport.py\n+++ b/transport.py\n@@ -2 +2 @@\n-    pass\n+    return message.upper()\n";
+    const diff =
+      "--- a/transport.py\n+++ b/transport.py\n@@ -2 +2 @@\n-    pass\n+    return message.upper()\n";
     for (const [tool, args, words] of [
       ["read", { target: "transmit" }, "message.upper()"],
       ["outline", { target: "geometry.rs" }, "pub fn disc_area"],
@@ -43,9 +55,15 @@ describe.each(REVISIONS)("a client of %s", (revision) => {
       ["impact", { target: diff }, "outbox.py"],
       ["project_map", {}, "transmit"],
     ] as const) {
-      expect(await call(tool, args)).toMatchObject({ isError: false, text: expect.stringContaining(words) });
+      expect(await call(tool, args)).toMatchObject({
+        isError: false,
+        text: expect.stringContaining(words),
+      });
     }
-    expect(await call("read", {})).toMatchObject({ isError: true, text: expect.stringContaining("target") });
+    expect(await call("read", {})).toMatchObject({
+      isError: true,
+      text: expect.stringContaining("target"),
+    });
     await expect(call("write", {})).rejects.toThrow("unknown tool");
   });
 });
@@ -66,7 +84,10 @@ test("answers keep their budget, mask secrets and come from the index alone", as
   expect(long.text).toContain("step(1, 2, 3)");
   expect(long.text.length).toBeLessThan(200 * 4);
   for (const target of [".env", "../outside.py", join(project.scratch, "outside.py")]) {
-    expect(await call("read", { target })).toMatchObject({ isError: true, text: expect.not.stringContaining("hidden") });
+    expect(await call("read", { target })).toMatchObject({
+      isError: true,
+      text: expect.not.stringContaining("hidden"),
+    });
   }
 });
 
@@ -74,8 +95,16 @@ test("keywords answer while embedding hangs, and the answer says so", async () =
   const stalled = createServer(() => {}).listen(0, "127.0.0.1");
   onTestFinished(() => stalled.close().closeAllConnections());
   await once(stalled, "listening");
-  const [url, asked] = [`http://127.0.0.1:${(stalled.address() as AddressInfo).port}`, once(stalled, "request")];
-  const { search } = await connect(new Project(), "2025-11-25", ["--embedder", url, "--embed-model", "m"]);
+  const [url, asked] = [
+    `http://127.0.0.1:${(stalled.address() as AddressInfo).port}`,
+    once(stalled, "request"),
+  ];
+  const { search } = await connect(new Project(), "2025-11-25", [
+    "--embedder",
+    url,
+    "--embed-model",
+    "m",
+  ]);
   await asked;
   const { blocks, notes } = await search("transmit");
   expect(blocks[0]?.name).toBe("transmit");
@@ -114,14 +143,20 @@ test("an exported file is served without its folder", async () => {
 test("calls that are under way when the input ends are answered, and then it exits", async () => {
   const project = new Project();
   const server = spawn(COMMAND, ["-C", project.root, "mcp"], { env: project.env });
-  const hello = { protocolVersion: "2024-11-05", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+  const hello = {
+    protocolVersion: "2024-11-05",
+    capabilities: {},
+    clientInfo: { name: "test", version: "1" },
+  };
   const messages = [
     { id: 1, method: "initialize", params: hello },
     { method: "notifications/initialized" },
     { id: 2, method: "tools/call", params: { name: "read", arguments: { target: "transmit" } } },
   ];
   const exit = once(server, "exit");
-  server.stdin.end(messages.map((one) => `${JSON.stringify({ jsonrpc: "2.0", ...one })}\n`).join(""));
+  server.stdin.end(
+    messages.map((one) => `${JSON.stringify({ jsonrpc: "2.0", ...one })}\n`).join(""),
+  );
   const lines = (await server.stdout.toArray()).join("").trim().split("\n");
   expect(lines.map((line) => JSON.parse(line) as unknown)).toMatchObject([
     { id: 1, result: { protocolVersion: "2024-11-05" } },

@@ -22,7 +22,8 @@ def send(message):
 const FILES = {
   "outbox.py": OUTBOX,
   "transport.py": "def transmit(message):\n    return message.upper()\n",
-  "geometry.rs": "/// The area of a circle.\npub fn disc_area(r: f64) -> f64 {\n    3.14 * r * r\n}\n",
+  "geometry.rs":
+    "/// The area of a circle.\npub fn disc_area(r: f64) -> f64 {\n    3.14 * r * r\n}\n",
 };
 
 /** A project and a store of its own, both deleted after the test. */

@@ -32,7 +32,8 @@ pub fn recall(export: &[u8], queries: &[f32], top: usize) -> Result<f64, JsError
     let dimensions = index.dimensions().ok_or_else(|| JsError::new("the index has no vectors"))?;
     let (mut found, mut wanted) = (0, 0);
     for query in queries.chunks(dimensions).map(Vector::quantize) {
-        let (near, exact) = (index.nearest(&query, top), index.nearest_exactly(&query, top, |_| true));
+        let (near, exact) =
+            (index.nearest(&query, top), index.nearest_exactly(&query, top, |_| true));
         found += exact.iter().filter(|text| near.contains(text)).count();
         wanted += exact.len();
     }

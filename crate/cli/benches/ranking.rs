@@ -92,7 +92,8 @@ fn index(folder: &Path, mode: &str) -> Result<Index> {
     let scratch = tempfile::tempdir()?;
     let file = scratch.path().join("project.dowse");
     let mut export = Command::new(env!("CARGO_BIN_EXE_dowse"));
-    let export = export.arg("-C").arg(folder).args(["export", "--mode", mode]).arg(&file).output()?;
+    let export =
+        export.arg("-C").arg(folder).args(["export", "--mode", mode]).arg(&file).output()?;
     ensure!(export.status.success(), "{}", String::from_utf8_lossy(&export.stderr));
     let mut index = Index::import(&std::fs::read(file)?)?.index;
     index.run_jobs()?;
@@ -103,7 +104,8 @@ impl Project {
     /// `metric` takes the ranks at which targets were found, and how many targets there are.
     fn score(&self, using: Using, off: &[Signal], metric: fn(&[usize], usize) -> f32) -> f32 {
         mean(self.queries.iter().map(|(Query { query, targets, .. }, vector)| {
-            let request = Request { text: query, vector: Some(vector), using, top: TOP, filter: None };
+            let request =
+                Request { text: query, vector: Some(vector), using, top: TOP, filter: None };
             let hits = rank::rank_without(&self.index, &request, off).hits;
             let rank = |target: &Target| {
                 Some(1 + hits.iter().position(|hit| target.takes(self.index.chunk(hit.chunk)))?)
@@ -115,7 +117,8 @@ impl Project {
 
     fn functions_in_context(&self, mode: ChunkMode) -> Result<f32> {
         let counts = self.queries.iter().map(|(Query { query, .. }, vector)| {
-            let request = ContextRequest { query: query.clone(), mode: Some(mode), ..Default::default() };
+            let request =
+                ContextRequest { query: query.clone(), mode: Some(mode), ..Default::default() };
             let blocks = Searcher::new(&self.index).context(&request, Some(vector))?.blocks;
             Ok(blocks.iter().filter(|block| block.kind.is_callable()).count() as f32)
         });
@@ -142,6 +145,7 @@ fn reciprocal_rank(ranks: &[usize], _targets: usize) -> f32 {
 }
 
 fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
-    let (sum, count) = values.into_iter().fold((0.0, 0), |(sum, count), one| (sum + one, count + 1));
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0), |(sum, count), one| (sum + one, count + 1));
     sum / count.max(1) as f32
 }

@@ -87,9 +87,13 @@ impl Outline {
 
     fn show_members(&self, at: usize, view: &mut View<'_>) {
         let chunk = &self.chunks[at];
-        let is_container = matches!(chunk.kind, ChunkKind::File | ChunkKind::Type | ChunkKind::Module);
+        let is_container =
+            matches!(chunk.kind, ChunkKind::File | ChunkKind::Type | ChunkKind::Module);
         // A function reads best with the functions in it, unless they make it long.
-        if !is_container && chunk.part.is_none() && view.source.lines(chunk.lines).len() <= MAX_CHUNK_CHARS {
+        if !is_container
+            && chunk.part.is_none()
+            && view.source.lines(chunk.lines).len() <= MAX_CHUNK_CHARS
+        {
             return;
         }
         let inside = self.chunks[at + 1..]

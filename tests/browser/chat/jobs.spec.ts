@@ -39,7 +39,8 @@ test("an endpoint embeds in batches, retries and pauses, and search does without
 }) => {
   const { dowse, dialog, page } = chat;
   const endpoint = endpointOf(standIn, "openai-compatible");
-  const batches = () => standIn.embeddingRequests.slice(1).map(({ body }) => body.input as string[]);
+  const batches = () =>
+    standIn.embeddingRequests.slice(1).map(({ body }) => body.input as string[]);
   await chat.openSettings("Models");
   await chat.button("Endpoint").click();
   await chat.fill(endpoint, "embedder-");
@@ -80,7 +81,12 @@ test("an ONNX model comes from a folder, and the built-in one comes back", async
   const { dowse, dialog, page } = chat;
   const downloads = join(DIST, "downloads");
   const file = (name: string) =>
-    readFileSync(join(downloads, readdirSync(downloads).find((file) => file.startsWith(name))!));
+    readFileSync(
+      join(
+        downloads,
+        readdirSync(downloads).find((file) => file.startsWith(name))!,
+      ),
+    );
   const files = { "onnx/model.onnx": file("model"), "tokenizer.json": file("tokenizer") };
   await chat.openSettings("Models");
   await chat.button("ONNX folder").click();

@@ -80,7 +80,9 @@ test("callers show their lines and their doubt, and the graph unfolds", async ({
   await expectReading(page, PRICING, "def add_tax");
 });
 
-test("mentions include imports, and Ctrl-F finds in the open file from anywhere", async ({ shop }) => {
+test("mentions include imports, and Ctrl-F finds in the open file from anywhere", async ({
+  shop,
+}) => {
   const { page } = await shop.visit(`#file=${OUTBOX}&lines=1`);
   await button(page, "Mentions").click();
   await expect(page.getByRole("heading", { name: /3 matches in 2 files/ })).toBeVisible();

@@ -13,7 +13,8 @@ const dismissed = signal<SymbolChange[] | null>(null);
 export function ChangesBanner() {
   return (
     <>
-      <Dismissible tone="info" text={engine.settingsNotice.value} /><Dismissible tone="warning" text={firstFew(engine.status.value?.warnings ?? [])} />
+      <Dismissible tone="info" text={engine.settingsNotice.value} />
+      <Dismissible tone="warning" text={firstFew(engine.status.value?.warnings ?? [])} />
       <Summary />
     </>
   );

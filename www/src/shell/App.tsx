@@ -34,9 +34,9 @@ export function App() {
           <aside class="chat-side" aria-label="Chat">
             <Splitter label="Width of the chat" width={chatWidth} pane="next" />
             <div class="pane chat-pane" tabIndex={-1}>
-            <Boundary>
-              <ChatPanel onClose={closeChat} onOpenSettings={() => openSettings()} />
-            </Boundary>
+              <Boundary>
+                <ChatPanel onClose={closeChat} onOpenSettings={() => openSettings()} />
+              </Boundary>
             </div>
           </aside>
         )}

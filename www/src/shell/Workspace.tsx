@@ -30,7 +30,9 @@ export function Workspace() {
       <ChangesBanner />
       <div class="workspace" data-layout={layout.value} data-tree={treeOpen.value}>
         <FileTree />
-        {treeOpen.value && <Splitter label="Width of the files" width={treeWidth} pane="previous" />}
+        {treeOpen.value && (
+          <Splitter label="Width of the files" width={treeWidth} pane="previous" />
+        )}
         {isSearching.value && <Results />}
         {layout.value === "search-and-read" && (
           <Splitter label="Width of the hits" width={resultsWidth} pane="previous" />

@@ -14,7 +14,9 @@ export function keepFocus(): void {
     isCheckPlanned = false;
     const [focused, ...around] = trail;
     if (!focused || isShown(focused)) return;
-    const regions = around.filter((element) => element.matches('dialog, [tabindex="-1"]:not(a, button)'));
+    const regions = around.filter((element) =>
+      element.matches('dialog, [tabindex="-1"]:not(a, button)'),
+    );
     const home = regions.find(isShown) ?? document.querySelector("main");
     home?.focus({ preventScroll: true });
   }

@@ -33,7 +33,9 @@ function Unfinished() {
     <Empty icon={CirclePause} title="Nothing to search yet">
       <p>Indexing stopped early. What was done is kept; the rest needs the folder again.</p>
       <div class="row">
-        <Button variant="primary" onClick={canRead ? () => void engine.resume() : chooseFolder}>{canRead ? "Resume" : "Choose the folder"}</Button>
+        <Button variant="primary" onClick={canRead ? () => void engine.resume() : chooseFolder}>
+          {canRead ? "Resume" : "Choose the folder"}
+        </Button>
         <Button onClick={() => void engine.open(null)}>Close project</Button>
       </div>
     </Empty>

@@ -1,4 +1,12 @@
-import { CloudCheck, CloudDownload, Eye, type IconNode, MonitorDown, Radio, RefreshCw } from "lucide";
+import {
+  CloudCheck,
+  CloudDownload,
+  Eye,
+  type IconNode,
+  MonitorDown,
+  Radio,
+  RefreshCw,
+} from "lucide";
 import { searchable } from "../answers";
 import { engine } from "../engine";
 import { refreshProject } from "../intake/pickers";

@@ -34,7 +34,8 @@ static ABBREVIATIONS: LazyLock<FxHashMap<String, Vec<String>>> = LazyLock::new(|
     let mut forms = FxHashMap::<String, Vec<String>>::default();
     for line in include_str!("abbreviations.txt").lines().filter(|line| !line.starts_with('#')) {
         let line: Vec<String> = line.split(' ').map(terms::stem).collect();
-        for (from, to) in line[1..].iter().flat_map(|short| [(&line[0], short), (short, &line[0])]) {
+        for (from, to) in line[1..].iter().flat_map(|short| [(&line[0], short), (short, &line[0])])
+        {
             let known = forms.entry(from.clone()).or_default();
             if from != to && !known.contains(to) {
                 known.push(to.clone());

@@ -16,7 +16,8 @@ pub(crate) fn routine_card(
     callers: &[&str],
 ) -> String {
     let mut card = format!("Function {}.", spoken(name));
-    let strings = strings.iter().map(|string| prose::opening(&without_formats(string), STRING_WORDS));
+    let strings =
+        strings.iter().map(|string| prose::opening(&without_formats(string), STRING_WORDS));
     let mut quoted = Vec::new();
     let mut length = 0;
     for string in strings.filter(|string| string.len() > 1) {

@@ -191,7 +191,7 @@ impl Writer<'_> {
             return doc;
         }
         let name = words::phrase(&self.outline.chunks[at].name);
-let said = format!("{} {name} {head} {doc}", self.place);
+        let said = format!("{} {name} {head} {doc}", self.place);
         let telling = self.vocabulary.telling(at, &said, BODY_WORDS - length);
         format!("{doc} {telling}").trim().to_owned()
     }

@@ -92,7 +92,7 @@ impl<'tree> Walker<'_, 'tree> {
         let kind = match found.role? {
             Role::Chunk(ChunkKind::Function) if scope.holds_methods => ChunkKind::Method,
             Role::Chunk(ChunkKind::Property) if !scope.holds_methods => ChunkKind::Constant,
-Role::Chunk(kind) => kind,
+            Role::Chunk(kind) => kind,
             _ => ChunkKind::Module,
         };
         let mut piece = Piece::default();
@@ -167,7 +167,8 @@ Role::Chunk(kind) => kind,
             rest.split('\n').next().unwrap_or_default()
         };
         let end_of_name_line = name_end + rest_of_line(name_end).len();
-        let is_short_type = kind == ChunkKind::Type && node.byte_range().len() <= MAX_SIGNATURE_BYTES;
+        let is_short_type =
+            kind == ChunkKind::Type && node.byte_range().len() <= MAX_SIGNATURE_BYTES;
         let start = match body {
             None if kind.is_callable() || is_short_type => return node.end_byte(),
             Some(body) if body != node => body.start_byte().max(name_end),

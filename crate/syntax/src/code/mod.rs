@@ -34,10 +34,9 @@ impl CodeReader {
         parser.set_language(&grammar).map_err(|error| error.to_string())?;
         let rules = Rules::new(language, &grammar)
             .map_err(|error| format!("the chunk rules of {} are wrong: {error}", folder.name))?;
-        let extractor = Extractor::new(&grammar, folder.reference_rules)
-            .map_err(|error| {
-                format!("the reference rules of {} are wrong: {error}", folder.name)
-            })?;
+        let extractor = Extractor::new(&grammar, folder.reference_rules).map_err(|error| {
+            format!("the reference rules of {} are wrong: {error}", folder.name)
+        })?;
         Ok(Self { parser, rules, queries: QueryCursor::new(), extractor })
     }
 
@@ -49,7 +48,7 @@ impl CodeReader {
     ) -> Result<(Sketch, References), String> {
         self.parser.set_included_ranges(ranges).map_err(|_| "its scripts overlap")?;
         let seen = disguised(self.rules.language, source.text());
-let tree = limits::parse(&mut self.parser, &seen)?;
+        let tree = limits::parse(&mut self.parser, &seen)?;
         let sketch = walk::sketch(&self.rules, &mut self.queries, tree.root_node(), source, &seen);
         Ok((sketch, self.extractor.extract(&tree, source.text())))
     }

@@ -54,7 +54,8 @@ pub(super) fn type_name(written: &str, rules: &Names) -> Option<String> {
 pub(super) fn unquoted(written: &str) -> &str {
     let written = written.trim();
     let quotes = [('"', '"'), ('\'', '\''), ('`', '`'), ('(', ')')];
-    let inside = quotes.iter().find_map(|&(open, close)| written.strip_prefix(open)?.strip_suffix(close));
+    let inside =
+        quotes.iter().find_map(|&(open, close)| written.strip_prefix(open)?.strip_suffix(close));
     let symbol = written.strip_prefix(':').filter(|name| name.starts_with(char::is_alphabetic));
     let name = inside.or(symbol).unwrap_or(written);
     let name = name.lines().next().unwrap_or_default();

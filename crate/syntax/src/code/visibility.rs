@@ -39,7 +39,8 @@ pub(super) fn of(
 
 /// What one of these lines of attributes says.
 pub(super) fn by_attribute(attributes: &str, rules: &VisibilityRules) -> Option<Visibility> {
-    let is_there = |start: &str| attributes.lines().any(|line| line.trim_start().starts_with(start));
+    let is_there =
+        |start: &str| attributes.lines().any(|line| line.trim_start().starts_with(start));
     rules.attributes.iter().find(|(start, _)| is_there(start)).map(|(_, &visibility)| visibility)
 }
 

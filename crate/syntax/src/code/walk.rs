@@ -66,7 +66,9 @@ pub(super) struct Place {
 pub(super) fn sketch(
     rules: &Rules,
     queries: &mut QueryCursor,
-    root: Node<'_>, source: &Source, seen: &[u8],
+    root: Node<'_>,
+    source: &Source,
+    seen: &[u8],
 ) -> Sketch {
     let notes = Notes::new(source, seen, rules.language.comment.inner.as_deref());
     let (cursors, cuts, docstrings, listed) = Default::default();
@@ -254,7 +256,8 @@ impl<'a, 'tree> Walker<'a, 'tree> {
         let doc = comments::doc([self.text(string)]);
         let (start, end) =
             (node.start_position().row as u32 + 1, node.end_position().row as u32 + 1);
-        let follows_imports = || scope.members.pieces.iter().all(|piece| piece.chunk.kind == ChunkKind::Import);
+        let follows_imports =
+            || scope.members.pieces.iter().all(|piece| piece.chunk.kind == ChunkKind::Import);
         let opens_scope = is_first || (!scope.in_function && follows_imports());
         if scope.docstring.is_none() && opens_scope {
             scope.docstring = Some((doc, end));

@@ -1,9 +1,8 @@
 //! Splits long pieces between statements.
 
-use dowse_types::{Chunk,ChunkKind, Lines, MAX_CHUNK_CHARS, Part};
+use dowse_types::{Chunk, ChunkKind, Lines, MAX_CHUNK_CHARS, Part};
 
 use super::{Cut, Layout, Piece, Seam};
-
 
 impl Layout<'_> {
     pub(super) fn split(&self, piece: Piece) -> Vec<Piece> {
@@ -56,7 +55,8 @@ impl Layout<'_> {
         let mut total = header;
         for line in body.start..=body.end {
             while members.next_if(|member| member.lines.end < line).is_some() {}
-            let shows = |member: &&Chunk| !member.lines.contains(line) || member.declaration.contains(line);
+            let shows =
+                |member: &&Chunk| !member.lines.contains(line) || member.declaration.contains(line);
             if members.peek().is_none_or(shows) {
                 total += self.source.line(line).chars().count() + 1;
             }

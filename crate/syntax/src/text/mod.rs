@@ -56,7 +56,11 @@ pub(crate) fn sketch(language: &Language, source: &Source) -> Sketch {
 }
 
 /// A pattern may look at the next line too, for a title that is underlined.
-fn heading<'a>(language: &'a Language, source: &'a Source, line: u32) -> Option<(&'a Heading, &'a str)> {
+fn heading<'a>(
+    language: &'a Language,
+    source: &'a Source,
+    line: u32,
+) -> Option<(&'a Heading, &'a str)> {
     let text = source.lines(Lines::new(line, line + 1));
     let text = &text[..text.floor_char_boundary(HEADING_BYTES)];
     language.headings.iter().find_map(|heading| {

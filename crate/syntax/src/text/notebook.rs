@@ -1,6 +1,9 @@
 //! Notebooks, which intake hands over as a script with a `# %%` line before each cell.
 
-use dowse_types::{ChunkKind, Lines, Source, notebook::{CODE_CELL, PROSE_CELL}};
+use dowse_types::{
+    ChunkKind, Lines, Source,
+    notebook::{CODE_CELL, PROSE_CELL},
+};
 
 use super::last_filled;
 use crate::{
@@ -11,7 +14,8 @@ use crate::{
 /// Makes each cell a chunk, with the definitions in it as its members.
 pub(crate) fn add_cells(sketch: &mut Sketch, source: &Source) {
     let last = source.line_count();
-    let marks: Vec<u32> = (1..=last).filter(|&n| matches!(source.line(n), CODE_CELL | PROSE_CELL)).collect();
+    let marks: Vec<u32> =
+        (1..=last).filter(|&n| matches!(source.line(n), CODE_CELL | PROSE_CELL)).collect();
     let ends = marks.iter().skip(1).map(|next| next - 1).chain([last]);
     let mut definitions = std::mem::take(&mut sketch.pieces).into_iter().peekable();
     for (&mark, end) in marks.iter().zip(ends) {

@@ -55,8 +55,16 @@ fn a_long_string_is_never_cut() {
 fn a_tree_with_errors_keeps_its_good_definitions() {
     let cases = [
         ("a.py", "def NAME(a):\n    return a\n", &["def broken(:\n", "x = (1,\n", "class (\n"][..]),
-        ("a.js", "function NAME(a) {\n  return a;\n}\n", &["function broken( {\n", "let = = ;\n", "if (a) {\n"]),
-        ("a.ts", "export function NAME(a: A) {\n  return a;\n}\n", &["function broken( {\n", "class {{\n"]),
+        (
+            "a.js",
+            "function NAME(a) {\n  return a;\n}\n",
+            &["function broken( {\n", "let = = ;\n", "if (a) {\n"],
+        ),
+        (
+            "a.ts",
+            "export function NAME(a: A) {\n  return a;\n}\n",
+            &["function broken( {\n", "class {{\n"],
+        ),
         ("a.rs", "fn NAME(a: u8) {\n    a\n}\n", &["fn broken( {\n", "fn open() {\n", "let = ;\n"]),
         ("a.go", "func NAME(a int) {\n\ta()\n}\n", &["func broken( {\n", "func open() {\n"]),
         ("a.c", "int NAME(int a) {\n  return a;\n}\n", &["int broken( {\n", "int open() {\n"]),
@@ -77,7 +85,10 @@ fn a_tree_with_errors_keeps_its_good_definitions() {
     for (path, sound, faults) in cases {
         for fault in faults.iter().chain(&["<<<<<<< HEAD\n=======\n>>>>>>> topic\n"]) {
             let named = |name| sound.replace("NAME", name);
-            let parsed = parse(path, &[named("before"), fault.to_string(), named("after"), named("last")].join("\n"));
+            let parsed = parse(
+                path,
+                &[named("before"), fault.to_string(), named("after"), named("last")].join("\n"),
+            );
             if !["before", "after", "last"].iter().all(|name| parsed.symbols().contains(name)) {
                 lost.push(format!("{path} with {fault:?} has {:?}", parsed.symbols()));
             }

@@ -16,7 +16,11 @@ fn without_a_doc_the_marker_follows_the_declaration_in_the_language_s_own_syntax
     for (path, code, expected) in [
         ("a.py", "def f(a):\n    a()\n    a()\n", "def f(a):\n    # ... 2 lines omitted"),
         ("a.js", "function f(a) {\n  a();\n}\n", "function f(a) {\n  // ... 1 line omitted\n}"),
-        ("a.c", "int f(\n  int a)\n{\n  g();\n}\n", "int f(\n  int a)\n{\n  // ... 1 line omitted\n}"),
+        (
+            "a.c",
+            "int f(\n  int a)\n{\n  g();\n}\n",
+            "int f(\n  int a)\n{\n  // ... 1 line omitted\n}",
+        ),
         ("a.lua", "function f()\n  g()\nend\n", "function f()\n  -- ... 1 line omitted\nend"),
         ("a.rb", "def f\n  g\n  g\nend\n", "def f\n  # ... 2 lines omitted\nend"),
         ("a.go", "func f() { g() }\n", "func f() { g() }"),
