@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use dowse_index::{ChunkId, Index, terms};
+use dowse_index::{ChunkId, Index, Lengths, terms};
 use rustc_hash::FxHashMap;
 
 use super::priors::Priors;
-use super::{Ranked, Reason, Words, variety};
+use super::{Ranked, Reason, Words, order};
 
 const MAX_WORDS: usize = 8;
 /// Of the terms that one word leads to, the shortest are tried.
@@ -16,11 +16,14 @@ const MIN_FRAGMENT: usize = 3;
 const MIN_MISSPELLED: usize = 5;
 /// From this length on, a word may have two slips.
 const LONG_WORD: usize = 10;
+/// Priors order hits that match about equally well, and do not overturn a much closer match.
+const PRIOR_EFFECT: f32 = 0.25;
 
 /// Appends hits, all scored below those that are there.
 pub(super) fn extend(
     index: &Index,
     words: &mut Words,
+    priors: &Priors,
     hits: &mut Vec<Ranked>,
     top: usize,
     accepts: impl Fn(ChunkId) -> bool,
@@ -54,15 +57,15 @@ pub(super) fn extend(
     for hit in hits.iter() {
         found.remove(&hit.chunk);
     }
-    let (priors, ceiling) = (Priors::new(words), hits.last().map_or(1.0, |last| last.score));
+    let ceiling = hits.last().map_or(1.0, |last| last.score);
     // A chance resemblance to one word of several says nothing.
     let most_words =
         found.into_values().filter(|(hit, count)| count * 2 > typed.len() && accepts(hit.chunk));
-    let scale = |(hit, _): (Ranked, usize)| Ranked {
-        score: hit.score * ceiling * priors.of_chunk(index.chunk(hit.chunk)),
-        ..hit
+    let scale = |(hit, _): (Ranked, usize)| {
+        let prior = priors.of_chunk(index.chunk(hit.chunk), Lengths::default());
+        Ranked { score: hit.score * ceiling * (prior * PRIOR_EFFECT).exp(), ..hit }
     };
-    hits.extend(variety::pick(index, most_words.map(scale).collect(), top - hits.len(), true));
+    hits.extend(order::best(index, most_words.map(scale).collect(), top - hits.len()));
 }
 
 /// The terms that may be meant by `word`, each with how close it is, from 0 to 1.

@@ -12,7 +12,6 @@ const SIGNATURE_WEIGHT: f32 = 0.5;
 const DOC_WEIGHT: f32 = 0.5;
 const FILE_SATURATION: f32 = 3.0;
 const FILE_LENGTH_EFFECT: f32 = 0.5;
-const FOLDER_WEIGHT: f32 = 0.4;
 
 pub(super) struct Keywords {
     /// By chunk id.
@@ -27,6 +26,10 @@ pub(super) struct Keywords {
 pub(super) struct ChunkMatch {
     pub text: f32,
     pub name: NameMatch,
+    /// The share of the query that it has anywhere, with rare words counting more.
+    pub coverage: f32,
+    /// The same for its signature.
+    pub in_signature: f32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -57,18 +60,13 @@ impl NameMatch {
     }
 }
 
-impl FileMatch {
-    pub fn path(&self, name_words: u32) -> f32 {
-        self.name.strength(name_words) + FOLDER_WEIGHT * self.folders
-    }
-}
-
 /// One concept's occurrences in a chunk or a file, over all its terms.
 #[derive(Clone, Copy, Default)]
 struct Tally {
     frequency: f32,
     name: f32,
     owner: f32,
+    signature: f32,
     /// The best share among the terms that it has.
     share: f32,
 }
@@ -131,6 +129,7 @@ impl Keywords {
                     };
                     tally.name = tally.name.max(share * f32::from(found.name));
                     tally.owner = tally.owner.max(share * f32::from(found.owner));
+                    tally.signature = tally.signature.max(share * f32::from(found.signature > 0));
                 }
             }
             if in_files.used.is_empty() {
@@ -138,13 +137,17 @@ impl Keywords {
             }
             let (rarity, file_rarity) = (in_chunks.rarity(), in_files.rarity());
             let rarity = rarity * concept.weight;
-            total_rarity += if concept.is_word { rarity } else { 0.0 };
+            let word_rarity = if concept.is_word { rarity } else { 0.0 };
+            total_rarity += word_rarity;
             known_words += usize::from(concept.is_word);
             for (at, tally) in in_chunks.drain() {
                 let frequency =
                     tally.frequency + NAME_WEIGHT * tally.name + OWNER_WEIGHT * tally.owner;
-                chunk_matches[at].text += rarity * saturate(frequency, SATURATION);
-                chunk_matches[at].name.add(concept, tally.name, rarity, lengths[at].name);
+                let found = &mut chunk_matches[at];
+                found.text += rarity * saturate(frequency, SATURATION);
+                found.name.add(concept, tally.name, rarity, lengths[at].name);
+                found.coverage += word_rarity * tally.share;
+                found.in_signature += word_rarity * tally.signature;
             }
             for (at, tally) in in_files.drain() {
                 let relative_length = files[at].words as f32 / mean_file;
@@ -161,6 +164,8 @@ impl Keywords {
         let best_file = file_matches.iter().fold(f32::MIN_POSITIVE, |best, m| best.max(m.text));
         for found in &mut chunk_matches {
             found.text /= best_chunk;
+            found.coverage /= total_rarity;
+            found.in_signature /= total_rarity;
             found.name.of_query = (found.name.of_query / total_rarity).min(1.0);
         }
         for found in &mut file_matches {

@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 const CHUNKS_PER_FILE: usize = 3;
 /// How far below the best cosine a text counts for nothing.
 const SPREAD: f32 = 0.4;
-const BODY_SHARE: f32 = 0.5;
-const FILE_CARD_SHARE: f32 = 0.5;
+const BODY_SHARE: f32 = 0.8;
 
 pub(super) struct Meaning<'a> {
     index: &'a Index,
@@ -49,10 +48,7 @@ impl<'a> Meaning<'a> {
 
     pub fn of_file(&self, file: FileId) -> f32 {
         let nearest = self.nearest_in_file.get(&file).into_iter().flatten().take(CHUNKS_PER_FILE);
-        let chunks =
-            nearest.map(|&cosine| self.closeness(cosine)).sum::<f32>() / CHUNKS_PER_FILE as f32;
-        let card = self.of_chunk(self.index.file(file).chunk(0).id).unwrap_or(chunks);
-        chunks + FILE_CARD_SHARE * (card - chunks)
+        nearest.map(|&cosine| self.closeness(cosine)).sum::<f32>() / CHUNKS_PER_FILE as f32
     }
 
     fn closeness(&self, cosine: f32) -> f32 {

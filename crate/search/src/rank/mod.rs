@@ -1,16 +1,18 @@
 //! Orders chunks by how well they answer some words. `docs/ranking.md` gives the method.
 //!
-//! Keywords and vectors each name candidates. Every [`Signal`] then adds to or scales a candidate's
-//! score, and hits are picked from the top with some variety across files.
+//! Keywords and vectors each name candidates. The [`Signal`]s then give two chances, that a chunk
+//! is the one that is wanted and that its file is, and the query's [`Intent`] blends them.
 
+mod candidates;
+mod evidence;
 mod fallback;
+mod intent;
 mod keywords;
 mod meaning;
+mod order;
 mod priors;
-mod score;
 mod signal;
 mod symbols;
-mod variety;
 mod words;
 
 use dowse_index::{ChunkId, ChunkView, Index, TextKind};
@@ -20,9 +22,11 @@ pub use signal::{Reason, Signal};
 pub use words::Words;
 
 use crate::Using;
+use evidence::Evidence;
+use intent::Intent;
 use keywords::Keywords;
 use meaning::Meaning;
-use score::Scorer;
+use priors::Priors;
 
 /// If keywords and vectors fill less of the list than this, parts of words are tried.
 const FALLBACK_BELOW: f32 = 0.4;
@@ -51,6 +55,7 @@ pub struct Ranking {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ranked {
     pub chunk: ChunkId,
+    /// Between 0 and 1.
     pub score: f32,
     /// The strongest first.
     pub reasons: Vec<Reason>,
@@ -62,9 +67,10 @@ pub fn rank(index: &Index, request: &Request) -> Ranking {
 
 /// Like [`rank`] with some signals switched off, to measure what each is worth.
 pub fn rank_without(index: &Index, request: &Request, off: &[Signal]) -> Ranking {
+    let is_on = |signal: Signal| !off.contains(&signal);
     let accepts = |id: ChunkId| request.filter.is_none_or(|filter| filter(index.chunk(id)));
     let count = request.top.max(CANDIDATES);
-    let mut words = Words::new(index, request.text, !off.contains(&Signal::WordForms));
+    let mut words = Words::new(index, request.text, is_on(Signal::WordForms));
     let keywords = (request.using != Using::Vector).then(|| Keywords::new(index, &words));
     let vector = request.vector.filter(|v| request.using != Using::Keyword && index.can_compare(v));
     let filter = request.filter.map(|_| &accepts as &dyn Fn(ChunkId) -> bool);
@@ -72,13 +78,17 @@ pub fn rank_without(index: &Index, request: &Request, off: &[Signal]) -> Ranking
     let mut named =
         if keywords.is_some() { symbols::named(index, request.text) } else { Vec::new() };
     named.retain(|named| accepts(named.chunk));
+    let intent =
+        if is_on(Signal::Intent) { Intent::of(request.text, &named) } else { Intent::Topic };
 
-    let scorer = Scorer { index, words: &words, keywords, meaning, named: &named, off };
-    let scored = scorer.score(count, accepts);
-    let mut hits = variety::pick(index, scored, request.top, !off.contains(&Signal::Variety));
+    let priors = Priors::new(&words, intent);
+    let evidence = Evidence { index, keywords, meaning, named: &named, priors, off };
+    let candidates = candidates::gather(&evidence, count, accepts);
+    let file_share = if is_on(Signal::Variety) { intent.file_share() } else { 0.0 };
+    let mut hits = order::blend(&evidence, &candidates, file_share, request.top);
     symbols::ensure(&mut hits, &named, request.top);
     if request.using != Using::Vector && (hits.len() as f32) < request.top as f32 * FALLBACK_BELOW {
-        fallback::extend(index, &mut words, &mut hits, request.top, accepts);
+        fallback::extend(index, &mut words, &evidence.priors, &mut hits, request.top, accepts);
     }
     Ranking { hits, words }
 }
@@ -97,5 +107,5 @@ pub fn similar(index: &Index, chunk: ChunkId, top: usize, filter: Option<ChunkFi
         index.vector(chunk, TextKind::Body).or_else(|| index.vector(chunk, TextKind::Card));
     let (vector, using) = (vector.as_ref(), Using::Hybrid);
     let request = Request { text, vector, using, top, filter: Some(&is_other) };
-    rank_without(index, &request, &[Signal::File, Signal::Path])
+    rank_without(index, &request, &[Signal::File, Signal::FileMeaning, Signal::Variety])
 }

@@ -6,7 +6,7 @@ use dowse_types::FileRole;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Signal {
-    /// BM25 over the chunk's name, signature, doc and body.
+    /// BM25 over the chunk's name, signature, doc and body, and how much of the query they cover.
     Text,
     /// How much of the chunk's name the query spells out.
     Name,
@@ -22,11 +22,11 @@ pub enum Signal {
     Meaning,
     /// The same for the file's card and its nearest chunks.
     FileMeaning,
-    /// How much of the project depends on the symbol.
-    Importance,
     /// Definitions over other code, and the product's own code over tests and the like.
     Priors,
-    /// Less for each further hit from one file.
+    /// Whether the query names a symbol, describes what one function does, or gives a topic.
+    Intent,
+    /// The chance of each file, given to its best chunk alone.
     Variety,
 }
 
@@ -40,8 +40,8 @@ impl Signal {
         Self::Path,
         Self::Meaning,
         Self::FileMeaning,
-        Self::Importance,
         Self::Priors,
+        Self::Intent,
         Self::Variety,
     ];
 }
@@ -70,7 +70,7 @@ impl fmt::Display for Reason {
             Self::Signal(Signal::Path) => "its path matches",
             Self::Signal(Signal::Meaning) => "close in meaning",
             Self::Signal(Signal::FileMeaning) => "its file is close in meaning",
-            Self::Signal(Signal::Importance) => "much depends on it",
+            Self::Signal(Signal::Intent) => "the kind of code asked for",
             Self::Signal(Signal::Priors) | Self::Lowered(FileRole::Source) => {
                 "the project's own code"
             }

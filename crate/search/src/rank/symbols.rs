@@ -9,6 +9,8 @@ use super::{Ranked, Reason, Signal};
 const MAX_NAMES: usize = 16;
 /// Of the definitions of a name as common as `new`, only the likeliest count.
 const MAX_DEFINITIONS: usize = 50;
+/// A name among other words is more often the setting of a question than its answer.
+const MENTIONED: f32 = 0.1;
 
 pub(super) struct Named {
     pub chunk: ChunkId,
@@ -28,7 +30,7 @@ pub(super) fn named(index: &Index, query: &str) -> Vec<Named> {
             [format!("`{word}"), format!("{word}(")].iter().any(|mark| query.contains(mark));
         written.len() == 1 || is_marked || looks_like_code(word, *at == 0)
     });
-    let weight = if written.len() == 1 { 1.0 } else { 0.3 };
+    let weight = if written.len() == 1 { 1.0 } else { MENTIONED };
     names.take(MAX_NAMES).flat_map(|(_, name)| definitions(index, name, weight)).collect()
 }
 

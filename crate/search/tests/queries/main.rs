@@ -9,5 +9,6 @@ mod patterns;
 mod places;
 mod project;
 mod properties;
+mod ranking;
 mod tools;
 mod uploads;
