@@ -1,6 +1,6 @@
 //! The languages, as their folders describe them, and which of them a file is written in.
 //!
-//! `docs/languages.md` describes each key of `language.toml`.
+//! `docs/adding-a-language.md` describes each key of `language.toml`.
 
 use std::{
     collections::BTreeMap,

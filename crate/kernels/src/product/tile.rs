@@ -15,6 +15,7 @@ pub(super) unsafe trait Register: Copy {}
 ///
 /// A register of sums begins as `splat(start(block, row))`. `step(sums, inputs, weights)` adds the
 /// products of four inputs to it, and after the block `finish(total, sums)` adds it to the total.
+#[cfg(any(not(target_arch = "wasm32"), feature = "relaxed-simd"))]
 #[inline(always)]
 pub(super) fn multiply<R: Register, const WIDTH: usize>(
     (rows, weights, totals): (&[RowBlock], &[WeightBlock], &mut Sums),

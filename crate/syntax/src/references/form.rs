@@ -23,7 +23,7 @@ pub(super) struct Application {
     pub options: Vec<(Key, Form)>,
 }
 
-/// `docs/call-graph.md` describes each of these.
+/// `docs/adding-a-language.md` lists these by what they are for.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Operation {

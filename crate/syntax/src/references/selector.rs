@@ -1,4 +1,4 @@
-//! Paths from one node to others, such as `parameters/*[!=self]`. See `docs/call-graph.md`.
+//! Paths from one node to others, such as `parameters/*[!=self]`. See `docs/adding-a-language.md`.
 
 use super::tree::{FlatTree, NodeId};
 
