@@ -149,3 +149,15 @@ test("a loop of links ends, and loose files are one project", async ({ dowse, fo
   await indexKeywords(dowse, join(path, "README.md"), join(path, "billing"));
   expect(await indexedPaths(dowse)).toEqual(["README.md", "billing/invoice.py"]);
 });
+
+test("a folder whose handle the browser holds back is indexed all the same", async ({
+  dowse,
+  site,
+  folder,
+}) => {
+  withoutModel(site);
+  await dowse.page.evaluate("DataTransferItem.prototype.getAsFileSystemHandle = () => new Promise(() => {}), 0");
+  await indexKeywords(dowse, folder("shop", SMALL));
+  expect(await indexedPaths(dowse)).toEqual(Object.keys(SMALL).sort());
+  expect(await dowse.engine(({ folderAccess }) => folderAccess.value)).toBe("none");
+});

@@ -13,7 +13,7 @@ import {
 } from "./offline/registration";
 import { type FolderOffer, NEWS_CHANNEL, type News, type Offer } from "./protocol";
 import { problems, question, report, state, withdraw } from "./state";
-import type { Engine, QueryClient, Records } from "./types";
+import type { EmbedderChoice, Engine, QueryClient, Records } from "./types";
 
 const persistence = signal<Engine["persistence"]["value"]>("unknown");
 const openId = computed(() => state.project.value?.id);
@@ -61,7 +61,7 @@ export const engine: Engine = {
   }),
   addOnnxModel: (files) => {
     const list = [...files];
-    return call((service) => service.addOnnxModel(list));
+    return call<EmbedderChoice>((service) => service.addOnnxModel(list));
   },
   provideRemoteEmbedder,
   addSummaries: (summaries) => call((service) => service.addSummaries(summaries)),
@@ -77,17 +77,17 @@ function add(pending: Offer | Promise<Offer | null>): Promise<void> {
     const offer = await pending;
     if (!offer) return;
     given = offer.kind === "folder" ? offer : null;
-    await call((service) => service.add(...parts(offer)));
+    await send(offer);
     await findFolder(false);
   };
   return attempt(run());
 }
 
 /** Comlink passes an object by reference only if it is an argument of its own. */
-function parts(offer: Offer) {
-  if (offer.kind !== "folder") return [offer] as const;
+function send(offer: Offer): Promise<void> {
+  if (offer.kind !== "folder") return call((service) => service.add(offer));
   const { folder, ...rest } = offer;
-  return [rest, proxy(folder)] as const;
+  return call((service) => service.add(rest, proxy(folder)));
 }
 
 async function pickFolder(): Promise<Offer | null> {

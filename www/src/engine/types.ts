@@ -1,6 +1,6 @@
 /** What the page may ask of the engine. Types of the index and of search come from Rust. */
 import type { ReadonlySignal } from "@preact/signals";
-import type { ChunkMode, IndexStatus, Queries, SymbolChange } from "./wasm/engine/module";
+import type { ChunkMode, IndexStatus, Queries, Ready, SymbolChange } from "./wasm/engine/module";
 
 export interface Engine {
   /** False until the stored projects are listed and the last one is opened. */
@@ -81,7 +81,7 @@ export interface Engine {
   records<T>(projectId: string, collection: string): Records<T>;
 }
 
-export type Ready = "none" | "keyword" | "semantic";
+export type { Ready };
 
 export interface Project {
   id: string;

@@ -27,7 +27,7 @@ export function applyFileRules(): void {
 /** Safari forgets an input that nothing refers to while its picker is open. */
 let input: HTMLInputElement;
 
-function showFileInput(options: Partial<HTMLInputElement>): void {
+function showFileInput(options: { webkitdirectory: true } | { multiple: true }): void {
   input = Object.assign(document.createElement("input"), { type: "file", ...options });
   input.addEventListener("change", () => void engine.addFiles([...(input.files ?? [])]));
   input.click();

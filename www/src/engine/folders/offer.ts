@@ -1,8 +1,11 @@
 /** Tells what a drop or an input holds. */
+import { unlessAborted } from "../concurrency";
 import { failure } from "../failure";
 import type { FolderOffer, Offer } from "../protocol";
 import { Folder, type FolderItem, type Item } from "./folder";
 import { itemOfEntry, itemOfHandle, itemsOfFiles } from "./items";
+
+const HANDLE_PATIENCE_MS = 1500;
 
 export async function offerOfDrop(transfer: DataTransfer): Promise<Offer> {
   // The browser empties `transfer` at the first `await`.
@@ -10,12 +13,19 @@ export async function offerOfDrop(transfer: DataTransfer): Promise<Offer> {
   const entries = dropped.map((item) => item.webkitGetAsEntry());
   const files = [...transfer.files];
   const wantsHandle = entries.length === 1 && entries[0]?.isDirectory;
-  const handle = wantsHandle ? dropped[0]?.getAsFileSystemHandle?.().catch(() => null) : null;
+  const handle = wantsHandle && dropped[0] ? handleOf(dropped[0]) : null;
 
   if (entries.every((entry) => entry !== null)) {
-    return offerOf(entries.map(itemOfEntry), (await handle) as FileSystemDirectoryHandle | null);
+    return offerOf(entries.map(itemOfEntry), await handle);
   }
   return offerOfFiles(files);
+}
+
+/** For a folder that it deems sensitive, such as one in ~/.cache, Chromium asks the user first. */
+function handleOf(item: DataTransferItem): Promise<FileSystemDirectoryHandle | null> {
+  const handle = item.getAsFileSystemHandle?.() ?? Promise.resolve(null);
+  const soon = unlessAborted(handle, AbortSignal.timeout(HANDLE_PATIENCE_MS));
+  return soon.catch(() => null) as Promise<FileSystemDirectoryHandle | null>;
 }
 
 export async function offerOfFiles(files: File[]): Promise<Offer> {
