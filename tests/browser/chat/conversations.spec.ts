@@ -27,7 +27,7 @@ test("every request fits the budget, and no stale thinking is replayed", async (
 }) => {
   const budget = 5000;
   await chat.configure(endpointOf(standIn, "anthropic"), budget);
-  const text = "The keeper winds the gears. ".repeat(70);
+  const text = "The keeper winds the gears. ".repeat(100);
   standIn.reply({ reasoning: "Read it.", ...call("read", { target: "NOTES.md", budget: 90_000 }) });
   standIn.otherwise = () => ({ reasoning: "Think.", text });
   for (const number of [1, 2, 3, 4]) await chat.ask(`What does keeper ${number} do at dusk?`);

@@ -60,14 +60,8 @@ export class KeptFolder {
     if (this.#closed || this.#observer || typeof FileSystemObserver === "undefined") return true;
     const observer = new FileSystemObserver((all) => all.forEach((one) => this.#notice(one)));
     this.#observer = observer;
-    try {
-      await observer.observe(this.#handle, { recursive: true });
-      if (this.#closed) observer.disconnect();
-      else folderAccess.value = "live";
-    } catch {
-      // The system limits how many folders may be watched.
-      this.#observer = undefined;
-    }
+    // The system limits how many folders may be watched.
+    await this.#start(observer).catch(() => (this.#observer = undefined));
     return true;
   }
 
@@ -75,6 +69,16 @@ export class KeptFolder {
     this.#stop();
     this.#closed = true;
     folderAccess.value = "none";
+  }
+
+  /** Chromium's main process can crash if two observers of one folder start at once, in any tabs. */
+  #start(observer: Observer): Promise<void> {
+    return navigator.locks.request("dowse-observer", async () => {
+      if (this.#closed) return;
+      await observer.observe(this.#handle, { recursive: true });
+      if (this.#closed) observer.disconnect();
+      else folderAccess.value = "live";
+    });
   }
 
   #notice({ type, relativePathComponents: path, relativePathMovedFrom: from }: Observation): void {
@@ -89,7 +93,8 @@ export class KeptFolder {
 
   #stop(): void {
     clearTimeout(this.#timer);
-    this.#observer?.disconnect();
+    // One that is still starting is left to finish.
+    if (folderAccess.peek() === "live") this.#observer?.disconnect();
     this.#observer = undefined;
     if (!this.#closed) folderAccess.value = "on-request";
   }

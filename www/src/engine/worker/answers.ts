@@ -55,7 +55,8 @@ export class Answers {
       void this.#context.page.update({ queryNotice: null });
       return vector;
     } catch (error) {
-      void this.#context.page.update({ queryNotice: messageOf(error) });
+      const queryNotice = `These hits come from keywords alone. ${messageOf(error)}`;
+      void this.#context.page.update({ queryNotice });
       return undefined;
     }
   }
