@@ -250,9 +250,10 @@ mod tests {
     #[test]
     fn no_two_languages_share_a_file_name() {
         let mut seen = HashSet::new();
-        for name in LANGUAGES.iter().flat_map(|l| l.endings.iter().chain(&l.file_names)) {
-            assert_eq!(*name, name.to_lowercase());
-            assert!(seen.insert(name), "{name}");
+        let endings = LANGUAGES.iter().flat_map(|l| &l.endings).map(|end| format!("*.{end}"));
+        for name in endings.chain(LANGUAGES.iter().flat_map(|l| l.file_names.clone())) {
+            assert_eq!(name, name.to_lowercase());
+            assert!(seen.insert(name.clone()), "{name}");
         }
     }
 

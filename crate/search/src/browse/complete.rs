@@ -58,12 +58,13 @@ impl<'a> Searcher<'a> {
                 _ => (chunk.name.as_str(), bare),
             };
             let name = name.to_lowercase();
-            let closeness = (name != typed, !name.starts_with(typed), !name.contains(typed));
+            let is_whole = name == typed || name.split_once('.').is_some_and(|n| n.0 == typed);
+            let closeness = (!is_whole, !name.starts_with(typed), !name.contains(typed));
             let importance = Reverse(self.index.importance(chunk.id).to_bits());
             (
                 closeness,
                 chunk.file.order().0,
-                chunk.kind == ChunkKind::Module,
+                matches!(chunk.kind, ChunkKind::Module | ChunkKind::File),
                 importance,
                 name.len(),
             )

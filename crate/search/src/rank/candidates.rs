@@ -2,16 +2,20 @@
 
 use dowse_index::ChunkId;
 
+use super::Words;
 use super::evidence::Evidence;
 
 /// A query of unknown words is nonsense unless some text comes this close to it.
-const RELEVANT_COSINE: f32 = 0.4;
+const RELEVANT_COSINE: f32 = 0.3;
+/// The model finds any jumble of letters close to any other, such as a hash in a test.
+const RELEVANT_COSINE_OF_JUMBLE: f32 = 0.5;
 /// Keywords are cheap to weigh, so they name more candidates than vectors do.
 const BY_KEYWORDS: usize = 3;
 
 /// Ascending, so that a file's chunks come together.
 pub(super) fn gather(
     evidence: &Evidence,
+    words: &Words,
     count: usize,
     accepts: impl Fn(ChunkId) -> bool,
 ) -> Vec<ChunkId> {
@@ -30,7 +34,8 @@ pub(super) fn gather(
     }
     if let Some(meaning) = &evidence.meaning {
         let has_known_words = evidence.keywords.as_ref().is_none_or(|words| words.known >= 0.5);
-        if has_known_words || meaning.best_cosine() >= RELEVANT_COSINE {
+        let least = if words.is_jumble() { RELEVANT_COSINE_OF_JUMBLE } else { RELEVANT_COSINE };
+        if has_known_words || meaning.best_cosine() >= least {
             candidates.extend(meaning.nearest.iter().map(|near| near.chunk));
         }
     }

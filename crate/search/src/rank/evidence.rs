@@ -10,6 +10,9 @@ use super::meaning::Meaning;
 use super::priors::Priors;
 use super::symbols::Named;
 
+/// How much more meaning counts for a query in words that the project does not use.
+const PARAPHRASE: f32 = 8.0;
+
 /// What each signal adds to the log-odds.
 pub(super) type Terms<const N: usize> = [(Signal, f32); N];
 
@@ -96,6 +99,12 @@ impl Evidence<'_> {
     }
 
     fn switched<const N: usize>(&self, terms: Terms<N>) -> Terms<N> {
-        terms.map(|(signal, odds)| (signal, if self.off.contains(&signal) { 0.0 } else { odds }))
+        let unknown = self.keywords.as_ref().map_or(1.0, |keywords| 1.0 - keywords.known);
+        let gain = |signal| match signal {
+            _ if self.off.contains(&signal) => 0.0,
+            Signal::Meaning | Signal::FileMeaning => 1.0 + PARAPHRASE * unknown * unknown,
+            _ => 1.0,
+        };
+        terms.map(|(signal, odds)| (signal, gain(signal) * odds))
     }
 }

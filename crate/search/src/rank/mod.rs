@@ -83,7 +83,7 @@ pub fn rank_without(index: &Index, request: &Request, off: &[Signal]) -> Ranking
 
     let priors = Priors::new(&words, intent);
     let evidence = Evidence { index, keywords, meaning, named: &named, priors, off };
-    let candidates = candidates::gather(&evidence, count, accepts);
+    let candidates = candidates::gather(&evidence, &words, count, accepts);
     let file_share = if is_on(Signal::Variety) { intent.file_share() } else { 0.0 };
     let mut hits = order::blend(&evidence, &candidates, file_share, request.top);
     symbols::ensure(&mut hits, &named, request.top);

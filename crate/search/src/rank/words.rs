@@ -103,6 +103,16 @@ impl Words {
         words(line).filter(is_marked).map(range).collect()
     }
 
+    /// Whether half the words or more could not be spoken.
+    pub(super) fn is_jumble(&self) -> bool {
+        let is_speakable = |word: &&String| {
+            let is_vowel = |c: char| "aeiouy".contains(c) || !c.is_ascii();
+            let is_q_alone = word.matches('q').count() > word.matches("qu").count();
+            word.contains(is_vowel) && !is_q_alone && word.split(is_vowel).all(|run| run.len() <= 4)
+        };
+        self.typed.iter().filter(is_speakable).count() * 2 <= self.typed.len()
+    }
+
     pub(super) fn has(&self, word: &str) -> bool {
         let term = terms::stem(word);
         self.concepts.iter().any(|concept| concept.terms[0].0 == term)

@@ -114,8 +114,8 @@ Disassembly of section .text:
     for (address, first) in [
         ("0x401001", "check:8"),
         ("0x401002", "check"),
-        ("FUN_00401000", "check:7"),
-        ("sub_401000", "check:7"),
+        ("FUN_00401000", "check:6"),
+        ("sub_401000", "check:6"),
     ] {
         assert_eq!(hits(searcher, address), [first, "main:12"]);
         assert_eq!(searcher.search_wants(&request(address)), None);

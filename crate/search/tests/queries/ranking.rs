@@ -172,3 +172,14 @@ fn nonsense_finds_nothing() {
     let index = embedded(&[("a.py", "def greet(): pass\n")], |_| [0.0, 1.0]);
     assert_eq!(ranked(&index, "xqzvt", Some(&Vector::quantize(&[1.0, 0.2])), &[]), []);
 }
+
+#[test]
+fn unknown_words_need_a_close_text_and_a_jumble_a_closer_one() {
+    let index = embedded(&[("a.py", "def lease(): pass\n")], |_| [1.0, 0.0]);
+    let finds = |text, cosine: f32| {
+        let vector = Vector::quantize(&[cosine, (1.0 - cosine * cosine).sqrt()]);
+        !ranked(&index, text, Some(&vector), &[]).is_empty()
+    };
+    assert!(finds("tenancy agreement", 0.4) && !finds("tenancy agreement", 0.2));
+    assert!(finds("zqxjk vwpfh", 0.6) && !finds("zqxjk vwpfh", 0.4));
+}

@@ -4,6 +4,7 @@ mod declaration;
 mod joining;
 mod names;
 mod notes;
+mod repair;
 mod rules;
 mod visibility;
 mod walk;
@@ -11,10 +12,18 @@ mod walk;
 use std::borrow::Cow;
 
 use dowse_types::{References, Source};
-use tree_sitter::{QueryCursor, Range};
+use rustc_hash::FxHashSet;
+use tree_sitter::{QueryCursor, Range, Tree};
 
 use self::rules::Rules;
-use crate::{language::Language, layout::Sketch, limits, references::Extractor};
+use crate::{
+    language::Language,
+    layout::{Piece, Sketch},
+    limits,
+    references::Extractor,
+};
+
+const CONFLICT_MARKERS: [&[u8]; 4] = [b"<<<<<<< ", b"||||||| ", b"=======", b">>>>>>> "];
 
 /// One language's parser and compiled queries.
 pub(crate) struct CodeReader {
@@ -49,9 +58,29 @@ impl CodeReader {
         self.parser.set_included_ranges(ranges).map_err(|_| "its scripts overlap")?;
         let seen = disguised(self.rules.language, source.text());
         let tree = limits::parse(&mut self.parser, &seen)?;
-        let sketch = walk::sketch(&self.rules, &mut self.queries, tree.root_node(), source, &seen);
+        let mut sketch_of = |tree: &Tree, seen: &[u8]| {
+            walk::sketch(&self.rules, &mut self.queries, tree.root_node(), source, seen)
+        };
+        let sketch = sketch_of(&tree, &seen);
+        if ranges.is_empty()
+            && let Some((tree, seen)) =
+                repair::without_broken_stretch(&mut self.parser, &tree, &seen)
+            && let repaired = sketch_of(&tree, &seen)
+            && !names_in(&repaired.pieces).is_subset(&names_in(&sketch.pieces))
+        {
+            return Ok((repaired, self.extractor.extract(&tree, source.text())));
+        }
         Ok((sketch, self.extractor.extract(&tree, source.text())))
     }
+}
+
+fn names_in(pieces: &[Piece]) -> FxHashSet<&str> {
+    let (mut names, mut levels) = (FxHashSet::default(), vec![pieces]);
+    while let Some(level) = levels.pop() {
+        names.extend(level.iter().map(|piece| piece.chunk.qualified_name.as_str()));
+        levels.extend(level.iter().map(|piece| piece.members.as_slice()));
+    }
+    names
 }
 
 /// The text as the grammar sees it. Every byte and line keeps its place.
@@ -60,6 +89,14 @@ fn disguised<'a>(language: &Language, text: &'a str) -> Cow<'a, [u8]> {
     // Some grammars take a form feed for an error, or for indentation.
     for (at, _) in text.match_indices('\x0c') {
         seen.to_mut()[at] = b' ';
+    }
+    // Both sides of an unfinished merge are read as code.
+    if text.contains("\n>>>>>>> ") {
+        let is_marker = |line: &&mut [u8]| CONFLICT_MARKERS.iter().any(|m| line.starts_with(m));
+        seen.to_mut()
+            .split_mut(|&byte| byte == b'\n')
+            .filter(is_marker)
+            .for_each(|line| line.fill(b' '));
     }
     for disguise in &language.disguises {
         let matches = disguise.pattern.regex().captures_iter(text.as_bytes());

@@ -7,8 +7,8 @@ use crate::support::*;
 
 #[test]
 fn a_signature_is_decorators_declaration_doc_and_a_marker() {
-    assert_snapshot!(fixture("fixture.py").text("Cart.total", Signature), @"");
-    assert_snapshot!(fixture("fixture.rs").text("Cart.total", Signature), @"");
+    assert_snapshot!(fixture("fixture.py").text("Cart.total", Signature));
+    assert_snapshot!(fixture("fixture.rs").text("Cart.total", Signature));
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn without_a_doc_the_marker_follows_the_declaration_in_the_language_s_own_syntax
 #[test]
 fn a_class_shows_its_members_signatures_and_none_of_their_bodies() {
     let parsed = fixture("fixture.ts");
-    assert_snapshot!(parsed.text("Cart", Signature), @"");
+    assert_snapshot!(parsed.text("Cart", Signature));
     assert_eq!(parsed.text("Cart", Full), parsed.text("Cart", Signature));
     assert!(parsed.text("Cart.total", Full).contains("return total(this.items)"));
 }

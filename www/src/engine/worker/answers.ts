@@ -55,7 +55,7 @@ export class Answers {
       void this.#context.page.update({ queryNotice: null });
       return vector;
     } catch (error) {
-      const queryNotice = `These hits come from keywords alone. ${messageOf(error)}`;
+      const queryNotice = `The search went by keywords alone. ${messageOf(error)}`;
       void this.#context.page.update({ queryNotice });
       return undefined;
     }
