@@ -131,7 +131,9 @@ export const test = base.extend<{ chat: Chat; standIn: StandIn }, Shared>({
     async ({ browser }, use) => {
       const scratch = mkdtempSync(join(tmpdir(), "dowse-chat-"));
       const site = await new Site().start();
-      const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
+      const context = await browser.newContext({
+        permissions: ["clipboard-read", "clipboard-write"],
+      });
       const dowse = await new Dowse(await context.newPage(), site.url).visit();
       await dowse.index(writeFiles(join(scratch, "shop"), PROJECT));
       await use({ dowse, site });

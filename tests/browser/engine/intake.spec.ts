@@ -156,7 +156,9 @@ test("a folder whose handle the browser holds back is indexed all the same", asy
   folder,
 }) => {
   withoutModel(site);
-  await dowse.page.evaluate("DataTransferItem.prototype.getAsFileSystemHandle = () => new Promise(() => {}), 0");
+  await dowse.page.evaluate(
+    "DataTransferItem.prototype.getAsFileSystemHandle = () => new Promise(() => {}), 0",
+  );
   await indexKeywords(dowse, folder("shop", SMALL));
   expect(await indexedPaths(dowse)).toEqual(Object.keys(SMALL).sort());
   expect(await dowse.engine(({ folderAccess }) => folderAccess.value)).toBe("none");

@@ -208,7 +208,8 @@ impl<'a, 'tree> Walker<'a, 'tree> {
             Some(Role::Chunk(ChunkKind::Constant | ChunkKind::Property | ChunkKind::Import))
                 if !is_declared => {}
             Some(Role::Chunk(_) | Role::Extension) if is_long && self.has_room(node) => {
-                if self.add_definition(node, found, place, scope).is_some() {
+                let is_added = self.add_definition(node, found, place, scope).is_some();
+                if is_added {
                     return;
                 }
             }
@@ -236,11 +237,9 @@ impl<'a, 'tree> Walker<'a, 'tree> {
         scope.wrapped.visibility = outer.visibility.or(found.options.visibility);
         scope.wrapped.join = outer.join.or(found.options.join);
         self.visit_children(node, place, scope);
-        if is_outermost {
-            if scope.opening.take().is_none() {
-                let end = self.notes.end_without_comments(node.byte_range());
-                scope.members.extend_last(self.source.line_of(end.saturating_sub(1)));
-            }
+        if is_outermost && scope.opening.take().is_none() {
+            let end = self.notes.end_without_comments(node.byte_range());
+            scope.members.extend_last(self.source.line_of(end.saturating_sub(1)));
         }
         scope.wrapped = outer;
     }

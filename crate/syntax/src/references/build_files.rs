@@ -87,8 +87,8 @@ fn json(text: &str) -> Option<Value> {
     while let Some(next) = rest.chars().next() {
         let length = if rest.starts_with("//") {
             rest.find('\n').unwrap_or(rest.len())
-        } else if rest.starts_with("/*") {
-            rest[2..].find("*/")? + 4
+        } else if let Some(comment) = rest.strip_prefix("/*") {
+            comment.find("*/")? + 4
         } else if next == '"' {
             let mut is_escaped = false;
             let length = 2 + rest[1..].find(|c| {

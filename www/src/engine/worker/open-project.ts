@@ -1,7 +1,7 @@
 /** A project in memory, and its way to and from the database. */
 import { failure } from "../failure";
 import type { Ready } from "../types";
-import { type IndexStatus, ProjectIndex, type Queries } from "../wasm/engine/module";
+import type { IndexStatus, ProjectIndex, Queries } from "../wasm/engine/module";
 import type { Context } from "./context";
 import { embedderIdOf } from "./embedders";
 import { listRecords, type ProjectRecord } from "./project-record";
