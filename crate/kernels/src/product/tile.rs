@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{COLUMNS, DEPTH, ROWS, RowBlock, Sums, WeightBlock};
+use super::{COLUMNS, DEPTH, ROWS, Sums, WeightBlock};
 
 /// A vector register.
 ///
@@ -18,8 +18,8 @@ pub(super) unsafe trait Register: Copy {}
 #[cfg(any(not(target_arch = "wasm32"), feature = "relaxed-simd"))]
 #[inline(always)]
 pub(super) fn multiply<R: Register, const WIDTH: usize>(
-    (rows, weights, totals): (&[RowBlock], &[WeightBlock], &mut Sums),
-    start: impl Fn(&RowBlock, usize) -> i32,
+    (rows, weights, totals): (&[super::RowBlock], &[WeightBlock], &mut Sums),
+    start: impl Fn(&super::RowBlock, usize) -> i32,
     splat: impl Fn(i32) -> R,
     step: impl Fn(R, R, R) -> R,
     finish: impl Fn(R, R) -> R,

@@ -11,15 +11,13 @@ use super::{DEPTH, Multiply, ROWS, RowBlock, Sums, WeightBlock};
 unsafe impl Register for v128 {}
 
 pub(super) fn candidates() -> Vec<(&'static str, bool, Multiply)> {
-    let mut candidates: Vec<(_, _, Multiply)> = Vec::new();
-    #[cfg(feature = "relaxed-simd")]
-    {
-        candidates.push(("relaxed-quads", true, relaxed_quads));
-        let place = if adds_pairs_first() { 0 } else { 1 };
-        candidates.insert(place, ("relaxed-pairs", true, relaxed_pairs));
-    }
-    candidates.push(("simd128", true, simd128));
-    candidates
+    vec![
+        #[cfg(feature = "relaxed-simd")]
+        ("relaxed-quads", !adds_pairs_first(), relaxed_quads),
+        #[cfg(feature = "relaxed-simd")]
+        ("relaxed-pairs", true, relaxed_pairs),
+        ("simd128", true, simd128),
+    ]
 }
 
 /// Whether the processor lacks an instruction that sums four products. The browser then goes
