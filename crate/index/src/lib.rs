@@ -33,7 +33,7 @@ pub use key::Key;
 pub use notes::Note;
 pub use status::{IndexStatus, Ready};
 pub use store::{Blob, Commit, FORMAT_VERSION, Imported, is_export};
-pub use vectors::{Similarity, TextBatch, TextKind};
+pub use vectors::{Mask, Similarity, TextBatch, TextKind};
 
 /// One project's index, in memory.
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dowse_index::{ChunkView, File, FileId};
-use dowse_types::{FileRole, Lines, Source};
+use dowse_types::{FileRole, Source};
 
 use crate::{Result, Searcher, SymbolInfo, shortened, text::first_sentence};
 
@@ -35,8 +35,6 @@ impl FileExt for File {
 }
 
 pub(crate) trait ChunkExt<'a>: Copy {
-    /// Its lines, or if it is a part of a split definition, those of the whole.
-    fn extent(self) -> Lines;
     fn is_first_part(self) -> bool;
     fn first_part(self) -> ChunkView<'a>;
     /// The part of the same definition that holds `line`.
@@ -50,10 +48,6 @@ pub(crate) trait ChunkExt<'a>: Copy {
 }
 
 impl<'a> ChunkExt<'a> for ChunkView<'a> {
-    fn extent(self) -> Lines {
-        self.part.map_or(self.lines, |part| part.whole)
-    }
-
     fn is_first_part(self) -> bool {
         self.part.is_none_or(|part| part.number == 1)
     }

@@ -59,7 +59,7 @@ test("what cannot be indexed is named, and the open project stays", async ({
     await importUrl("index.html");
     await dowse.expectProblem(/it is a web page/);
     await importUrl("gone.dowse");
-    await dowse.expectProblem(/status 404/);
+    await dowse.expectProblem(/gone\.dowse.*status 404/);
     await importUrl("shop.dowse");
     expect(await indexedPaths(dowse)).toEqual(Object.keys(SMALL).sort());
   });

@@ -32,8 +32,10 @@ test("a bad download is named and never kept, and keywords work without the mode
 }) => {
   const resume = () => dowse.settle(() => dowse.engine((engine) => engine.resume()));
   let mend = site.intercept(/downloads\/parser/, portal);
+  const mendModel = site.intercept(/downloads\/model/, portal);
   await dowse.settle(() => dowse.drop(folder("shop", SMALL)));
   await dowse.expectProblem(/parser-web.*a web page instead/);
+  mendModel();
   mend();
 
   for (const [fault, message] of [

@@ -79,7 +79,10 @@ test("a real project is dropped, searched, reopened offline and asked about", as
     provider.otherwise = () => ({ text: "It accepts comments and trailing commas.", stop: "wait" });
     await askProvider(dowse, provider, "What does parse_settings accept?");
     await expect(answer).toContainText("comments and trailing commas");
-    await expect(dowse.page.getByTestId("turn")).toContainText("settings.rs");
+    await dowse.page.getByText("Searched the code").click();
+    await expect(dowse.page.getByTestId("step").getByRole("link").first()).toContainText(
+      "settings.rs",
+    );
     const { text, headers } = provider.requests.at(-1)!;
     expect(text).toContain("pub fn parse_settings");
     expect(headers.authorization).toBe(`Bearer ${provider.key}`);

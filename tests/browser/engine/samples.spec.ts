@@ -54,7 +54,7 @@ for (const format of new Set(["format-1", ...later])) {
       await page.getByRole("button", { name: /^How is the total computed/ }).click();
       await expect(page.getByTestId("answer").getByRole("link")).toHaveText("billing/invoice.py:3");
       await page.getByTestId("open-settings").click();
-      await expect(page.getByTestId("model")).toHaveValue("stand-in-model");
+      await expect(page.getByTestId("model")).toHaveValue("deepseek-v4-stand-in");
       await page.keyboard.press("Escape");
     });
 

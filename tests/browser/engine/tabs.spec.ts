@@ -15,7 +15,7 @@ test("one tab writes, the other follows and takes over", async ({
   await second.until(({ readOnly }) => readOnly.value);
   await second.expectFirstHit("total_price", "billing/invoice.py");
   const { held } = await second.page.evaluate(() => navigator.locks.query());
-  expect(held).toHaveLength(1);
+  expect(held!.filter(({ name }) => name!.startsWith("dowse-project"))).toHaveLength(1);
 
   await test.step("the follower sees the writer's refresh", async () => {
     await first.drop(folder("shop", { "refund.py": "def give_refund():\n    pass\n" }));

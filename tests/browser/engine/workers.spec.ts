@@ -58,12 +58,12 @@ test("a worker that traps, hangs or runs out of memory costs only its file", asy
   folder,
 }) => {
   withoutModel(site);
-  patchWorker(site, "pool", sabotageParser);
-  patchWorker(site, "engine", hurryWatchdog);
   await dowse.page.evaluate(
     async () => void (await (await navigator.serviceWorker.ready).unregister()),
   );
   await dowse.page.goto("about:blank");
+  patchWorker(site, "pool", sabotageParser);
+  patchWorker(site, "engine", hurryWatchdog);
   await dowse.visit();
 
   const code = (name: string) => `def ${name}_survivor():\n    pass\n`;

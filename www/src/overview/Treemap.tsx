@@ -10,6 +10,7 @@ import { useSize } from "../ui/useSize";
 import { layOutTiles, lightTiles, type Tile } from "./tiles";
 import "./treemap.css";
 
+const BRIGHT_RANKS = 5;
 const LABEL_ROOM = { width: 44, height: 22 };
 
 /** Folders and files by size and language. A click zooms into a folder, or opens a file. */
@@ -86,7 +87,7 @@ function Light({ tile, rank, hit }: { tile: Tile; rank: number; hit: Hit | undef
   if (!hit) return null;
   return (
     <div
-      class="tile light"
+      class={rank <= BRIGHT_RANKS ? "tile light" : "tile light faint"}
       style={placeOf(tile)}
       data-lit-path={hit.path}
       aria-hidden="true"

@@ -20,6 +20,8 @@ export function SearchBox() {
     const isIdle = document.activeElement?.matches("body, main") ?? true;
     if (isIdle && matchMedia("(pointer: fine)").matches) focusSearch();
   }, [projectId.value]);
+  // A paste leaves the box scrolled to its last line.
+  useEffect(() => document.getElementById(SEARCH_BOX_ID)?.scrollTo(0, 0), [lines]);
 
   return (
     <search class="search-box row">

@@ -166,10 +166,10 @@ impl Session {
     }
 
     fn hand_out_texts(&mut self, model: &Arc<Model>) -> Result<()> {
+        let mask = matches!(**model, Model::Remote(_)).then_some(mask_secrets as _);
         while self.model_trouble().is_none()
             && self.background.running < model.batches_at_once()
-            && let Some(batch) =
-                self.index.take_texts(Model::BATCH_TEXTS, |text| mask_secrets(text).into_owned())?
+            && let Some(batch) = self.index.take_texts(Model::BATCH_TEXTS, mask)?
         {
             let model = Arc::clone(model);
             self.background.embed(batch, move |texts| model.embed(texts));

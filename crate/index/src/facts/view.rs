@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use dowse_types::{Chunk, FileRole, Outline, Skipped, Source};
+use dowse_types::{Chunk, FileRole, Lines, Outline, Skipped, Source};
 
 use super::catalog::{Catalog, Content};
 use super::segment::{Digest, FileRecord, Segment};
@@ -197,6 +197,11 @@ impl File {
 }
 
 impl<'a> ChunkView<'a> {
+    /// Its lines, or if it is a part of a split definition, those of the whole.
+    pub fn extent(&self) -> Lines {
+        self.part.map_or(self.lines, |part| part.whole)
+    }
+
     /// The enclosing chunk; `None` only for the file's own.
     pub fn owner(&self) -> Option<ChunkView<'a>> {
         self.chunk.parent.map(|at| self.file.chunk(at as usize))

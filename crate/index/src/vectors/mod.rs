@@ -16,7 +16,7 @@ pub(crate) use neighbours::Neighbours;
 pub(crate) use set::VectorSet;
 pub(crate) use table::Table;
 use texts::{Backlog, Text};
-pub use texts::{TextBatch, TextKind};
+pub use texts::{Mask, TextBatch, TextKind};
 
 use crate::{Index, Key};
 

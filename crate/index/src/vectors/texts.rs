@@ -1,6 +1,9 @@
 //! Which texts get a vector, and in which order.
 
+use std::borrow::Cow;
+
 use dowse_types::{ChunkKind, ChunkMode, EmbedderId, FileRole, Lines, Vector, words};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Table;
@@ -9,6 +12,9 @@ use crate::{ChunkId, ChunkView, Error, FileId, Index, Key, Result};
 
 /// More words than a model reads.
 const BODY_WORDS: usize = 200;
+
+/// Hides the secrets in code.
+pub type Mask = fn(&str) -> Cow<'_, str>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TextKind {
@@ -47,12 +53,8 @@ impl Index {
     /// Up to `limit` texts that have no vector and are not being embedded, the most important
     /// first. `None` if there are none, or while files are still to be read.
     ///
-    /// `prepare` changes code before it becomes a text, which lets secrets be masked.
-    pub fn take_texts(
-        &mut self,
-        limit: usize,
-        prepare: impl Fn(&str) -> String,
-    ) -> Result<Option<TextBatch>> {
+    /// Texts that leave this machine need a `mask`.
+    pub fn take_texts(&mut self, limit: usize, mask: Option<Mask>) -> Result<Option<TextBatch>> {
         if !self.facts.is_complete() {
             return Ok(None);
         }
@@ -66,14 +68,20 @@ impl Index {
         for Text { key, chunk, kind } in taken {
             let chunk = self.chunk(chunk);
             let text = match kind {
-                TextKind::Card => prepare(&self.card(chunk.id)),
+                TextKind::Card => match mask {
+                    Some(mask) => self.masked_card(chunk, mask)?,
+                    None => self.card(chunk.id).into_owned(),
+                },
                 TextKind::Body => {
                     let file = chunk.file;
                     own_lines.take_if(|(id, _)| *id != file.id);
                     let (_, own) =
                         own_lines.get_or_insert_with(|| (file.id, file.outline().own_lines()));
                     let code = own_text(&*self.source(file.id)?, &own[chunk.at]);
-                    body_text(&chunk.qualified_name, &prepare(&code))
+                    body_text(
+                        &chunk.qualified_name,
+                        &mask.map_or(Cow::from(&code), |mask| mask(&code)),
+                    )
                 }
             };
             texts.push((key, text));
@@ -126,6 +134,22 @@ impl Index {
             self.vectors.in_flight.remove(key);
         }
         self.vectors.backlog.take();
+    }
+
+    /// A card has the words of a secret without its shape, so the code has to tell which they are.
+    fn masked_card(&self, chunk: ChunkView, mask: Mask) -> Result<String> {
+        let source = self.source(chunk.file.id)?;
+        let is_file = chunk.kind == ChunkKind::File;
+        let code = if is_file { source.text() } else { source.lines(chunk.extent()) };
+        let (card, masked) = (mask(&self.card(chunk.id)).into_owned(), mask(code));
+        if masked == code {
+            return Ok(card);
+        }
+        let words_of = |text| words::words(text).map(str::to_lowercase).collect::<FxHashSet<_>>();
+        let secret = &words_of(code) - &words_of(&masked);
+        let is_harmless =
+            |word: &&str| words::words(word).all(|w| !secret.contains(&w.to_lowercase()));
+        Ok(card.split(' ').filter(is_harmless).collect::<Vec<_>>().join(" "))
     }
 
     pub(crate) fn backlog(&self) -> &Backlog {

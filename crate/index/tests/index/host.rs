@@ -88,7 +88,7 @@ pub struct Work {
 pub fn embed(index: &mut Index, batches: usize) -> usize {
     let mut count = 0;
     for _ in 0..batches {
-        let Some(batch) = index.take_texts(4, str::to_owned).unwrap() else { break };
+        let Some(batch) = index.take_texts(4, None).unwrap() else { break };
         let vectors: Vec<Vector> = batch.texts.iter().map(|text| vector_of(text)).collect();
         index.add_vectors(&batch.embedder, &batch.keys, &vectors).unwrap();
         count += vectors.len();

@@ -31,7 +31,7 @@ fn a_change_of_mode_says_what_is_to_do_and_does_only_that() {
 fn vectors_of_two_embedders_never_mix() {
     let mut index = parsed(&shop());
     embed(&mut index, 1);
-    let late = index.take_texts(1, str::to_owned).unwrap().unwrap();
+    let late = index.take_texts(1, None).unwrap().unwrap();
     index.set_embedder(EmbedderId::remote("other"));
     index.add_vectors(&late.embedder, &late.keys, &[vector_of("late")]).unwrap();
     assert_eq!(index.status().embedded, 0);
@@ -46,7 +46,7 @@ fn vectors_of_two_embedders_never_mix() {
 fn vectors_of_another_length_or_number_are_refused() {
     let mut index = parsed(&shop());
     embed(&mut index, 1);
-    let batch = index.take_texts(1, str::to_owned).unwrap().unwrap();
+    let batch = index.take_texts(1, None).unwrap().unwrap();
     for vectors in [vec![], vec![Vector::quantize(&[])], vec![Vector::quantize(&[1.0, 2.0])]] {
         let added = index.add_vectors(&batch.embedder, &batch.keys, &vectors);
         assert!(matches!(added, Err(Error::BadVectors(_))), "{added:?}");
@@ -56,8 +56,8 @@ fn vectors_of_another_length_or_number_are_refused() {
 #[test]
 fn a_text_is_handed_out_once_unless_it_is_released() {
     let mut index = parsed(&shop());
-    let all = index.take_texts(usize::MAX, str::to_owned).unwrap().unwrap();
-    assert!(index.take_texts(1, str::to_owned).unwrap().is_none());
+    let all = index.take_texts(usize::MAX, None).unwrap().unwrap();
+    assert!(index.take_texts(1, None).unwrap().is_none());
     index.release_texts(&all.keys);
     assert_eq!(embed(&mut index, usize::MAX), all.keys.len());
 }
@@ -68,7 +68,7 @@ fn what_is_called_is_embedded_before_what_is_not() {
     let [called, unused] = ["price", "discount"].map(|name| index.named(name)[0]);
     while index.vector(called, TextKind::Card).is_none() {
         assert_eq!(index.vector(unused, TextKind::Card), None);
-        let batch = index.take_texts(1, str::to_owned).unwrap().unwrap();
+        let batch = index.take_texts(1, None).unwrap().unwrap();
         index.add_vectors(&batch.embedder, &batch.keys, &[vector_of("any")]).unwrap();
     }
 }

@@ -4,7 +4,7 @@ use dowse_index::ChunkView;
 use dowse_types::Lines;
 
 use super::sheet::{Relation, Sheet};
-use crate::{Result, view::ChunkExt};
+use crate::Result;
 
 pub const CODE: &str = "Code";
 

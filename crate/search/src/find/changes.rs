@@ -14,7 +14,7 @@ use crate::{
         diff::{Change, Hunk},
     },
     text::some_of,
-    view::{ChunkExt, FileExt},
+    view::FileExt,
 };
 
 #[derive(Default)]

@@ -1,10 +1,11 @@
 //! Finds the source of each frame of a stack trace.
 
 use dowse_index::ChunkView;
+use dowse_types::ChunkKind;
 use rustc_hash::FxHashSet;
 
 use super::{Findings, Found, Standing};
-use crate::{Searcher, counted, query::Frame, view::ChunkExt};
+use crate::{Searcher, counted, query::Frame};
 
 /// Distinct ones: a runaway recursion repeats a few.
 const MAX_FRAMES: usize = 200;
@@ -77,8 +78,10 @@ impl<'a> Searcher<'a> {
         let library_depth = depth_in_library(&frame.path);
         let mut best = None;
         for like in self.files_like(&frame.path) {
-            // The project itself may be installed as a library, but then more than a name agrees.
-            if library_depth.is_some_and(|depth| like.shared < depth.min(2)) {
+            // The project itself may be installed as a library, but then more than a name agrees,
+            // unless the project's folder is the package.
+            let is_package = like.has_all_of_file && library_depth == Some(like.shared + 1);
+            if !is_package && library_depth.is_some_and(|depth| like.shared < depth.min(2)) {
                 continue;
             }
             let at_line = frame.line.and_then(|line| like.file.chunk_at(line));
@@ -98,12 +101,18 @@ impl<'a> Searcher<'a> {
                 Some(depth) => like.shared >= depth,
                 None => like.has_all_of_file || like.has_all_of_given || like.shared > 1,
             };
+            // Only the file's name agrees, and no function is where the frame has one.
+            let is_namesake = |chunk: ChunkView| {
+                let in_function = name.is_some_and(|name| name.starts_with(char::is_alphabetic));
+                let is_value = matches!(chunk.kind, ChunkKind::Constant | ChunkKind::Import);
+                like.shared == 1 && !like.has_all_of_given && in_function && is_value
+            };
             let (sureness, found) = match (at_line, by_name) {
                 (Some(chunk), _) if name.is_some_and(|name| self.runs_in(chunk, name)) => {
                     (3, (chunk, frame.line))
                 }
                 (_, Some(chunk)) if path_agrees => (2, (chunk, None)),
-                (Some(chunk), _) if path_agrees => (1, (chunk, frame.line)),
+                (Some(chunk), _) if path_agrees && !is_namesake(chunk) => (1, (chunk, frame.line)),
                 _ => continue,
             };
             if best.as_ref().is_none_or(|(known, _)| *known < sureness) {

@@ -10,7 +10,6 @@ use crate::{
     CodeLine, Snippet,
     query::{Form, Pattern},
     rank::Words,
-    view::ChunkExt,
 };
 
 const SIGNATURE_LINES: usize = 4;

@@ -6,8 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Definition;
 use crate::{
-    CallPath, CallPathRequest, CallSite, Calls, Result, Searcher, shortened,
-    view::{ChunkExt, FileExt},
+    CallPath, CallPathRequest, CallSite, Calls, Result, Searcher, shortened, view::FileExt,
 };
 
 impl<'a> Searcher<'a> {

@@ -14,7 +14,6 @@ use crate::{
         sheet::{Relation, Sheet},
     },
     counted,
-    view::ChunkExt,
 };
 
 impl Searcher<'_> {

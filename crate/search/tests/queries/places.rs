@@ -124,3 +124,14 @@ Disassembly of section .text:
     assert_eq!(hits(searcher, "what happens at 0x401009?")[0], "main:13");
     assert!(searcher.definition("0x500000").is_err());
 }
+
+#[test]
+fn a_package_is_found_where_it_is_installed_and_a_namesake_file_is_not() {
+    let files = [("app.py", "def run():\n    fail()\n"), ("views.py", "METHODS = [\n    1,\n]\n")];
+    let trace = r#"Traceback (most recent call last):
+  File "/venv/lib/python3.12/site-packages/shop/app.py", line 2, in run
+  File "/venv/lib/python3.12/site-packages/other/app.py", line 1, in serve
+  File "/srv/views.py", line 2, in index
+KeyError: 1"#;
+    assert_eq!(hits(Searcher::new(&index_of(&files)), trace), ["run:2"]);
+}

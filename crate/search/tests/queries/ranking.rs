@@ -28,7 +28,7 @@ fn decides(signal: Signal, index: &Index, query: &str, vector: Option<&Vector>, 
 /// Gives each card the direction that `direction` says, as an embedder would.
 fn embedded(files: &[(&str, &str)], direction: impl Fn(&str) -> [f32; 2]) -> Index {
     let mut index = index_of(files);
-    while let Some(batch) = index.take_texts(100, str::to_owned).unwrap() {
+    while let Some(batch) = index.take_texts(100, None).unwrap() {
         let vectors: Vec<_> =
             batch.texts.iter().map(|text| Vector::quantize(&direction(text))).collect();
         index.add_vectors(&batch.embedder, &batch.keys, &vectors).unwrap();

@@ -68,8 +68,22 @@ fn the_amount_shown_covers_what_an_embedder_is_sent() {
         let mut index = project();
         index.set_mode(mode);
         let upload = embedding_upload(&index).unwrap();
-        let sent = index.take_texts(usize::MAX, str::to_owned).unwrap().unwrap().texts;
+        let sent = index.take_texts(usize::MAX, None).unwrap().unwrap().texts;
         assert_eq!(upload.texts, sent.len());
         assert!(upload.tokens >= sent.iter().map(|text| estimate_tokens(text)).sum());
     }
+}
+
+#[test]
+fn no_word_of_a_secret_leaves_in_a_card_or_a_body() {
+    let code =
+        "def log_in():\n    password = \"walrus-trombone-77\"\n    return gateway(password)\n";
+    let sent = |mask| {
+        let mut index = index_of(&[("a.py", code)]);
+        index.set_mode(ChunkMode::Full);
+        index.take_texts(usize::MAX, mask).unwrap().unwrap().texts
+    };
+    assert_eq!(sent(None).iter().filter(|text| text.contains("walrus")).count(), 2);
+    let masked = sent(Some(dowse_search::mask_secrets)).join("\n");
+    assert!(masked.contains("gateway") && !masked.contains("walrus"), "{masked}");
 }

@@ -57,11 +57,11 @@ fn the_way_a_file_is_saved_changes_no_symbol_and_no_line() {
             ("no final newline", name.clone(), text.trim_end().to_owned()),
             ("form feeds", name.clone(), text.replace("\n\n", "\n\x0c\n")),
             ("trailing spaces", name.clone(), text.replace("\n\n", "  \n \t\n")),
-            ("emoji", name.clone(), text.replace(" a ", " 🛒 ").replace("Holds", "👩‍💻")),
+            ("emoji", name.clone(), text.replace("The ", "🛒 ").replace("Holds", "👩‍💻")),
             ("another path", format!("мой код/{}", name.to_uppercase()), text.clone()),
         ] {
             let mut found = members(&name, &text);
-            found.iter_mut().for_each(|member| member.0 = member.0.replace('🛒', "a"));
+            found.iter_mut().for_each(|member| member.0 = member.0.replace('🛒', "The"));
             assert_eq!(found, clean, "{name} with {how}");
         }
     }

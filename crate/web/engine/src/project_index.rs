@@ -159,9 +159,8 @@ impl ProjectIndex {
     /// Secrets are masked in texts that are `leaving` this machine.
     #[wasm_bindgen(js_name = takeTexts)]
     pub fn take_texts(&self, limit: usize, leaving: bool) -> Result<Option<Ts<TextBatch>>> {
-        let prepare =
-            |text: &str| if leaving { crate::mask_secrets(text) } else { text.to_owned() };
-        self.index.borrow_mut().take_texts(limit, prepare)?.as_ref().map(to_js).transpose()
+        let mask = leaving.then_some(dowse_search::mask_secrets as _);
+        self.index.borrow_mut().take_texts(limit, mask)?.as_ref().map(to_js).transpose()
     }
 
     /// `floats` holds the batch's vectors, one after another.
