@@ -12,9 +12,9 @@ use crate::{downloads, setup, wasm};
 #[derive(Clone, Copy, Default, clap::Args)]
 #[group(id = "site")]
 pub struct Options {
-    /// Skip wasm-opt, and keep the functions' names for profilers
+    /// Keep the names of the wasm functions, for profilers
     #[arg(long)]
-    pub quick: bool,
+    pub names: bool,
 }
 
 /// Leaves the whole site in www/dist.

@@ -21,7 +21,7 @@ const MODULE: &str = "module_bg.wasm";
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Manifest {
-    wasm_opt: Vec<String>,
+    profile: String,
     #[serde(rename = "module")]
     modules: Vec<Module>,
 }
@@ -38,8 +38,6 @@ pub struct Module {
     /// Only the benchmarks load it, so the site does without.
     #[serde(default)]
     bench_only: bool,
-    /// Replaces the manifest's flags. With none, wasm-opt is not run.
-    wasm_opt: Option<Vec<String>>,
 }
 
 impl Manifest {
@@ -76,24 +74,23 @@ pub fn build(workspace: &Workspace, only: &[String], options: site::Options) -> 
 
 /// Returns the folder that holds the module's `module.js` and `module_bg.wasm`.
 pub fn build_one(workspace: &Workspace, name: &str, options: site::Options) -> Result<PathBuf> {
-    let Manifest { wasm_opt, modules } = Manifest::read(workspace)?;
+    let Manifest { profile, modules } = Manifest::read(workspace)?;
     let module = modules.iter().find(|module| module.name == name);
     let module = module.with_context(|| format!("wasm-pack.toml has no module {name}"))?;
-    let mut cargo = cargo(workspace, "build", module.compiles_c)?;
+    let mut cargo = cargo(workspace, "build", &profile, module.compiles_c)?;
     say(format!("Building the wasm module {name}"));
     cargo.args(["--package", &module.package, "--features", &module.features.join(",")]).run()?;
-    let file = format!("{WASM_TARGET}/web/{}.wasm", module.package.replace('-', "_"));
-    let flags = if options.quick { &[][..] } else { module.wasm_opt.as_ref().unwrap_or(&wasm_opt) };
-    finish(workspace, name, read(&workspace.target.join(file))?, flags)
+    let file = format!("{WASM_TARGET}/{profile}/{}.wasm", module.package.replace('-', "_"));
+    bind(workspace, name, read(&workspace.target.join(file))?, options.names)
 }
 
 /// Runs clippy on each package once, with the features of all its modules.
 pub fn clippy(workspace: &Workspace) -> Result<()> {
-    let Manifest { modules, .. } = Manifest::read(workspace)?;
+    let Manifest { profile, modules } = Manifest::read(workspace)?;
     for group in modules.chunk_by(|one, next| one.package == next.package) {
         let features: Vec<&str> =
             group.iter().flat_map(|one| &one.features).map(|f| &**f).collect();
-        cargo(workspace, "clippy", group[0].compiles_c)?
+        cargo(workspace, "clippy", &profile, group[0].compiles_c)?
             .args(["--package", &group[0].package, "--features", &features.join(",")])
             .args(["--", "--deny", "warnings"])
             .run()?;
@@ -101,10 +98,15 @@ pub fn clippy(workspace: &Workspace) -> Result<()> {
     Ok(())
 }
 
-fn cargo(workspace: &Workspace, subcommand: &str, compiles_c: bool) -> Result<Command> {
+fn cargo(
+    workspace: &Workspace,
+    subcommand: &str,
+    profile: &str,
+    compiles_c: bool,
+) -> Result<Command> {
     setup::wasm_target(workspace)?;
     let mut cargo = workspace.cargo();
-    cargo.args([subcommand, "--profile", "web", "--target", WASM_TARGET]);
+    cargo.args([subcommand, "--profile", profile, "--target", WASM_TARGET]);
     if compiles_c {
         add_c_toolchain(workspace, &mut cargo)?;
     }
@@ -145,13 +147,10 @@ fn add_c_toolchain(workspace: &Workspace, cargo: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// Binds and optimises cargo's output, unless the last run had the same.
-fn finish(workspace: &Workspace, name: &str, wasm: Vec<u8>, flags: &[String]) -> Result<PathBuf> {
-    let kind = if flags.is_empty() { "plain" } else { "optimised" };
-    let folder = workspace.target.join("wasm-modules").join(kind).join(name);
-    let (module, stamp) = (folder.join(MODULE), folder.join("input"));
-    let input = format!("{} {}", sha256(&wasm), flags.join(" "));
-
+/// Writes the bindings of cargo's output, unless the last run had the same.
+fn bind(workspace: &Workspace, name: &str, wasm: Vec<u8>, keeps_names: bool) -> Result<PathBuf> {
+    let folder = workspace.target.join("wasm-modules").join(name);
+    let (stamp, input) = (folder.join("input"), format!("{} {keeps_names}", sha256(&wasm)));
     if !fs::read_to_string(&stamp).is_ok_and(|last| last == input) {
         write(&stamp, "")?;
         Bindgen::new()
@@ -159,14 +158,9 @@ fn finish(workspace: &Workspace, name: &str, wasm: Vec<u8>, flags: &[String]) ->
             .web(true)?
             .typescript(true)
             .omit_default_module_path(true)
-            .remove_name_section(!flags.is_empty())
+            .remove_name_section(!keeps_names)
             .remove_producers_section(true)
             .generate(&folder)?;
-        if !flags.is_empty() {
-            setup::npm_packages(workspace)?;
-            say(format!("Optimising {name}"));
-            workspace.command("wasm-opt").args(flags).arg(&module).arg("-o").arg(&module).run()?;
-        }
         write(&stamp, input)?;
     }
     Ok(folder)
