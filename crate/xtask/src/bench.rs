@@ -31,8 +31,10 @@ enum Scenario {
     Embedding,
     /// One project from drop to semantic-ready, against transformers.js
     Semantic,
-    /// The whole corpus in a tab: indexing, queries, memory, recall, reload, a second drop
+    /// The whole corpus in a tab: indexing, queries, memory, reload, a second drop
     Corpus,
+    /// The vector graphs against an exact scan
+    Recall,
     /// A project of 30,000 files
     Files,
     /// The sizes of the downloads and of a stored index
