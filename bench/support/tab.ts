@@ -30,6 +30,8 @@ export class Tab {
   static async open(profile: Profile, url: string): Promise<Tab> {
     const dowse = await (await profile.tab(url)).visit();
     dowse.page.setDefaultTimeout(0);
+    // A new profile keeps the browser busy with its own start for a few seconds.
+    await dowse.page.waitForTimeout(5000);
     return new Tab(dowse, await dowse.page.context().browser()!.newBrowserCDPSession());
   }
 
@@ -110,6 +112,8 @@ export class Tab {
     const { processInfo } = await this.#browser.send("SystemInfo.getProcessInfo");
     let bytes = 0;
     for (const { id } of processInfo.filter(({ type }) => type === "renderer")) {
+      // The browser's own address bar is a renderer too.
+      if (readFileSync(`/proc/${id}/cmdline`, "utf8").includes("--top-chrome-webui")) continue;
       bytes += 1024 * Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${id}/smaps_rollup`, "utf8"))![1]);
     }
     this.peakMemory = Math.max(this.peakMemory, bytes);

@@ -133,15 +133,16 @@ impl Linear {
 
 /// One block, and the length of its longest half column.
 fn pack(rows: &[&[i8; COLUMNS]; DEPTH], signs: &[i8; COLUMNS]) -> (WeightBlock, f32) {
-    let mut block = WeightBlock([[0; COLUMNS]; DEPTH / 4]);
+    let mut block = [[0; COLUMNS]; DEPTH / 4];
     let mut squares = [[0; COLUMNS]; 2];
     for (index, row) in rows.iter().enumerate() {
-        let (quads, squares) = (&mut block.0[index / 4], &mut squares[index / 2 % 2]);
+        let (quads, squares) = (&mut block[index / 4], &mut squares[index / 2 % 2]);
         for column in 0..COLUMNS {
             let weight = (i32::from(row[column]) * i32::from(signs[column])).min(63);
             quads[column] |= (weight + OFFSET) << (8 * (index % 4));
             squares[column] += weight * weight;
         }
     }
-    (block, (squares.as_flattened().iter().fold(0, |most, &sum| sum.max(most)) as f32).sqrt())
+    let longest = squares.as_flattened().iter().fold(0, |most, &sum| sum.max(most));
+    (WeightBlock::new(&block), (longest as f32).sqrt())
 }

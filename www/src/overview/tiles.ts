@@ -17,7 +17,7 @@ export interface Tile extends Rectangle {
 }
 
 /** In square pixels. It bounds the number of tiles by the map's size, whatever the project's. */
-const SMALLEST_TILE = 240;
+const SMALLEST_TILE = 400;
 const SMALLEST_OPEN = { width: 64, height: 56 };
 const HEADING_HEIGHT = 20;
 const GAP = 2;

@@ -14,7 +14,7 @@ export function Indexing() {
       <h1 class="indexing-name">{engine.project.value?.name ?? "New project"}</h1>
       {progress ? (
         <>
-          <Ripples moving />
+          <Ripples />
           <p class="indexing-stage">{STAGE_NAMES[progress.stage]}</p>
           <ProgressBar progress={progress} />
           <p class="indexing-count muted">{describeCount(progress)}</p>

@@ -20,9 +20,12 @@ mod simd;
 #[cfg(any(target_arch = "aarch64", target_arch = "wasm32", target_arch = "x86_64"))]
 mod tile;
 
+use std::array::from_fn;
+
 pub(crate) const ROWS: usize = 4;
 pub(crate) const COLUMNS: usize = 64;
 pub(crate) const DEPTH: usize = 64;
+const GROUP: usize = 16;
 /// Added to each weight, since the instructions want one operand to be unsigned.
 pub(crate) const OFFSET: i32 = 64;
 
@@ -42,8 +45,16 @@ impl RowBlock {
 }
 
 /// Each number holds a column's weights for four inputs, the first in its lowest byte.
+///
+/// The columns are in groups of a cache line, so that a kernel reads down a group line by line.
 #[repr(C, align(64))]
-pub(crate) struct WeightBlock(pub [[i32; COLUMNS]; DEPTH / 4]);
+pub(crate) struct WeightBlock([[[i32; GROUP]; DEPTH / 4]; COLUMNS / GROUP]);
+
+impl WeightBlock {
+    pub fn new(quads: &[[i32; COLUMNS]; DEPTH / 4]) -> Self {
+        Self(from_fn(|group| from_fn(|quad| quads[quad].as_chunks().0[group])))
+    }
+}
 
 #[repr(C, align(64))]
 pub(crate) struct Sums(pub [[i32; COLUMNS]; ROWS]);
@@ -95,7 +106,8 @@ impl Kernel {
 fn scalar(rows: &[RowBlock], weights: &[WeightBlock], sums: &mut Sums) {
     for (rows, weights) in rows.iter().zip(weights) {
         for (values, sums) in rows.values.iter().zip(&mut sums.0) {
-            for (values, quads) in values.as_chunks::<4>().0.iter().zip(&weights.0) {
+            for (at, values) in values.as_chunks::<4>().0.iter().enumerate() {
+                let quads = weights.0.iter().flat_map(|group| &group[at]);
                 for (sum, quad) in sums.iter_mut().zip(quads) {
                     for (&value, weight) in values.iter().zip(quad.to_le_bytes()) {
                         *sum += i32::from(value) * (i32::from(weight) - OFFSET);

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{COLUMNS, DEPTH, ROWS, Sums, WeightBlock};
+use super::{COLUMNS, DEPTH, GROUP, ROWS, Sums, WeightBlock};
 
 /// A vector register.
 ///
@@ -27,7 +27,7 @@ pub(super) fn multiply<R: Register, const WIDTH: usize>(
     for (block, weights) in rows.iter().zip(weights) {
         let quads = block.values.as_ptr().cast::<i32>();
         // SAFETY: the values are aligned for `i32`, and are asked for within their bounds.
-        let inputs = |row, quad| splat(unsafe { quads.add(row * DEPTH / 4 + quad).read() });
+        let inputs = |row, quad| splat(unsafe { quads.add(quad).add(row * DEPTH / 4).read() });
         let start = |row| splat(start(block, row));
         multiply_block::<R, R, WIDTH>(weights, totals, start, inputs, &step, &finish);
     }
@@ -44,19 +44,29 @@ pub(super) fn multiply_block<R: Register, I: Copy, const WIDTH: usize>(
     finish: impl Fn(R, R) -> R,
 ) {
     let registers = COLUMNS * size_of::<i32>() / size_of::<R>();
-    assert!(registers.is_multiple_of(WIDTH));
+    assert!(WIDTH.is_power_of_two() && registers.is_multiple_of(WIDTH));
     let (weights, totals) = (weights.0.as_ptr().cast::<R>(), totals.0.as_mut_ptr().cast::<R>());
+    let in_group = GROUP * size_of::<i32>() / size_of::<R>();
+    let place = |register| register / in_group * in_group * (DEPTH / 4) + register % in_group;
+    // A loop that LLVM can count loses its constant offsets, which wasm then adds up one by one.
+    let last_quad = std::hint::black_box(DEPTH / 4 - 1);
     for first in (0..registers).step_by(WIDTH) {
         let mut sums: [[R; WIDTH]; ROWS] = from_fn(|row| [start(row); WIDTH]);
-        for quad in 0..DEPTH / 4 {
+        let mut quad = 0;
+        loop {
             // SAFETY: the block is aligned for `R`, and has `registers` of them for each quad.
-            let weights: [R; WIDTH] =
-                from_fn(|at| unsafe { weights.add(quad * registers + first + at).read() });
+            let weights: [R; WIDTH] = from_fn(|at| unsafe {
+                weights.add(place(first)).add(quad * in_group).add(place(at)).read()
+            });
             for (row, sums) in sums.iter_mut().enumerate() {
                 let inputs = inputs(row, quad);
                 for (sum, &weights) in sums.iter_mut().zip(&weights) {
                     *sum = step(*sum, inputs, weights);
                 }
+            }
+            quad = (quad + 1) & last_quad;
+            if quad == 0 {
+                break;
             }
         }
         for (row, sums) in sums.iter().enumerate() {

@@ -18,6 +18,8 @@ use crate::failure::Failure;
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
+    // Growing wasm memory is slow, and the allocator would do it 64 KiB at a time.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(96 << 20)));
 }
 
 /// Runs the input of a job. Any worker can: it needs no index.

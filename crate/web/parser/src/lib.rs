@@ -17,6 +17,8 @@ impl Parser {
     #[expect(clippy::new_without_default, reason = "only JavaScript makes one")]
     pub fn new() -> Self {
         console_error_panic_hook::set_once();
+        // Growing wasm memory is slow, and the allocator would do it 64 KiB at a time.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(32 << 20)));
         Self { parser: dowse_syntax::Parser::new(dowse_grammars::find), batch: Batch::default() }
     }
 

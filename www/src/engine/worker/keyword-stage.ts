@@ -63,6 +63,8 @@ export async function readFiles(
 
   if (project.index.fileCount() === 0) throw nothingToIndex(source.name, project.index.skipped());
   context.progress.show("linking");
+  // The parsers' memory goes back before linking and embedding need theirs.
+  if (batches.length > context.pool.size) context.pool.release();
   await runJobs(context, project, signal, () => project.index.ready() === "none");
   await project.store({ ownMode, paused: false, refreshedAt: Date.now() });
 }

@@ -1,6 +1,6 @@
 import type { Progress } from "../types";
 
-const INTERVAL_MS = 100;
+const INTERVAL_MS = 250;
 /** Less than this says too little about the rate. */
 const WARM_UP_MS = 1000;
 
