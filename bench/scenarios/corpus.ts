@@ -1,4 +1,4 @@
-/** The whole corpus in one tab. `keyword` is the quick part of `corpus`: it embeds nothing to the end. */
+/** The whole corpus in one tab. */
 import { appendFileSync, cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { scenario } from "../support";
@@ -7,16 +7,6 @@ import type { Lab } from "../support/lab";
 import { bareParse } from "../support/parse";
 import { megabytes, note, percentile, report, round, time } from "../support/report";
 import type { Tab } from "../support/tab";
-
-scenario("keyword", async ({ lab, freshTab }) => {
-  const parseMs = await bareParse(lab);
-  const tab = await freshTab();
-  await tab.drop(CORPUS);
-  await keywordStage(tab, parseMs);
-  await queries(tab, "while indexing", await peerQuery(lab));
-  await budgets(tab);
-  await reload(tab, parseMs);
-});
 
 scenario("corpus", async ({ lab, freshTab, scratch }) => {
   const files = indexedFiles(CORPUS).map(({ path }) => path);

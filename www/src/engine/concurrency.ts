@@ -36,6 +36,27 @@ export async function mapConcurrently<T, R>(
   return results;
 }
 
+/** Gives a function to await within a run of work. Every `ms`, it lets other tasks have a turn. */
+export function breather(ms: number): () => Promise<void> {
+  let [turn, due] = [Promise.resolve(), 0];
+  return () => {
+    if (performance.now() >= due) {
+      due = Infinity;
+      turn = nextTask().then(() => {
+        due = performance.now() + ms;
+      });
+    }
+    return turn;
+  };
+}
+
+/** Not a timer, which a hidden tab would hold back for a second. */
+export function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = () => (port1.close(), resolve())));
+}
+
 /** Stops waiting when `signal` aborts. The work itself goes on. */
 export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {

@@ -1,5 +1,5 @@
 /** A project's files, however the browser gave them. This stays on the page's thread. */
-import { mapConcurrently } from "../concurrency";
+import { breather, mapConcurrently } from "../concurrency";
 import { messageOf } from "../failure";
 import type { Entry } from "../wasm/engine/module";
 
@@ -19,13 +19,16 @@ export interface FolderItem {
 }
 
 /** Several times faster than one by one. */
-const AT_ONCE = 48;
+const AT_ONCE = 12;
+/** Chromium handles all waiting answers about files in one task, for as long as more arrive. */
+const LONGEST_RUN_MS = 25;
 
 export class Folder {
   readonly #root: FolderItem;
   readonly #children = new Map<string, Promise<Map<string, Item>>>();
   /** As they were when listed: the browser refuses to read one that has changed since. */
   readonly #files = new Map<string, File>();
+  readonly #breathe = breather(LONGEST_RUN_MS);
 
   constructor(root: FolderItem) {
     this.#root = root;
@@ -70,7 +73,7 @@ export class Folder {
   }
 
   async #file(path: string, item: FileItem): Promise<File> {
-    const file = this.#files.get(path) ?? (await item.file());
+    const file = this.#files.get(path) ?? (await this.#breathe().then(() => item.file()));
     this.#files.set(path, file);
     return file;
   }

@@ -1,4 +1,5 @@
 /** The browser's three ways to hand over files, as items. */
+import { nextTask } from "../concurrency";
 import type { FolderItem, Item } from "./folder";
 
 /** From a drop. Unlike handles, entries list every name, also `con.js` and `a:b.js`. */
@@ -48,7 +49,7 @@ export async function itemsOfFiles(files: File[]): Promise<Item[]> {
   for (const file of files) {
     located.push({ path: file.webkitRelativePath || file.name, file });
     // An input lists node_modules too, and the page must stay alive through it.
-    if (located.length % 5000 === 0) await new Promise((resolve) => setTimeout(resolve));
+    if (located.length % 5000 === 0) await nextTask();
   }
   return itemsAt(located, 0);
 }

@@ -4,6 +4,10 @@ import type { Context } from "./context";
 import type { Embedder } from "./embedders";
 import type { OpenProject } from "./open-project";
 
+/** The page draws a large project's first view before the workers take every core. */
+const MANY_FILES = 1000;
+const FIRST_VIEW_MS = 1000;
+
 export async function embedTexts(
   context: Context,
   project: OpenProject,
@@ -11,7 +15,7 @@ export async function embedTexts(
   signal: AbortSignal,
 ): Promise<void> {
   const { index } = project;
-  const { texts: total, embedded } = index.status();
+  const { texts: total, embedded, files } = index.status();
   if (embedded === total) return;
   await embedder.prepare(signal);
 
@@ -24,6 +28,7 @@ export async function embedTexts(
   }
   let done = embedded;
   context.progress.show("embedding", done, total);
+  if (files > MANY_FILES) await new Promise((resolve) => setTimeout(resolve, FIRST_VIEW_MS));
   try {
     await forEachConcurrently(batches(), embedder.lanes, async (batch) => {
       try {

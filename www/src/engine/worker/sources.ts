@@ -15,7 +15,7 @@ export interface Source {
   hidden(paths: string[]): Promise<string[]>;
 }
 
-const FOLDERS_AT_ONCE = 8;
+const FOLDERS_AT_ONCE = 4;
 const FILES_AT_ONCE = 48;
 const VANISHED = "it vanished while the folder was being read";
 
