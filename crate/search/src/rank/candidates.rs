@@ -23,8 +23,12 @@ pub(super) fn gather(
     if let Some(keywords) = &evidence.keywords {
         let by_path = evidence.index.files().iter().filter(|file| evidence.path(file.id) > 0.0);
         let matching = keywords.matching().chain(by_path.map(|file| file.chunk(0).id));
+        let files = evidence.index.files().iter();
+        let of_files: Vec<f32> = files.map(|file| evidence.rough_of_file(file.id)).collect();
+        let rough =
+            |id| evidence.rough_of_chunk(id) + of_files[evidence.index.file_of(id).0 as usize];
         let mut best: Vec<_> =
-            matching.filter(|&id| accepts(id)).map(|id| (evidence.rough(id), id)).collect();
+            matching.filter(|&id| accepts(id)).map(|id| (rough(id), id)).collect();
         let wanted = count.saturating_mul(BY_KEYWORDS);
         if best.len() > wanted {
             best.select_nth_unstable_by(wanted, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));

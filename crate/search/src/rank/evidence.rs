@@ -35,12 +35,14 @@ pub(super) struct Match {
 }
 
 impl Evidence<'_> {
-    /// What the words alone say, which is quick to work out.
-    pub fn rough(&self, id: ChunkId) -> f32 {
-        let (found, file) = (self.match_words(id), self.index.file_of(id));
-        let path = self.path(file);
-        let prior = self.priors.of_role(self.index.file(file).role);
-        6.0 * found.words.text + 4.7 * found.name + 1.7 * self.in_file(file).text + path + prior
+    /// What the words alone say of a chunk, which is quick to work out. Add its file's.
+    pub fn rough_of_chunk(&self, id: ChunkId) -> f32 {
+        let found = self.match_words(id);
+        6.0 * found.words.text + 4.7 * found.name
+    }
+
+    pub fn rough_of_file(&self, id: FileId) -> f32 {
+        1.7 * self.in_file(id).text + self.path(id) + self.priors.of_role(self.index.file(id).role)
     }
 
     pub fn match_of(&self, id: ChunkId) -> Match {

@@ -162,7 +162,7 @@ impl Keywords {
 
         let best_chunk = chunk_matches.iter().fold(f32::MIN_POSITIVE, |best, m| best.max(m.text));
         let best_file = file_matches.iter().fold(f32::MIN_POSITIVE, |best, m| best.max(m.text));
-        for found in &mut chunk_matches {
+        for found in chunk_matches.iter_mut().filter(|found| found.text > 0.0) {
             found.text /= best_chunk;
             found.coverage /= total_rarity;
             found.in_signature /= total_rarity;

@@ -92,6 +92,13 @@ impl Words {
     /// The bytes of `line` that match the query, ascending.
     pub fn marks(&self, line: &str) -> Vec<Range<usize>> {
         let is_marked = |word: &&str| {
+            // Stemming is slow, and leaves the first letter as it is.
+            let first = word.as_bytes()[0].to_ascii_lowercase();
+            let may_match = !word.is_ascii()
+                || self.marked.iter().any(|term| term.as_bytes().first() == Some(&first));
+            if !may_match && self.fragments.is_empty() {
+                return false;
+            }
             let folded = terms::fold(word);
             self.fragments.iter().any(|fragment| folded.contains(fragment))
                 || Terms::of(word).parts.iter().any(|term| self.marked.contains(term))

@@ -9,7 +9,11 @@ export type Item = FileItem | FolderItem;
 export interface FileItem {
   name: string;
   file(): Promise<File>;
+  /** Where that is quicker than making a `File`. */
+  stat?: () => Promise<Stat>;
 }
+
+export type Stat = Pick<File, "size" | "lastModified">;
 
 export interface FolderItem {
   name: string;
@@ -40,7 +44,9 @@ export class Folder {
       const bare = { name: item.name, size: 0, modified: 0 };
       if ("children" in item) return { ...bare, kind: "folder" };
       try {
-        const { size, lastModified } = await this.#file(join(folder, item.name), item);
+        await this.#breathe();
+        const { size, lastModified } = await (item.stat?.() ??
+          this.#file(join(folder, item.name), item));
         return { ...bare, kind: "file", size, modified: Math.max(0, lastModified) * 1000 };
       } catch (error) {
         return { ...bare, kind: { unreadable: messageOf(error) } };

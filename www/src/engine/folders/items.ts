@@ -1,13 +1,17 @@
 /** The browser's three ways to hand over files, as items. */
 import { nextTask } from "../concurrency";
-import type { FolderItem, Item } from "./folder";
+import type { FolderItem, Item, Stat } from "./folder";
 
 /** From a drop. Unlike handles, entries list every name, also `con.js` and `a:b.js`. */
 export function itemOfEntry(entry: FileSystemEntry): Item {
   const { name } = entry;
   if (entry.isFile) {
     const file = entry as FileSystemFileEntry;
-    return { name, file: () => new Promise((resolve, reject) => file.file(resolve, reject)) };
+    return {
+      name,
+      file: () => new Promise((resolve, reject) => file.file(resolve, reject)),
+      stat: hasMetadata(file) ? () => statOf(file) : undefined,
+    };
   }
   const children = async () => {
     const reader = (entry as FileSystemDirectoryEntry).createReader();
@@ -20,6 +24,27 @@ export function itemOfEntry(entry: FileSystemEntry): Item {
     return items;
   };
   return { name, children };
+}
+
+/** Chromium's alone. */
+interface WithMetadata {
+  getMetadata(
+    done: (of: { size: number; modificationTime: Date }) => void,
+    fail: ErrorCallback,
+  ): void;
+}
+
+function hasMetadata(entry: object): entry is WithMetadata {
+  return "getMetadata" in entry;
+}
+
+function statOf(entry: WithMetadata): Promise<Stat> {
+  return new Promise((resolve, reject) =>
+    entry.getMetadata(
+      ({ size, modificationTime }) => resolve({ size, lastModified: modificationTime.getTime() }),
+      reject,
+    ),
+  );
 }
 
 /** From the picker, or kept from an earlier visit. */

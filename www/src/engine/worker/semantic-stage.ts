@@ -5,7 +5,7 @@ import type { Embedder } from "./embedders";
 import type { OpenProject } from "./open-project";
 
 /** The page draws a large project's first view before the workers take every core. */
-const MANY_FILES = 1000;
+const MANY = 1000;
 const FIRST_VIEW_MS = 1000;
 
 export async function embedTexts(
@@ -28,7 +28,8 @@ export async function embedTexts(
   }
   let done = embedded;
   context.progress.show("embedding", done, total);
-  if (files > MANY_FILES) await new Promise((resolve) => setTimeout(resolve, FIRST_VIEW_MS));
+  if (files > MANY && total - embedded > MANY)
+    await new Promise((resolve) => setTimeout(resolve, FIRST_VIEW_MS));
   try {
     await forEachConcurrently(batches(), embedder.lanes, async (batch) => {
       try {
