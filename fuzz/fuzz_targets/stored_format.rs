@@ -15,7 +15,7 @@ const TAIL: usize = 32;
 
 static STORED: LazyLock<Commit> = LazyLock::new(|| {
     let mut index = index_of(SAMPLE);
-    let batch = index.take_texts(usize::MAX, None).unwrap();
+    let batch = index.take_texts(usize::MAX, None).unwrap().unwrap();
     let vectors = vec![some_vector(); batch.keys.len()];
     index.add_vectors(&index.embedder().clone(), &batch.keys, &vectors).unwrap();
     index.next_commit().unwrap()

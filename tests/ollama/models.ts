@@ -1,7 +1,7 @@
 /** The models of this suite, from Hugging Face at fixed revisions. */
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 
 export interface Model {
@@ -41,7 +41,7 @@ export const EMBEDDING_MODEL: Model = {
   repository: "sentence-transformers/all-MiniLM-L6-v2",
   revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
   sha256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
-  otherFiles: ["config.json", "modules.json", "1_Pooling/config.json", ...TOKENIZER],
+  otherFiles: ["config.json", ...TOKENIZER],
   settings: "",
 };
 
@@ -66,4 +66,14 @@ export async function download(model: Model, folder: string): Promise<void> {
     await rename(`${path}.part`, path);
   }
   await writeFile(join(folder, "Modelfile"), `FROM .\n${model.settings}\n`);
+  if (model === EMBEDDING_MODEL) await setMeanPooling(folder);
+}
+
+/** Ollama takes `1_Pooling/config.json` for the model's own, so its setting goes into that. */
+async function setMeanPooling(folder: string): Promise<void> {
+  const path = join(folder, "config.json");
+  const config = JSON.parse(await readFile(path, "utf8"));
+  await writeFile(path, JSON.stringify({ ...config, pooling_mode_mean_tokens: true }));
+  const modules = [{ type: "sentence_transformers.models.Pooling", path: "." }];
+  await writeFile(join(folder, "modules.json"), JSON.stringify(modules));
 }
