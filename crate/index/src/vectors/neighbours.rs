@@ -49,8 +49,12 @@ impl Neighbours {
         Self { blob, graph: OnceLock::new() }
     }
 
-    /// The rows of `table` nearest to the one row of `query`; `None` if the graph cannot be read.
+    /// The rows of `table` nearest to the one row of `query`; `None` if it is better scanned.
     pub fn search(&self, table: &Arc<Table>, query: &Arc<Table>) -> Option<Vec<usize>> {
+        // A search would look at most of these rows anyway.
+        if table.len() <= 2 * CANDIDATES {
+            return None;
+        }
         let graph = self.graph.get_or_init(|| {
             let graph: Hnsw<RowOf> = codec::unpack(&self.blob.bytes).ok()?;
             let bind =
@@ -59,6 +63,8 @@ impl Neighbours {
             is_bound.then_some(graph)
         });
         let (query, mut search) = (RowOf { at: 0, table: query.clone().into() }, Search::default());
-        Some(graph.as_ref()?.search(&query, &mut search).map(|item| item.point.at).collect())
+        let rows = graph.as_ref()?.search(&query, &mut search).map(|item| item.point.at);
+        // Equal vectors link only to one another, and a search that enters them finds no way out.
+        Some(rows.collect::<Vec<_>>()).filter(|rows| rows.len() == CANDIDATES)
     }
 }
