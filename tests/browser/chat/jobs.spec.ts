@@ -28,7 +28,7 @@ test("summaries say their size, retry, pause, outlast a reload and join the card
 
   await dowse.reload();
   await dowse.until(async (engine) => (await engine.query.summaryUpload()).texts === 0);
-  await dowse.expectFirstHit("how much VAT is owed on a bill", "shop/prices.py");
+  await dowse.expectFirstHit("the sales tax on a bill", "shop/prices.py");
   expect(standIn.requests).toHaveLength(5);
   expect(JSON.stringify(standIn.requests)).not.toContain(SECRET);
 });

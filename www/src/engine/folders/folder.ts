@@ -79,7 +79,8 @@ export class Folder {
   }
 
   async #file(path: string, item: FileItem): Promise<File> {
-    const file = this.#files.get(path) ?? (await this.#breathe().then(() => item.file()));
+    await this.#breathe();
+    const file = this.#files.get(path) ?? (await item.file());
     this.#files.set(path, file);
     return file;
   }
