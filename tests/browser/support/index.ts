@@ -29,6 +29,12 @@ interface Fixtures {
 
 /* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from this pattern. */
 export const test = base.extend<Fixtures>({
+  // Chromium can crash if a private context closes while a folder's observer is starting.
+  context: async ({ context }, use) => {
+    await use(context);
+    const hasStarted = () => navigator.locks.request("dowse-observer", () => {});
+    for (const page of context.pages()) await page.evaluate(hasStarted).catch(() => {});
+  },
   site: async ({}, use) => {
     const site = await new Site().start();
     await use(site);

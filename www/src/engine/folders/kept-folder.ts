@@ -71,7 +71,7 @@ export class KeptFolder {
     folderAccess.value = "none";
   }
 
-  /** Chromium's main process can crash if two observers of one folder start at once, in any tabs. */
+  /** Chromium has crashed while an observer was starting, so one starts at a time, undisturbed. */
   #start(observer: Observer): Promise<void> {
     return navigator.locks.request("dowse-observer", async () => {
       if (this.#closed) return;
