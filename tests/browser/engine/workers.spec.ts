@@ -17,7 +17,7 @@ function sabotageParser() {
       const { exports } = await instantiate(module, imports);
       const memory = exports.memory as WebAssembly.Memory;
       const parser_add = (parser: number, file: { entry: { path: string } }, ...rest: number[]) => {
-        const [fault, isFallback] = [file.entry.path, rest.at(-1) !== 0];
+        const [fault, isFallback] = [file.entry.path, rest.at(-2) !== 0];
         if (fault === "always.py" || (fault === "trap.py" && !isFallback)) trap();
         if (fault === "memory.py" && !isFallback)
           memory.grow(65_535 - memory.buffer.byteLength / 65_536);
@@ -119,7 +119,7 @@ test("a file that changes or vanishes between listing and reading is reported", 
   ]);
   expect(
     await dowse.engine(({ projects }) => projects.value.map(({ fileCount }) => fileCount)),
-  ).toEqual([1, 3]);
+  ).toEqual([2, 3]);
 
   await indexKeywords(dowse, path);
   await dowse.expectFirstHit("longer", "changes.py");

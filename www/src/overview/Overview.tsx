@@ -20,6 +20,8 @@ export function Overview() {
   const { value: facts, error } = useAnswer("overview", () => engine.query.overview());
   if (error) return <Notice tone="danger">{error}</Notice>;
   if (!facts) return <Loading label="Surveying the project" />;
+  // This page is the answer to that one, and no search is.
+  const questions = facts.questions.filter((question) => !question.includes("an overview"));
   return (
     <div class="pane-scroll">
       <div class="overview">
@@ -41,9 +43,9 @@ export function Overview() {
         </Card>
         <Card
           title="Questions to start with"
-          empty={facts.questions.length === 0 && "Ask your own in the search box."}
+          empty={questions.length === 0 && "Ask your own in the search box."}
         >
-          {facts.questions.map((question) => (
+          {questions.map((question) => (
             <Question key={question} text={question} />
           ))}
         </Card>
