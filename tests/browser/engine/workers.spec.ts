@@ -19,8 +19,11 @@ function sabotageParser() {
       const parser_add = (parser: number, file: { entry: { path: string } }, ...rest: number[]) => {
         const [fault, isFallback] = [file.entry.path, rest.at(-2) !== 0];
         if (fault === "always.py" || (fault === "trap.py" && !isFallback)) trap();
-        if (fault === "memory.py" && !isFallback)
+        if (fault === "memory.py" && !isFallback) {
+          // Takes the room that the parser keeps in reserve, and leaves it none to grow into.
+          (exports.__wbindgen_malloc as (size: number, align: number) => number)(31 << 20, 1);
           memory.grow(65_535 - memory.buffer.byteLength / 65_536);
+        }
         if (fault === "hang.py" && !isFallback) for (postMessage({ hang: true }); ;);
         return (exports.parser_add as (...all: unknown[]) => unknown)(parser, file, ...rest);
       };
@@ -78,7 +81,7 @@ test("a worker that traps, hangs or runs out of memory costs only its file", asy
 
   const files = await dowse.engine(({ query }) => query.files());
   const failed = (cause: string) =>
-    expect.stringMatching(new RegExp(`the parser failed on it.*${cause}`));
+    expect.stringMatching(new RegExp(`the parser failed on it.*(${cause})`));
   expect(
     Object.fromEntries(files.map(({ path, status, reason }) => [path, [status, reason]])),
   ).toEqual({
@@ -86,7 +89,7 @@ test("a worker that traps, hangs or runs out of memory costs only its file", asy
     "always.py": ["skipped", failed("unreachable")],
     "trap.py": ["indexed", failed("unreachable")],
     "hang.py": ["indexed", failed("did not end in time")],
-    "memory.py": ["indexed", failed("")],
+    "memory.py": ["indexed", failed("unreachable|out of bounds")],
   });
   await dowse.expectFirstHit("hang_survivor", "hang.py");
   const { calls } = await dowse.engine(({ query }) => query.callers("round_cents"));
