@@ -29,6 +29,8 @@ test("summaries say their size, retry, pause, outlast a reload and join the card
   await dowse.reload();
   await dowse.until(async (engine) => (await engine.query.summaryUpload()).texts === 0);
   await dowse.expectFirstHit("the sales tax on a bill", "shop/prices.py");
+  // The next test shares this page, and its endpoint would be sent the query too.
+  await dowse.page.getByTestId("search-input").clear();
   expect(standIn.requests).toHaveLength(5);
   expect(JSON.stringify(standIn.requests)).not.toContain(SECRET);
 });
