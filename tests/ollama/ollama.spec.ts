@@ -58,7 +58,8 @@ test("a request beyond the model's context fails, and is not cut silently", asyn
 });
 
 // Ollama also speaks these protocols, which tries their libraries against somebody else's server.
-for (const provider of ["openai-compatible", "openai", "anthropic"]) {
+// It has Anthropic's too, but refuses a page's request in it (CORS).
+for (const provider of ["openai-compatible", "openai"]) {
   test(`answers through the ${provider} protocol`, async ({ chat }) => {
     await chat.configure(
       ollama({ provider, baseUrl: `${ollama().baseUrl}/v1`, key: "none" }),
