@@ -52,7 +52,7 @@ export async function embedderModule(): Promise<string> {
 
 export class Embedders {
   readonly #context: Context;
-  /** Kept for queries, so that they never wait behind indexing. */
+  /** Kept for queries, so that they do not wait behind indexing. */
   readonly #resident = new Pool(1);
   #local: LocalEmbedder | undefined;
 
@@ -98,6 +98,7 @@ class LocalEmbedder implements Embedder {
   readonly #resident: Pool;
   readonly #read: () => Promise<ModelFiles>;
   #parts: Promise<[Module, ModelFiles]> | undefined;
+  #batchesUnderWay = 0;
 
   constructor(context: Context, resident: Pool, id: EmbedderId, read: () => Promise<ModelFiles>) {
     this.#context = context;
@@ -119,7 +120,11 @@ class LocalEmbedder implements Embedder {
 
   /** A batch is short, so it is left to end: its worker has taken longer to load the model. */
   embed(texts: string[]): Promise<Float32Array> {
-    return this.#run(this.#context.pool, texts);
+    // The few texts of an edit take less time than another worker needs to load the model.
+    const areFew = texts.length < this.batchSize && this.#batchesUnderWay === 0;
+    const pool = areFew ? this.#resident : this.#context.pool;
+    this.#batchesUnderWay++;
+    return this.#run(pool, texts).finally(() => this.#batchesUnderWay--);
   }
 
   async embedQuery(text: string): Promise<Float32Array> {
