@@ -199,10 +199,6 @@ impl CallGraph {
         rights(&self.imports, file).collect()
     }
 
-    pub fn importers(&self, file: u32) -> Vec<u32> {
-        lefts(&self.imports, file)
-    }
-
     pub(crate) fn call(&self, at: u32) -> Call<'_> {
         let StoredCall { line, name, from, outcome } = self.calls[at as usize];
         let Outcome { confidence, targets, is_super } = &self.outcomes[outcome as usize];

@@ -48,11 +48,6 @@ pub fn unreadable(path: &str, cause: impl Display) -> Skipped {
     Verdict::unreadable(cause).on_file(path)
 }
 
-/// The account of a file that was written to between being listed and being read.
-pub fn changed_while_read(path: &str) -> Skipped {
-    unreadable(path, "it changed while it was being read")
-}
-
 /// A file that is a key. Code that merely has a key in it is indexed, and masked when handed out.
 fn secret(name: &FileName, text: &str) -> Option<Verdict> {
     let what = if is_private_key(name, text) {

@@ -17,7 +17,7 @@ mod settings;
 mod walker;
 
 pub use archive::Archive;
-pub use content::{changed_while_read, decode, unreadable};
+pub use content::{decode, unreadable};
 pub use encoding::text_of;
 pub use error::Error;
 pub use rules::Overrides;

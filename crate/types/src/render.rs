@@ -64,7 +64,7 @@ impl Outline {
         self.shown(at, source, mode).into_iter().map(text).collect::<Vec<_>>().join("\n")
     }
 
-    /// What [`Outline::text`] is made of, for those who number or mask the lines.
+    /// What [`Outline::text`] is made of.
     pub fn shown(&self, at: usize, source: &Source, mode: ChunkMode) -> Vec<Shown> {
         let chunk = &self.chunks[at];
         let mut view = View { source, shown: Vec::new(), next: 1 };
@@ -108,7 +108,7 @@ impl Outline {
 
 impl CommentSyntax {
     /// The comment that stands for `lines`, indented as the first of them.
-    pub fn omission(&self, lines: Lines, source: &Source) -> String {
+    fn omission(&self, lines: Lines, source: &Source) -> String {
         let first = source.lines(lines).lines().find(|line| !line.trim().is_empty()).unwrap_or("");
         let indent = &first[..first.len() - first.trim_start_matches([' ', '\t']).len()];
         let count = lines.count();
