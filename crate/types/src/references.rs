@@ -83,8 +83,6 @@ impl Flags {
     pub const GETTER: Self = Self(1 << 3);
     pub const CONSTRUCTOR: Self = Self(1 << 4);
     pub const TEST: Self = Self(1 << 5);
-    /// A case of an enumeration: calling it makes a value of its parent.
-    pub const VARIANT: Self = Self(1 << 6);
     /// Declared in a function or a block, so no member of its parent.
     pub const LOCAL: Self = Self(1 << 7);
     pub const MACRO: Self = Self(1 << 8);

@@ -16,7 +16,7 @@ pub(super) type Named<'a> = (&'a str, NodeId);
 /// How many of a function's `return`s say what it returns.
 const MOST_RESULTS: usize = 4;
 
-const FLAGS: [(Key, Flags); 11] = [
+const FLAGS: [(Key, Flags); 10] = [
     (Key::Extends, Flags::EXTENDS),
     (Key::Abstract, Flags::ABSTRACT),
     (Key::Constructor, Flags::CONSTRUCTOR),
@@ -27,7 +27,6 @@ const FLAGS: [(Key, Flags); 11] = [
     (Key::Private, Flags::PRIVATE),
     (Key::Test, Flags::TEST),
     (Key::Variadic, Flags::VARIADIC),
-    (Key::Variant, Flags::VARIANT),
 ];
 
 impl<'a> Extraction<'a> {

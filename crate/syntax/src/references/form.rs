@@ -120,7 +120,6 @@ pub(super) enum Key {
     Private,
     Test,
     Variadic,
-    Variant,
 }
 
 impl Application {
