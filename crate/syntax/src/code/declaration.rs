@@ -12,7 +12,7 @@ use super::{
     visibility,
     walk::{Place, Scope, Walker},
 };
-use crate::layout::Piece;
+use crate::{layout::Piece, text::indent};
 
 const MAX_SIGNATURE_BYTES: usize = 600;
 /// How far below a definition's node its attributes and comments are looked for.
@@ -249,8 +249,4 @@ impl<'tree> Walker<'_, 'tree> {
         let bare = signature.trim_end_matches(['{', '[', '(', ':', ';', '=', ',', '\\', ' ']);
         bare.strip_suffix("=>").unwrap_or(bare).trim_end().to_owned()
     }
-}
-
-fn indent(line: &str) -> usize {
-    line.len() - line.trim_start().len()
 }

@@ -120,6 +120,6 @@ pub(crate) fn cuts(source: &Source, lines: Lines) -> Vec<Cut> {
     cuts
 }
 
-fn indent(line: &str) -> usize {
+pub(crate) fn indent(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
