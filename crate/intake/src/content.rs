@@ -62,7 +62,9 @@ fn secret(name: &FileName, text: &str) -> Option<Verdict> {
 
 fn is_private_key(name: &FileName, text: &str) -> bool {
     if !text.contains("PRIVATE KEY") {
-        return text.starts_with("PuTTY-User-Key-File-") || text.contains("\nAGE-SECRET-KEY-1");
+        return text.starts_with("PuTTY-User-Key-File-")
+            || text.starts_with("AGE-SECRET-KEY-1")
+            || text.contains("\nAGE-SECRET-KEY-1");
     }
     let opens_key = |line: &str| line.starts_with("-----BEGIN ") && line.contains("PRIVATE KEY");
     let is_armoured = text.trim_start().starts_with("-----BEGIN ")

@@ -131,7 +131,10 @@ impl FileName {
 
     fn is_secret(&self) -> bool {
         let name = self.whole();
-        if name.starts_with(".env.") || name.starts_with(".env-") || self.ending() == "env" {
+        // Copies and backups count too, such as `.env_prod`, `.env copy` and `.env~`.
+        let after_env = name.strip_prefix(".env");
+        let is_env = after_env.is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
+        if is_env || self.ending() == "env" {
             return !name.split(['.', '-', '_']).any(|word| has(HARMLESS_ENV_WORDS, word));
         }
         has(SECRET_FILES, name)

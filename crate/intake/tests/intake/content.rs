@@ -71,6 +71,8 @@ fn content_tells_what_is_not_source() {
         ("tool", "\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0>\0", Some(Binary)),
         ("deploy", &key, Some(Secret)),
         ("backup.txt", &key, Some(Secret)),
+        ("bare.txt", "AGE-SECRET-KEY-1QQQQ\n", Some(Secret)),
+        ("keys.txt", "# created: 2024\nAGE-SECRET-KEY-1QQQQ\n", Some(Secret)),
         ("account.json", &format!("{{\"private_key\": {key:?}}}"), Some(Secret)),
         (".npmrc", "//example.com/:_authToken=abc", Some(Secret)),
         ("bundle.js", &code, Some(Minified)),
