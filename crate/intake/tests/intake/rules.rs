@@ -71,6 +71,8 @@ fn names_tell_what_is_not_source() {
         ("package-lock.json", Some(LockFile)),
         ("app.min.js", Some(Minified)),
         ("app.js.map", Some(Generated)),
+        ("app.d.mts.map", Some(Generated)),
+        ("redirects.map", None),
         (".env.example", None),
         (".env_sample", None),
         (".environment.yml", None),
