@@ -62,12 +62,13 @@ fn patterns_of(value: Value) -> Result<Vec<String>, String> {
 pub(crate) fn spellings_of(pattern: &str) -> Vec<String> {
     const MOST: usize = 256;
     let pattern = pattern.trim().replace('\\', "/");
-    let pattern = match pattern.strip_prefix('.') {
+    let (negation, path) = pattern.split_at(usize::from(pattern.starts_with('!')));
+    let path = match path.strip_prefix('.') {
         Some("" | "/") => "*",
         Some(rest) if rest.starts_with('/') => rest,
-        _ => &pattern,
+        _ => path,
     };
-    let (mut open, mut done) = (vec![pattern.to_owned()], Vec::new());
+    let (mut open, mut done) = (vec![format!("{negation}{path}")], Vec::new());
     while let Some(pattern) = open.pop() {
         let braces = pattern.split_once('}').and_then(|(head, after)| {
             head.rsplit_once('{').map(|(before, choices)| (before, choices, after))

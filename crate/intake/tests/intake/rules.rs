@@ -120,6 +120,7 @@ fn include_narrows_and_exclude_wins() {
     for (settings, expected) in [
         (r#"{"include": ["src"]}"#, &["src/a.py", "src/a.ts", "src/gen/a.py"][..]),
         (r#"{"include": ["./src/**"], "exclude": ["src\\gen"]}"#, &["src/a.py", "src/a.ts"]),
+        (r#"{"include": ["./src", "!./src/gen"]}"#, &["src/a.py", "src/a.ts"]),
         (r#"{"include": ["**/*.{ts,js}"]}"#, &["src/a.ts"]),
         (r#"{"include": ["*.py"], "exclude": ["gen/"]}"#, &["docs/a.py", "src/a.py"]),
         (r#"{"include": ["src/*.py", "dist/**"]}"#, &["dist/a.js", "src/a.py"]),
