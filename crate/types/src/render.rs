@@ -29,6 +29,12 @@ impl Source {
         self.starts.partition_point(|&start| start as usize <= offset).max(1) as u32
     }
 
+    /// The offset at which `line` starts, or the text's length if there is no such line.
+    pub fn start_of(&self, line: u32) -> usize {
+        let start = self.starts.get(line.saturating_sub(1) as usize);
+        start.map_or(self.text.len(), |&start| start as usize)
+    }
+
     pub fn line(&self, line: u32) -> &str {
         self.lines(Lines::new(line, line))
     }

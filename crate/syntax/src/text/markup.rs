@@ -92,10 +92,9 @@ fn is_code(attributes: &str) -> bool {
 }
 
 fn point(source: &Source, offset: usize) -> Point {
-    let line_start = source.text()[..offset].rfind('\n').map_or(0, |at| at + 1);
-    let is_past_last_line = line_start == source.text().len();
-    Point::new(
-        source.line_of(offset) as usize - usize::from(!is_past_last_line),
-        offset - line_start,
-    )
+    let line = source.line_of(offset);
+    if offset == source.text().len() && source.text().ends_with('\n') {
+        return Point::new(line as usize, 0);
+    }
+    Point::new(line as usize - 1, offset - source.start_of(line))
 }

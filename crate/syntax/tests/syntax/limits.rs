@@ -29,3 +29,9 @@ fn at_the_limits_a_file_is_parsed() {
         assert_no_line_is_lost(&parsed);
     }
 }
+
+#[test]
+fn a_line_full_of_scripts_reaches_the_limit_quickly() {
+    let parsed = parse("a.html", &"<script>a</script>".repeat(200_000));
+    assert!(parsed.outline.fallback.unwrap().contains("line 1 is longer"));
+}
