@@ -1,6 +1,7 @@
 //! Cards for disassembled and decompiled functions, whose names and bodies say nothing.
 
 use dowse_types::{Addresses, words};
+use rustc_hash::FxHashSet;
 
 use super::prose;
 
@@ -30,19 +31,20 @@ pub(crate) fn routine_card(
         card += &format!(" Strings: {}.", quoted.join(", ").trim_end_matches('.'));
     }
     for (label, names) in [("Imports", imports), ("Calls", callees), ("Called by", callers)] {
-        let mut names = names.to_vec();
-        names.sort_by_key(|name| Addresses::parse(name).is_some());
-        let mut listed = Vec::new();
-        for name in names.into_iter().map(spoken) {
-            if listed.len() < MOST_NAMES && !listed.contains(&name) {
-                listed.push(name);
-            }
-        }
+        let listed: Vec<String> = shortlist(names).into_iter().map(spoken).collect();
         if !listed.is_empty() {
             card += &format!(" {label} {}.", listed.join(", "));
         }
     }
     card
+}
+
+/// The few names that a card lists: those that say something first, and none that reads as another.
+pub(crate) fn shortlist<'a>(names: &[&'a str]) -> Vec<&'a str> {
+    let mut names = names.to_vec();
+    names.sort_by_key(|name| Addresses::parse(name).is_some());
+    let mut said = FxHashSet::default();
+    names.into_iter().filter(|name| said.insert(spoken(name))).take(MOST_NAMES).collect()
 }
 
 /// A name made of an address stays as it is.
@@ -63,4 +65,17 @@ fn without_formats(string: &str) -> String {
         plain.push(if skipped.is_some() { ' ' } else { c });
     }
     plain
+}
+
+#[cfg(test)]
+mod tests {
+    use super::shortlist;
+
+    #[test]
+    fn lists_five_distinct_names_and_addresses_last() {
+        let names = ["sub_10", "read_all", "readAll", "open", "sub_10", "sub_20", "main", "sub_30"];
+        let listed = shortlist(&names);
+        assert_eq!(listed, ["read_all", "open", "main", "sub_10", "sub_20"]);
+        assert_eq!(shortlist(&listed), listed);
+    }
 }

@@ -9,7 +9,7 @@ mod telling;
 
 use dowse_types::{Chunk, ChunkKind, Outline, Source, Visibility, words};
 
-pub(crate) use self::listing::routine_card;
+pub(crate) use self::listing::{routine_card, shortlist};
 use self::{signature::Described, telling::Vocabulary};
 use crate::language::{Format, Language};
 

@@ -98,6 +98,10 @@ fn cards(routines: &[Routine]) -> Vec<String> {
             }
         }
     }
+    // Thousands of a binary's functions may share one name, and so all of its callers.
+    for names in callers.values_mut() {
+        *names = cards::shortlist(names);
+    }
     let card = |routine: &Routine| {
         let called = routine.calls.iter().map(|(_, name)| name.as_str());
         let (callees, imports): (Vec<_>, Vec<_>) =
