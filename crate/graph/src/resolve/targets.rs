@@ -97,6 +97,7 @@ impl Resolver<'_> {
         let mut bodies: Vec<DefId> = declared.flat_map(|id| self.implementations(id)).collect();
         bodies.sort_unstable();
         bodies.dedup();
+        bodies.truncate(MOST_CANDIDATES);
         bodies
     }
 

@@ -2,4 +2,5 @@
 
 mod annotation;
 mod languages;
+mod limits;
 mod project;

@@ -1,0 +1,22 @@
+//! Projects in which many definitions share a name.
+
+use dowse_graph::{CallGraph, Confidence};
+
+use crate::project;
+
+fn copies(count: usize, ending: &str, text: &str) -> Vec<(String, String)> {
+    (0..count).map(|number| (format!("copy{number}.{ending}"), text.to_owned())).collect()
+}
+
+fn graph_of(files: &[(String, String)]) -> CallGraph {
+    project::link(files, &project::parse(files))
+}
+
+#[test]
+fn a_prototype_with_many_bodies_lists_32_of_them() {
+    let mut files = copies(40, "c", "void run() {}\n");
+    files.push(("main.c".to_owned(), "void run();\nint main() { run(); }\n".to_owned()));
+    let graph = graph_of(&files);
+    let call = graph.calls_in(40).find(|call| call.name == "run").unwrap();
+    assert_eq!((call.confidence, call.targets.len()), (Confidence::Possible, 32));
+}
