@@ -241,10 +241,10 @@ impl<'a> Resolver<'a> {
     /// The nearest macro of this name: in the file, or else anywhere.
     pub fn find_macro(&mut self, file: FileId, name: Name) -> ValueId {
         let Some(all) = self.project.macros.get(&name) else { return OPAQUE };
-        let is_near = |&&id: &&DefId| self.project.def(id).file == file;
-        let near: Vec<DefId> = all.iter().take(MOST_MACROS).filter(is_near).copied().collect();
-        let defs =
-            if near.is_empty() { all.iter().take(MOST_MACROS).copied().collect() } else { near };
+        let start = all.partition_point(|&id| self.project.def(id).file < file);
+        let end = all.partition_point(|&id| self.project.def(id).file <= file);
+        let meant = if start < end { &all[start..end] } else { &all[..] };
+        let defs: Vec<DefId> = meant.iter().take(MOST_MACROS).copied().collect();
         self.choose(&defs, Want::Call, Viewer::Inside).unwrap_or(OPAQUE)
     }
 }

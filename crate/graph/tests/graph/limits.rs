@@ -20,3 +20,14 @@ fn a_prototype_with_many_bodies_lists_32_of_them() {
     let call = graph.calls_in(40).find(|call| call.name == "run").unwrap();
     assert_eq!((call.confidence, call.targets.len()), (Confidence::Possible, 32));
 }
+
+#[test]
+fn a_file_finds_its_own_macro_among_many_of_that_name() {
+    let text = "macro_rules! check { () => {}; }\nfn run() { check!(); }\n";
+    let graph = graph_of(&copies(60, "rs", text));
+    for file in 0..60 {
+        let call = graph.calls_in(file).find(|call| call.name == "check").unwrap();
+        assert_eq!(call.confidence, Confidence::Resolved);
+        assert_eq!(graph.symbol(call.targets[0]).file, file);
+    }
+}
