@@ -224,8 +224,10 @@ impl References {
         let is_name = |name: NameIndex| (name as usize) < name_count;
         let is_definition = |at: DefinitionIndex| (at as usize) < self.definitions.len();
         let is_term = |term: TermIndex| (term as usize) < self.terms.len();
+        let is_list = |list: TermList| self.list(list).len() == list.count as usize;
         let is_sound_term = |term: &Term| match *term {
-            Term::Unknown | Term::Tuple(_) | Term::Union(_) | Term::Intersection(_) => true,
+            Term::Unknown => true,
+            Term::Tuple(list) | Term::Union(list) | Term::Intersection(list) => is_list(list),
             Term::Builtin(name) | Term::Macro(name) | Term::Module(name) => is_name(name),
             Term::Name { scope, name } => is_definition(scope) && is_name(name),
             Term::Definition(at) | Term::This(at) | Term::Super(at) => is_definition(at),
@@ -233,11 +235,16 @@ impl References {
             Term::Or(first, second) => is_term(first) && is_term(second),
             Term::Instance(of) | Term::Constructor(of) | Term::Value(of) => is_term(of),
             Term::Element(of) | Term::Index(of) => is_term(of),
-            Term::Call { callee: of, .. } | Term::Apply { of, .. } => is_term(of),
+            Term::Call { callee: of, arguments } | Term::Apply { of, arguments } => {
+                is_term(of) && is_list(arguments)
+            }
             Term::Item { of, .. } | Term::Parameter { of, .. } => is_term(of),
         };
         let is_sound_definition = |(definition, at): (&Definition, u32)| {
-            definition.parent < at.max(1) && is_name(definition.name) && is_term(definition.value)
+            definition.parent < at.max(1)
+                && is_name(definition.name)
+                && is_term(definition.value)
+                && is_list(definition.terms)
         };
         let is_sound_call = |call: &CallSite| {
             is_name(call.name) && is_definition(call.within) && is_term(call.term)
@@ -313,5 +320,21 @@ impl ReferencesBuilder {
     pub fn finish(mut self) -> References {
         self.references.calls.sort_by_key(|call| call.line);
         self.references
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_that_leaves_its_table_is_unsound() {
+        let sound = ReferencesBuilder::default().finish();
+        assert!(sound.is_sound());
+        let arguments = TermList { start: 0, count: u32::MAX };
+        let (mut in_definition, mut in_call) = (sound.clone(), sound);
+        in_definition.definitions[0].terms = arguments;
+        in_call.terms.push(Term::Call { callee: 0, arguments });
+        assert!(!in_definition.is_sound() && !in_call.is_sound());
     }
 }
