@@ -1,5 +1,5 @@
 /** What the rest of the page sees of chat. Everything heavy is fetched when it is first needed. */
-import { effect } from "@preact/signals";
+import { projectId } from "../answers";
 import { engine } from "../engine";
 import { lazy } from "../ui";
 import { summaryOrders } from "./extras/orders";
@@ -22,18 +22,14 @@ export function startChat(): void {
     return embedRemotely(choice, texts, options);
   });
 
-  let checked: string | undefined;
-  effect(() => {
-    const id = engine.project.value?.id;
-    if (id === checked) return;
-    checked = id;
+  projectId.subscribe((id) => {
     if (id) void resumeSummaries(id);
   });
 }
 
-async function resumeSummaries(projectId: string): Promise<void> {
+async function resumeSummaries(project: string): Promise<void> {
   // The engine itself reports a store that cannot be read.
-  const order = await summaryOrders(projectId)
+  const order = await summaryOrders(project)
     .get()
     .catch(() => undefined);
   if (order && !order.paused) await import("./extras/summaries");

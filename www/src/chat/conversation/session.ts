@@ -1,5 +1,6 @@
 /** The conversations of the open project. They live here, so closing the panel stops nothing. */
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { projectId } from "../../answers";
 import { engine } from "../../engine";
 import { announce, messageOf } from "../../ui";
 import type { SentRequest } from "../providers/transport";
@@ -26,7 +27,6 @@ interface Run {
   finished: Promise<void>;
 }
 
-const projectId = computed(() => engine.project.value?.id ?? null);
 const runs = signal<ReadonlyMap<string, Run>>(new Map());
 const storedTurns = signal<Turn[]>([]);
 /** Null for a conversation that has no question yet; undefined until the list is read. */

@@ -1,5 +1,6 @@
 /** The job that has a model describe undocumented functions. It follows the stored order. */
 import { computed, effect, signal, untracked } from "@preact/signals";
+import { projectId } from "../../answers";
 import { engine, type Summary, type SummaryRequest } from "../../engine";
 import { messageOf } from "../../ui";
 import { askForLine } from "../providers/ask";
@@ -14,8 +15,6 @@ import { patiently } from "./patiently";
 const BATCH = 10;
 /** A model that has nothing to say of this many in a row is the wrong model. */
 const MOST_SILENCES = BATCH;
-
-const projectId = computed(() => engine.project.value?.id);
 
 export const order = signal<SummaryOrder | null>(null);
 /** Summaries that are written but not stored yet. */
@@ -142,18 +141,18 @@ function firstSentence(text: string): string {
 }
 
 /** Changes take turns, so that a pause is not lost under the job's own progress. */
-function amend(project: string | undefined, changes: (old: SummaryOrder) => Partial<SummaryOrder>) {
+function amend(project: string | null, changes: (old: SummaryOrder) => Partial<SummaryOrder>) {
   return navigator.locks.request("dowse-summary-order", async () => {
     const old = project && (await summaryOrders(project).get());
     if (old) await write(project, { ...old, ...changes(old) });
   });
 }
 
-function store(project: string | undefined, next: SummaryOrder | null) {
+function store(project: string | null, next: SummaryOrder | null) {
   return navigator.locks.request("dowse-summary-order", () => write(project, next));
 }
 
-async function write(project: string | undefined, next: SummaryOrder | null): Promise<void> {
+async function write(project: string | null, next: SummaryOrder | null): Promise<void> {
   if (!project) return;
   await (next ? summaryOrders(project).put(next) : summaryOrders(project).delete());
   if (projectId.value === project) order.value = next;
