@@ -31,8 +31,8 @@ const AGE_UNITS = [
 ] as const;
 
 /** How long ago `time` was, in milliseconds since 1970. */
-export function age(time: number, now = Date.now()): string {
-  const seconds = (now - time) / 1000;
+export function age(time: number): string {
+  const seconds = (Date.now() - time) / 1000;
   const unit = AGE_UNITS.find(([, length]) => seconds >= length);
   return unit ? `${count(Math.floor(seconds / unit[1]), unit[0])} ago` : "just now";
 }

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { engine, type Upload } from "../../engine";
 
-/** What a job would send, or null while that is not known. It is counted anew when `after` changes. */
-export function useUpload(query: "summaryUpload" | "embeddingUpload", after?: unknown) {
+/** What a job would send, or null while that is not known. */
+export function useUpload(query: "summaryUpload" | "embeddingUpload") {
   const [upload, setUpload] = useState<Upload | null>(null);
   const { id, mode, refreshedAt } = engine.project.value ?? {};
   const isIndexed = engine.ready.value !== "none";
@@ -12,6 +12,6 @@ export function useUpload(query: "summaryUpload" | "embeddingUpload", after?: un
     show(null);
     if (isIndexed) engine.query[query]().then(show, () => show(null));
     return () => void (isCurrent = false);
-  }, [query, id, mode, refreshedAt, isIndexed, after]);
+  }, [query, id, mode, refreshedAt, isIndexed]);
   return upload;
 }

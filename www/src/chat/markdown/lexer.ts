@@ -38,7 +38,7 @@ export function joined(tokens: Token[]): MarkedToken[] {
   return result;
 }
 
-export function isWebLink(href: string): boolean {
+function isWebLink(href: string): boolean {
   return /^https?:\/\//i.test(href) && URL.canParse(href);
 }
 

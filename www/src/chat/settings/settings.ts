@@ -8,7 +8,7 @@ const NAME = "dowse.chat";
 
 export const BUDGET = { usual: 8000, least: 1000, most: 1_000_000 };
 
-export interface ChatSettings {
+interface ChatSettings {
   version: 1;
   /** What was last saved for each provider. New conversations use the first. */
   endpoints: Endpoint[];
@@ -22,10 +22,9 @@ globalThis.addEventListener?.("storage", () => (stored.value = load()));
 export const settings = computed(() => stored.value);
 export const chosenEndpoint = computed(() => stored.value.endpoints[0] ?? null);
 
-export function saveSettings(changes: { endpoint?: Endpoint; budget: number }): void {
-  const { endpoint, budget } = changes;
-  const others = load().endpoints.filter(({ provider }) => provider !== endpoint?.provider);
-  stored.value = { version: 1, endpoints: endpoint ? [endpoint, ...others] : others, budget };
+export function saveSettings({ endpoint, budget }: { endpoint: Endpoint; budget: number }): void {
+  const others = load().endpoints.filter(({ provider }) => provider !== endpoint.provider);
+  stored.value = { version: 1, endpoints: [endpoint, ...others], budget };
   write("localStorage", NAME, stored.value);
 }
 
