@@ -111,6 +111,30 @@ test("a conversation keeps its model, reopens offline, and is renamed, exported 
   await expect(page.getByTestId("conversation").filter({ hasText: "Retries" })).toHaveCount(0);
 });
 
+test("a question asked before the project opens joins its conversation, and its model", async ({
+  chat,
+  standIn,
+}) => {
+  const { page, dowse } = chat;
+  await chat.configure(endpointOf(standIn, "gemini"));
+  standIn.reply({ text: "Thrice at most." }, { text: "The clock." });
+  await chat.ask(QUESTION);
+  await chat.configure(endpointOf(standIn, "ollama"));
+
+  const id = await dowse.engine(({ project }) => project.value!.id);
+  await dowse.engine((engine) => engine.open(null));
+  await expect(page.getByTestId("turn")).toHaveCount(0);
+  await page.getByTestId("question").fill("and who calls it?");
+  await page.getByTestId("question").press("Enter");
+  await expect(page.getByText("This is sent once the project is open.")).toBeVisible();
+  await dowse.engine((engine, id) => engine.open(id), id);
+
+  await expect(page.getByTestId("answer")).toHaveText(["Thrice at most.", "The clock."]);
+  await chat.reaches("done");
+  expect(standIn.requests[1].path).toContain("streamGenerateContent");
+  expect(standIn.requests[1].text).toContain("Thrice at most.");
+});
+
 test("records of version 1 open, and the conversation goes on", async ({ chat, standIn }) => {
   const stored = JSON.parse(
     readFileSync(new URL("fixtures/version-1.json", import.meta.url), "utf8"),

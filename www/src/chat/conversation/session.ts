@@ -28,7 +28,8 @@ interface Run {
 }
 
 const runs = signal<ReadonlyMap<string, Run>>(new Map());
-const storedTurns = signal<Turn[]>([]);
+/** Null until the open conversation's turns are read. */
+const storedTurns = signal<Turn[] | null>(null);
 /** Null for a conversation that has no question yet; undefined until the list is read. */
 const openId = signal<string | null | undefined>(undefined);
 
@@ -36,13 +37,14 @@ export const conversations = signal<Conversation[]>([]);
 /** How many more conversations there are, which a newer release has written. */
 export const unreadable = signal(0);
 export const storageProblem = signal<string | null>(null);
-export const isLoading = computed(() => openId.value === undefined);
 
 const run = computed(() => runs.value.get(openId.value ?? ""));
 export const conversation = computed(
   () => conversations.value.find(({ id }) => id === openId.value) ?? run.value?.conversation,
 );
-export const turns = computed(() => run.value?.turns ?? storedTurns.value);
+export const turns = computed(() => run.value?.turns ?? storedTurns.value ?? []);
+/** A question must wait for this, or it would go without its history, and to another model. */
+export const isLoading = computed(() => openId.value !== null && !run.value && !storedTurns.value);
 export const isAnswering = computed(() => run.value?.turns.at(-1)?.state === "running");
 
 /** A conversation keeps its model, from the first word that a model says in it. */
@@ -82,7 +84,7 @@ effect(() => {
 export function open(id: string | null | undefined): void {
   if (id === openId.peek()) return;
   batch(() => {
-    storedTurns.value = [];
+    storedTurns.value = null;
     openId.value = id;
   });
 }

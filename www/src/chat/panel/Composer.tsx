@@ -1,6 +1,7 @@
 import { computed, effect, untracked } from "@preact/signals";
 import { ArrowUp, Square, X } from "lucide";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { projectId } from "../../answers";
 import { type Completion, engine } from "../../engine";
 import { Button, format, IconButton } from "../../ui";
 import * as session from "../conversation/session";
@@ -27,11 +28,12 @@ effect(() => {
   });
 });
 
-// Pins name one project's code, and a question is not to be sent to another.
-let draftProject = engine.project.peek()?.id;
-engine.project.subscribe((project) => {
-  if (project?.id !== draftProject) draft.value = { text: draft.peek().text, pins: [] };
-  draftProject = project?.id;
+// Pins name one project's code, and a question is not to be sent to another. One that was asked
+// while none was open waits for the next.
+let draftProject = projectId.peek();
+projectId.subscribe((id) => {
+  if (draftProject && id !== draftProject) draft.value = { text: draft.peek().text, pins: [] };
+  draftProject = id;
 });
 
 function change(changes: Partial<Draft>): void {
