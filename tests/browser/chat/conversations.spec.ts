@@ -135,6 +135,31 @@ test("a question asked before the project opens joins its conversation, and its 
   expect(standIn.requests[1].text).toContain("Thrice at most.");
 });
 
+test("an answer whose project is closed is kept, and not checked against another", async ({
+  chat,
+  standIn,
+}) => {
+  const { dowse } = chat;
+  await chat.configure(endpointOf(standIn, "openai-compatible"));
+  standIn.reply({ text: "See shop/outbox.py:9.", stop: "wait" });
+  await chat.ask(QUESTION, "running");
+  await expect(chat.answer).toHaveText("See shop/outbox.py:9.");
+
+  const id = await dowse.engine(({ project }) => project.value!.id);
+  await dowse.engine((engine) => engine.open(null));
+  await dowse.until(async (engine, id) => {
+    const records = (name: string) => engine.records<Json>(id, name).list();
+    const [latest] = (await records("conversations")).sort((a, b) => b.updatedAt - a.updatedAt);
+    return (await records(`turns/${latest.id}`))[0].state === "stopped";
+  }, id);
+  await dowse.engine((engine, id) => engine.open(id), id);
+
+  await expect(chat.answer).toHaveText("See shop/outbox.py:9.");
+  await expect(chat.turn).toContainText("The answer is unchecked. Its project was closed first.");
+  await expect(chat.turn.getByTestId("flag")).toHaveCount(0);
+  await dowse.ready("semantic");
+});
+
 test("records of version 1 open, and the conversation goes on", async ({ chat, standIn }) => {
   const stored = JSON.parse(
     readFileSync(new URL("fixtures/version-1.json", import.meta.url), "utf8"),

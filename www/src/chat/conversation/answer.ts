@@ -14,6 +14,7 @@ import { answerOf, givenIn, messagesOf } from "./turns";
 import type { Given, Turn } from "./types";
 
 export interface Asking {
+  project: string;
   turn: Turn;
   earlier: Turn[];
   connection: Connection;
@@ -192,6 +193,10 @@ class Answering {
   private async check(): Promise<void> {
     const text = answerOf(this.turn);
     if (!text) return;
+    // The engine would check it against whatever is open now.
+    if (engine.project.peek()?.id !== this.asking.project) {
+      throw new Error("Its project was closed first.");
+    }
     const given = [givenIn(this.turn), this.remembered];
     const findings = await engine.query.checkAnswer({
       pieces: piecesOf(text),

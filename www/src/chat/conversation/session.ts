@@ -183,6 +183,7 @@ async function carryOut(project: string, own: Run, replaced: Turn[], { budget }:
   const ended = asked.failure
     ? asked
     : await answer({
+        project,
         turn: asked,
         earlier,
         connection,
