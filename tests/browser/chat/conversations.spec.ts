@@ -160,6 +160,29 @@ test("an answer whose project is closed is kept, and not checked against another
   await dowse.ready("semantic");
 });
 
+test("a conversation whose first write fails is stored with its answer", async ({
+  chat,
+  standIn,
+}) => {
+  const { page, dowse } = chat;
+  await chat.configure(endpointOf(standIn, "openai-compatible"));
+  await dowse.engine((engine) => {
+    const { records } = engine;
+    const put = () => {
+      engine.records = records;
+      return Promise.reject(new Error("There is no room."));
+    };
+    engine.records = (id, name) => ({ ...records(id, name), put });
+  });
+  standIn.reply({ text: "It outlasts a full disk." });
+  await chat.ask(QUESTION);
+  await dowse.expectProblem(/could not be saved. There is no room/);
+
+  await dowse.reload();
+  await page.getByTestId("open-chat").click();
+  await expect(page.getByTestId("answer")).toHaveText(["It outlasts a full disk."]);
+});
+
 test("records of version 1 open, and the conversation goes on", async ({ chat, standIn }) => {
   const stored = JSON.parse(
     readFileSync(new URL("fixtures/version-1.json", import.meta.url), "utf8"),

@@ -177,8 +177,12 @@ async function carryOut(project: string, own: Run, replaced: Turn[], { budget }:
 
   const asked = await masked(own.turns.at(-1)!, connection.key);
   const titled = { ...own.conversation, title: title || titleOf(asked.question) };
-  await saved(store.conversationsOf(project).put(id, titled));
-  await saved(put(asked).then(() => store.deleteTurns(project, id, replaced)));
+  const putAll = async (turn: Turn) => {
+    await store.conversationsOf(project).put(id, titled);
+    await put(turn);
+    await store.deleteTurns(project, id, replaced);
+  };
+  const hasBegun = await saved(putAll(asked));
 
   const ended = asked.failure
     ? asked
@@ -197,7 +201,7 @@ async function carryOut(project: string, own: Run, replaced: Turn[], { budget }:
       });
   save.cancel();
   draw.cancel();
-  const isStored = await saved(put(ended));
+  const isStored = await saved(hasBegun ? put(ended) : putAll(ended));
   draw(ended);
   announce(ended.state === "done" ? "The answer is complete." : "The answer has stopped.");
   if (!isStored || !isShown()) return;
