@@ -33,6 +33,7 @@ const storedTurns = signal<Turn[] | null>(null);
 /** Null for a conversation that has no question yet; undefined until the list is read. */
 const openId = signal<string | null | undefined>(undefined);
 
+/** The latest first. */
 export const conversations = signal<Conversation[]>([]);
 /** How many more conversations there are, which a newer release has written. */
 export const unreadable = signal(0);
@@ -63,9 +64,9 @@ effect(() => {
   if (!project) return;
   return follow(
     store.conversationsOf(project),
-    () => store.listConversations(project),
+    () => store.conversationsOf(project).list(),
     (list) => {
-      conversations.value = list.filter(store.isReadable);
+      conversations.value = list.filter(store.isReadable).sort((a, b) => b.updatedAt - a.updatedAt);
       unreadable.value = list.length - conversations.value.length;
       if (openId.value === undefined) open(conversations.value[0]?.id ?? null);
       else if (openId.value && !conversation.value) open(null);

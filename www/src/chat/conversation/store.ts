@@ -15,12 +15,6 @@ export function requestsOf(projectId: string) {
   return engine.records<SentRequests>(projectId, "requests");
 }
 
-/** The latest first. */
-export async function listConversations(projectId: string): Promise<Conversation[]> {
-  const all = await conversationsOf(projectId).list();
-  return all.sort((a, b) => b.updatedAt - a.updatedAt);
-}
-
 export async function listTurns(projectId: string, conversationId: string): Promise<Turn[]> {
   const all = await turnsOf(projectId, conversationId).list();
   return all.filter(isReadable).sort((a, b) => a.askedAt - b.askedAt);
