@@ -40,6 +40,17 @@ test("tags and images stay text, and code stays as it was", async () => {
   expect(html).toContain("vec![Box&lt;T&gt;]");
 });
 
+test.each([
+  "    ```\n<img src=a.png>",
+  "- ```\n  code\n  ```\n\n![a](a.png)",
+  "``a <img src=a.png> b`",
+])("what only looks like code hides no image: %j", async (answer) => {
+  const html = await displayed(answer, "**Next**");
+  expect(html).not.toContain("<img");
+  expect(html).toContain("a.png");
+  expect(html).toContain("<strong>Next</strong>");
+});
+
 test("an answer that stops inside a code block does not swallow the next", async () => {
   expect(await displayed("```py\nx = ", "**Next**")).toContain("<strong>Next</strong>");
 });

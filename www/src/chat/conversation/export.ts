@@ -1,4 +1,5 @@
 /** A conversation as Markdown. */
+import { marked } from "marked";
 import { providerName } from "../providers/catalog";
 import { answerOf, placeOf, sourcesOf } from "./turns";
 import type { Conversation, Turn } from "./types";
@@ -46,6 +47,26 @@ const LIVE_MARKUP = /(`+).*?[^`]\1(?!`)|\\.|(!(?=\[)|<(?=[A-Za-z/!?]))/g;
 
 /** Whatever displays the file must not run a model's tags or load its images either. */
 function inert(markdown: string): string {
+  const escaped = escapedOutsideCode(markdown);
+  return isInert(escaped) ? escaped : fenced(markdown);
+}
+
+/** Also false if the text would run on into what follows it. */
+function isInert(markdown: string): boolean {
+  const tokens = marked.lexer(`${markdown}\n\n# Next`);
+  const types = new Set<string>();
+  void marked.walkTokens(tokens, ({ type }) => void types.add(type));
+  return tokens.at(-1)?.type === "heading" && !types.has("html") && !types.has("image");
+}
+
+function fenced(text: string): string {
+  let fence = "```";
+  while (text.includes(fence)) fence += "`";
+  return `${fence}\n${text}\n${fence}`;
+}
+
+/** It goes by lines, so odd nesting can mislead it about what is code. */
+function escapedOutsideCode(markdown: string): string {
   let open = "";
   const lines = markdown.split("\n").map((line) => {
     const [, fence = "", rest = ""] = FENCE.exec(line) ?? [];
