@@ -34,7 +34,7 @@ export function SummarySettings() {
 
 function Offer({ attempt }: { attempt: Attempt }) {
   const chat = chosenEndpoint.value;
-  const [form, setForm] = useState(() => formFor(chat?.provider ?? "ollama", chat));
+  const [form, setForm] = useState(() => formFor(chat?.provider, chat));
   const [isOpen, setOpen] = useState(false);
   const upload = useUpload("summaryUpload");
   if (!upload) return <p class="muted small">Counting the functions…</p>;

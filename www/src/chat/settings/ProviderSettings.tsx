@@ -8,7 +8,8 @@ import { BUDGET, chosenEndpoint, isBudget, saveSettings, settings } from "./sett
 import { useAttempt } from "./useAttempt";
 
 export function ProviderSettings({ onSaved }: { onSaved: () => void }) {
-  const [form, setForm] = useState(firstForm);
+  const saved = chosenEndpoint.value;
+  const [form, setForm] = useState(() => formFor(saved?.provider, saved));
   const [budgetText, setBudgetText] = useState(String(settings.value.budget));
   const { attempt, clear, report } = useAttempt();
 
@@ -68,9 +69,4 @@ export function ProviderSettings({ onSaved }: { onSaved: () => void }) {
       </div>
     </form>
   );
-}
-
-function firstForm() {
-  const saved = chosenEndpoint.value;
-  return saved && saved.provider in PROVIDERS ? formFor(saved.provider, saved) : formFor("ollama");
 }

@@ -29,6 +29,15 @@ test.each([
   expect(() => connectionFrom(form(changes))).toThrow(cause);
 });
 
+test.each(["from-a-later-release", "constructor"])("a stored provider %s is set aside", (id) => {
+  const saved = { provider: id, baseUrl: "https://llm.example", model: "m" };
+  expect(formFor(id, saved)).toMatchObject({
+    provider: "ollama",
+    baseUrl: "http://localhost:11434",
+    model: "",
+  });
+});
+
 test("a stored key does not follow the form to another address, and a typed one does", () => {
   const saved = commit(form({ key: " Bearer abc\n" }));
   expect(saved).not.toHaveProperty("key");

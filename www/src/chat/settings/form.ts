@@ -1,5 +1,5 @@
 /** From what was typed into a form to a connection. */
-import { providerOf } from "../providers/catalog";
+import { PROVIDERS, providerOf } from "../providers/catalog";
 import type { Connection, Endpoint } from "../providers/types";
 import { type Key, keyFor, saveKey } from "./keys";
 
@@ -8,7 +8,9 @@ export interface EndpointForm extends Endpoint, Key {
   keyWasTyped: boolean;
 }
 
-export function formFor(provider: string, saved?: Endpoint | null): EndpointForm {
+/** Without a provider, or with one that another release stored, the form is Ollama's blank one. */
+export function formFor(provider?: string, saved?: Endpoint | null): EndpointForm {
+  if (!provider || !Object.hasOwn(PROVIDERS, provider)) return formFor("ollama");
   const baseUrl = saved?.baseUrl ?? providerOf(provider).baseUrl;
   return { provider, baseUrl, model: saved?.model ?? "", ...keyFor(baseUrl), keyWasTyped: false };
 }
