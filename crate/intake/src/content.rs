@@ -37,7 +37,10 @@ pub fn decode(entry: &FileEntry, bytes: &[u8]) -> Result<String, Skipped> {
         return skip(Verdict::new(SkipCause::Binary, "binary file"));
     }
     let text = text_of(bytes);
-    match secret(&name, &text).or_else(|| minified(&name, &text)).or_else(|| generated(&text)) {
+    match secret(&name, &text)
+        .or_else(|| minified(&name, &text))
+        .or_else(|| generated(&name, &text))
+    {
         Some(verdict) => skip(verdict),
         None => Ok(text),
     }
@@ -97,11 +100,13 @@ fn minified(name: &FileName, text: &str) -> Option<Verdict> {
 }
 
 /// A comment at the top says that a tool wrote the file and will write it again.
-fn generated(text: &str) -> Option<Verdict> {
+fn generated(name: &FileName, text: &str) -> Option<Verdict> {
+    let is_markdown = matches!(name.ending(), "md" | "mdx" | "markdown");
+    let openers = if is_markdown { &["<!--"] } else { COMMENT_OPENERS };
     let mut generated_at = None;
     for (number, line) in (1usize..).zip(text.lines().take(HEADER_LINES)) {
         let line = line.trim_start();
-        if line.len() > LONG_LINE_BYTES || !COMMENT_OPENERS.iter().any(|o| line.starts_with(o)) {
+        if line.len() > LONG_LINE_BYTES || !openers.iter().any(|o| line.starts_with(o)) {
             continue;
         }
         let comment = line.trim_start_matches(|c: char| "/*#-;<!({% \t".contains(c)).to_lowercase();

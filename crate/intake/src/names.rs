@@ -133,7 +133,7 @@ impl FileName {
         })
     }
 
-    fn is_secret(&self) -> bool {
+    pub fn is_secret(&self) -> bool {
         let name = self.whole();
         // Copies and backups count too, such as `.env_prod`, `.env copy` and `.env~`.
         let after_env = name.strip_prefix(".env");

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use crate::Error;
+
 const WILDCARDS: [char; 4] = ['*', '?', '[', '\\'];
 const NAMED_CLASSES: &[(&str, &str)] = &[
     ("[:alnum:]", "a-zA-Z0-9"),
@@ -31,6 +33,11 @@ impl Rule {
     /// Whether it names something, unlike `!*/`, which only lets a list of exceptions work.
     pub fn is_specific(&self) -> bool {
         self.text.contains(|c| !"!*/".contains(c))
+    }
+
+    /// Whether it gives the last name in full, as `**/.env` does and `*.json` does not.
+    pub fn gives_whole_name(&self) -> bool {
+        !self.text.rsplit('/').next().is_some_and(|name| name.contains(WILDCARDS))
     }
 
     /// The whole names that it starts with: `a/b` of `/a/b/*.js`.
@@ -72,25 +79,28 @@ pub(crate) struct Patterns {
 }
 
 impl Patterns {
-    /// Patterns that make no sense match nothing, as in git.
-    pub fn new(base: &str, rules: Vec<Rule>) -> Self {
+    /// Patterns that make no sense match nothing, as in git. `source` says where they stand.
+    pub fn new(base: &str, source: &str, rules: Vec<Rule>) -> Result<Self, Error> {
         let mut builder = GitignoreBuilder::new(".");
         builder.allow_unclosed_class(false);
         for (at, rule) in rules.iter().enumerate() {
             // The matcher hands back the "file" of the rule that matched, so its number goes there.
             let _ = builder.add_line(Some(PathBuf::from(at.to_string())), &to_glob(&rule.text));
         }
-        let matcher = builder.build().unwrap_or_else(|_| Gitignore::empty());
-        Self { base: base.to_owned(), rules, matcher }
+        let matcher = builder.build().map_err(|_| Error::UnreadableRules {
+            path: source.to_owned(),
+            cause: "its patterns are too many or too long".to_owned(),
+        })?;
+        Ok(Self { base: base.to_owned(), rules, matcher })
     }
 
-    pub fn of_file(base: &str, path: &str, text: &str) -> Self {
+    pub fn of_file(base: &str, path: &str, text: &str) -> Result<Self, Error> {
         let lines = (1..).zip(text.lines()).filter(|(_, l)| !l.is_empty() && !l.starts_with('#'));
         let rules = lines.map(|(number, line): (usize, _)| Rule {
             text: if line.contains("\\ ") { line } else { line.trim_end_matches(' ') }.to_owned(),
             place: format!("{path}:{number}"),
         });
-        Self::new(base, rules.collect())
+        Self::new(base, path, rules.collect())
     }
 
     pub fn rules(&self) -> &[Rule] {

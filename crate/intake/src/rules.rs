@@ -6,7 +6,8 @@ use dowse_types::Settings;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    names::Verdict,
+    Error,
+    names::{FileName, Verdict},
     patterns::{Patterns, Rule},
     settings::{SETTINGS_FILE, spellings_of},
 };
@@ -54,28 +55,34 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    pub fn root(settings: &Settings, overrides: &Overrides) -> Self {
+    pub fn root(settings: &Settings, overrides: &Overrides) -> Result<Self, Error> {
         let patterns = |key: &str, in_file: &[String], chosen: &[String]| {
-            let sources = [(in_file, SETTINGS_FILE), (chosen, "the project's settings")];
-            let rules = sources.into_iter().flat_map(|(patterns, source)| {
-                let texts = patterns.iter().flat_map(|pattern| spellings_of(pattern));
-                texts.map(move |text| Rule { text, place: format!("\"{key}\" in {source}") })
-            });
-            Patterns::new("", rules.filter(|rule| !rule.text.is_empty()).collect())
+            let mut rules = Vec::new();
+            for (patterns, source) in [(in_file, SETTINGS_FILE), (chosen, "the project's settings")]
+            {
+                let place = format!("{key:?} in {source}");
+                for pattern in patterns {
+                    let texts = spellings_of(pattern)
+                        .map_err(|cause| Error::UnreadableRules { path: place.clone(), cause })?;
+                    let texts = texts.into_iter().filter(|text| !text.is_empty());
+                    rules.extend(texts.map(|text| Rule { text, place: place.clone() }));
+                }
+            }
+            Patterns::new("", &format!("{key:?}"), rules)
         };
         let project = ProjectRules {
-            include: patterns("include", &settings.include, &overrides.include),
-            exclude: patterns("exclude", &settings.exclude, &overrides.exclude),
+            include: patterns("include", &settings.include, &overrides.include)?,
+            exclude: patterns("exclude", &settings.exclude, &overrides.exclude)?,
             force: overrides.force.iter().map(|path| path.trim_matches('/').to_owned()).collect(),
         };
-        Self {
+        Ok(Self {
             is_included: project.include.rules().iter().all(Rule::is_negated),
             project: Rc::new(project),
             dowseignores: Vec::new(),
             gitignores: Vec::new(),
             has_gitignore: false,
             inherited: None,
-        }
+        })
     }
 
     pub fn add_dowseignore(&mut self, patterns: Patterns) {
@@ -107,6 +114,9 @@ impl Scope {
         }
         match innermost(&self.dowseignores, path, is_folder) {
             Some(rule) if !rule.is_negated() => return ignored_by(rule),
+            // Whoever asks for `!*.json` has not thought of `secrets.json`.
+            Some(rule)
+                if !is_folder && !rule.gives_whole_name() && FileName::of(path).is_secret() => {}
             Some(rule) if rule.is_specific() => return Ruling::Forced,
             _ => {}
         }

@@ -7,6 +7,8 @@ use serde_json::Value;
 use crate::{Error, encoding::text_of, patterns::fault_of};
 
 pub const SETTINGS_FILE: &str = ".dowse.json";
+const PATTERN_BYTES: usize = 4096;
+const SPELLINGS: usize = 256;
 
 /// Accepts any encoding, comments and trailing commas. A wrong key or value is named.
 pub fn parse_settings(bytes: &[u8]) -> Result<Settings, Error> {
@@ -48,7 +50,7 @@ fn patterns_of(value: Value) -> Result<Vec<String>, String> {
         lone => vec![lone],
     };
     let pattern_of = |item| match item {
-        Value::String(pattern) => match spellings_of(&pattern).iter().find_map(|p| fault_of(p)) {
+        Value::String(pattern) => match spellings_of(&pattern)?.iter().find_map(|p| fault_of(p)) {
             Some(fault) => Err(format!("{pattern:?} is not a pattern: {fault}")),
             None => Ok(pattern),
         },
@@ -59,8 +61,10 @@ fn patterns_of(value: Value) -> Result<Vec<String>, String> {
 
 /// A pattern from the settings in the syntax of `.gitignore`. People write these as they do for
 /// other tools: `./src`, `src\gen` and `*.{js,ts}`.
-pub(crate) fn spellings_of(pattern: &str) -> Vec<String> {
-    const MOST: usize = 256;
+pub(crate) fn spellings_of(pattern: &str) -> Result<Vec<String>, String> {
+    if pattern.len() > PATTERN_BYTES {
+        return Err(format!("a pattern is longer than {PATTERN_BYTES} bytes"));
+    }
     let pattern = pattern.trim().replace('\\', "/");
     let (negation, path) = pattern.split_at(usize::from(pattern.starts_with('!')));
     let path = match path.strip_prefix('.') {
@@ -74,11 +78,14 @@ pub(crate) fn spellings_of(pattern: &str) -> Vec<String> {
             head.rsplit_once('{').map(|(before, choices)| (before, choices, after))
         });
         match braces {
-            Some((before, choices, after)) if choices.contains(',') && done.len() < MOST => {
+            Some((before, choices, after)) if choices.contains(',') => {
                 open.extend(choices.rsplit(',').map(|choice| format!("{before}{choice}{after}")));
             }
             _ => done.push(pattern),
         }
+        if done.len() + open.len() > SPELLINGS {
+            return Err(format!("a pattern's braces make more than {SPELLINGS} patterns"));
+        }
     }
-    done
+    Ok(done)
 }

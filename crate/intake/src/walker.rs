@@ -109,7 +109,7 @@ impl Walker {
         let patterns = |name: &str| {
             let path = join(folder, name);
             let bytes = rule_bytes(rule_files, &path)?;
-            Ok(bytes.map(|bytes| Patterns::of_file(folder, &path, &text_of(bytes))))
+            bytes.map(|bytes| Patterns::of_file(folder, &path, &text_of(bytes))).transpose()
         };
         patterns(GIT_EXCLUDE)?.into_iter().for_each(|found| scope.add_git_exclude(found));
         patterns(GITIGNORE)?.into_iter().for_each(|found| scope.add_gitignore(found));
@@ -165,7 +165,7 @@ impl Walker {
             self.walked.settings = parse_settings(bytes)?;
         }
         Ok(Some(Waiting {
-            scope: Scope::root(&self.walked.settings, &self.overrides),
+            scope: Scope::root(&self.walked.settings, &self.overrides)?,
             forced: true,
         }))
     }

@@ -191,3 +191,18 @@ fn too_many_files_are_refused() {
         Err(Error::TooManyFiles)
     );
 }
+
+#[test]
+fn only_its_whole_name_forces_a_secret_file() {
+    let files = [".dowseignore=!*.json\n!**/.env\n", "a/.env", "package-lock.json", "secrets.json"];
+    let walked = Tree::of(&files).walk().unwrap();
+    assert_eq!(listed(&walked), [".dowseignore", "a/.env", "package-lock.json"]);
+    assert!(reason(&walked, "secrets.json").contains("secret"));
+}
+
+#[test]
+fn rules_that_are_too_many_to_match_refuse_the_project() {
+    let rules = format!(".gitignore=private/\n{}\n", "?".repeat(900_000));
+    let error = Tree::of(&[&rules, "private/a.py"]).walk().unwrap_err().to_string();
+    assert!(error.contains(".gitignore") && error.contains("too many or too long"), "{error}");
+}

@@ -36,6 +36,9 @@ fn what_is_wrong_is_named() {
 #[test]
 fn deep_nesting_and_many_braces_end_quickly() {
     assert!(parse_settings("[".repeat(100_000).as_bytes()).is_err());
-    let braces = format!(r#"{{"include": ["{}"]}}"#, "{a,b}".repeat(40));
-    assert!(parse_settings(braces.as_bytes()).is_ok());
+    let parse =
+        |pattern: String| parse_settings(format!(r#"{{"include": "{pattern}"}}"#).as_bytes());
+    assert!(parse("{a,b}".repeat(8)).is_ok());
+    assert!(parse("{a,b}".repeat(40)).unwrap_err().to_string().contains("more than 256 patterns"));
+    assert!(parse("a".repeat(5000)).unwrap_err().to_string().contains("longer than 4096 bytes"));
 }
