@@ -35,6 +35,7 @@ const EXAMPLE_FOLDERS: &[&str] = &[
     "benchmarks",
 ];
 const PROSE_ENDINGS: &[&str] = &["md", "mdx", "markdown", "rst", "adoc", "txt"];
+const BUILD_FILES: &[&str] = &["cmakelists.txt", "requirements.txt"];
 const GENERATED_MARKS: &[&str] = &[".pb.", "_pb2.", ".generated.", ".gen.", ".g.", ".designer."];
 
 impl FileRole {
@@ -47,6 +48,7 @@ impl FileRole {
             pieces.any(|piece| names.contains(&piece) || names.contains(&piece.trim_matches('_')))
         };
         let ending = lower_name.rsplit_once('.').map_or("", |(_, ending)| ending);
+        let is_prose = PROSE_ENDINGS.contains(&ending) && !BUILD_FILES.contains(&&*lower_name);
         if is_under(VENDOR_FOLDERS) {
             Self::Vendored
         } else if is_under(&["generated"]) || GENERATED_MARKS.iter().any(|m| lower_name.contains(m))
@@ -56,7 +58,7 @@ impl FileRole {
             Self::Test
         } else if is_under(EXAMPLE_FOLDERS) && !is_java_package(&folders) {
             Self::Example
-        } else if is_under(&["doc", "docs"]) || PROSE_ENDINGS.contains(&ending) {
+        } else if is_under(&["doc", "docs"]) || is_prose {
             Self::Documentation
         } else {
             Self::Source
@@ -89,6 +91,7 @@ mod tests {
         for (path, role) in [
             ("src/testing.py", Source),
             ("src/latest.py", Source),
+            ("src/CMakeLists.txt", Source),
             ("src/main/java/com/example/App.java", Source),
             ("src/test_app.py", Test),
             ("mux_test.go", Test),
