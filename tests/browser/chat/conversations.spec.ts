@@ -183,6 +183,25 @@ test("a conversation whose first write fails is stored with its answer", async (
   await expect(page.getByTestId("answer")).toHaveText(["It outlasts a full disk."]);
 });
 
+test("a turn that could not be stored is stored with the next", async ({ chat, standIn }) => {
+  const { page, dowse } = chat;
+  await chat.configure(endpointOf(standIn, "openai-compatible"));
+  await dowse.engine((engine) => {
+    const { records } = engine;
+    const put = () => Promise.reject(new Error("There is no room."));
+    engine.records = (id, name) => ({ ...records(id, name), put });
+    addEventListener("room", () => (engine.records = records));
+  });
+  standIn.reply({ text: "The first." }, { text: "The second." });
+  await chat.ask(QUESTION);
+  await page.evaluate(() => dispatchEvent(new Event("room")));
+  await chat.ask("and who calls it?");
+
+  await dowse.reload();
+  await page.getByTestId("open-chat").click();
+  await expect(page.getByTestId("answer")).toHaveText(["The first.", "The second."]);
+});
+
 test("records of version 1 open, and the conversation goes on", async ({ chat, standIn }) => {
   const stored = JSON.parse(
     readFileSync(new URL("fixtures/version-1.json", import.meta.url), "utf8"),

@@ -13,7 +13,7 @@ import { paneWidth, Splitter } from "../ui/Splitter";
 import { Boundary } from "./Boundary";
 import { Dialogs } from "./Dialogs";
 import { Header } from "./Header";
-import { chatOpen, closeChat, openSettings } from "./panels";
+import { chatOpen, closeChat, dialog, openSettings } from "./panels";
 import "./shell.css";
 import { Workspace } from "./Workspace";
 
@@ -42,7 +42,9 @@ export function App() {
         )}
       </div>
       <StatusBar />
-      <Dialogs />
+      <Boundary key={dialog.value}>
+        <Dialogs />
+      </Boundary>
       <DropOverlay />
       <Messages />
     </div>

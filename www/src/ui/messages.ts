@@ -5,7 +5,7 @@ const TOAST_MILLISECONDS = 4000;
 
 export const announcement = signal("");
 export const toastText = signal<string | null>(null);
-let toastTimer: number | undefined;
+let toastTimer: ReturnType<typeof setTimeout> | undefined;
 
 /** Says something to screen readers alone. */
 export function announce(text: string): void {
@@ -17,7 +17,7 @@ export function toast(text: string): void {
   announce(text);
   toastText.value = text;
   clearTimeout(toastTimer);
-  toastTimer = window.setTimeout(() => (toastText.value = null), TOAST_MILLISECONDS);
+  toastTimer = setTimeout(() => (toastText.value = null), TOAST_MILLISECONDS);
 }
 
 export function messageOf(error: unknown): string {

@@ -30,6 +30,8 @@ interface Run {
 const runs = signal<ReadonlyMap<string, Run>>(new Map());
 /** Null until the open conversation's turns are read. */
 const storedTurns = signal<Turn[] | null>(null);
+/** The ids of turns that could not be stored. They go with their conversation's next turn. */
+const unsaved = new Set<string>();
 /** Null for a conversation that has no question yet; undefined until the list is read. */
 const openId = signal<string | null | undefined>(undefined);
 
@@ -180,6 +182,10 @@ async function carryOut(project: string, own: Run, replaced: Turn[], { budget }:
   const titled = { ...own.conversation, title: title || titleOf(asked.question) };
   const putAll = async (turn: Turn) => {
     await store.conversationsOf(project).put(id, titled);
+    for (const old of earlier.filter((old) => unsaved.has(old.id))) {
+      await store.turnsOf(project, id).put(old.id, old);
+      unsaved.delete(old.id);
+    }
     await put(turn);
     await store.deleteTurns(project, id, replaced);
   };
@@ -203,6 +209,7 @@ async function carryOut(project: string, own: Run, replaced: Turn[], { budget }:
   save.cancel();
   draw.cancel();
   const isStored = await saved(hasBegun ? put(ended) : putAll(ended));
+  if (!isStored) unsaved.add(ended.id);
   draw(ended);
   announce(ended.state === "done" ? "The answer is complete." : "The answer has stopped.");
   if (!isStored || !isShown()) return;

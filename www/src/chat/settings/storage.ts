@@ -1,4 +1,5 @@
 /** JSON in the browser's simple stores, which may be switched off or full. */
+import { toast } from "../../ui/messages";
 import { parseOr } from "../providers/json";
 
 export type Store = "localStorage" | "sessionStorage";
@@ -21,5 +22,6 @@ export function write(store: Store, name: string, value: object): void {
     unstored.delete(store + name);
   } catch {
     unstored.set(store + name, value);
+    toast("The browser would not store that. It lasts until this page is closed.");
   }
 }
