@@ -200,7 +200,7 @@ impl<'a> Searcher<'a> {
         let Lines { start, end } = place.lines;
         for file in files.iter().filter(|file| start <= file.line_count()) {
             let mut chunks: Vec<Found> = Vec::new();
-            for line in start.max(1)..=end.clamp(1, file.line_count()) {
+            for line in start.max(1)..=end.max(1).min(file.line_count()) {
                 let chunk = file.innermost(line);
                 match chunks.iter_mut().rev().take(8).find(|found| found.chunk.id == chunk.id) {
                     Some(found) => found.lines.push(line),

@@ -135,3 +135,11 @@ fn a_package_is_found_where_it_is_installed_and_a_namesake_file_is_not() {
 KeyError: 1"#;
     assert_eq!(hits(Searcher::new(&index_of(&files)), trace), ["run:2"]);
 }
+
+#[test]
+fn any_line_of_an_empty_file_gives_the_file() {
+    let index = index_of(&[("empty.py", "")]);
+    for place in ["empty.py:0", "empty.py:0-3", "empty.py:1"] {
+        assert_eq!(search(Searcher::new(&index), place).notes, ["empty.py has only 0 lines."]);
+    }
+}
