@@ -159,7 +159,12 @@ fn filter_at(text: &str) -> Option<Filter> {
 
 fn checked<'a>(found: impl Iterator<Item = &'a (Range<usize>, Filter)>) -> Result<Vec<Filter>> {
     let filters: Vec<Filter> = found.map(|(_, filter)| filter.clone()).collect();
-    if filters.len() > MAX_FILTERS {
+    // Each value of a list such as `lang:py,rs` is tried on every file, as a filter is.
+    let values = |filter: &Filter| match filter.field {
+        FilterField::Path => 1,
+        FilterField::Lang | FilterField::Kind => filter.value.split(',').count(),
+    };
+    if filters.iter().map(values).sum::<usize>() > MAX_FILTERS {
         return Err(Error::BadQuery(format!("A query can have at most {MAX_FILTERS} filters.")));
     }
     if let Some(empty) = filters.iter().find(|filter| filter.value.trim_matches(',').is_empty()) {

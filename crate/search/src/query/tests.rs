@@ -60,6 +60,7 @@ fn explains_what_is_wrong() {
         ("like:", "needs a symbol"),
         (&"x".repeat(MAX_QUERY_BYTES + 1), "the limit is 2000000"),
         (&"path:a ".repeat(65), "at most 64 filters"),
+        (&format!("lang:{}rs", "py,".repeat(64)), "at most 64 filters"),
     ] {
         assert!(read(typed).contains(expected), "{}", read(typed));
     }
