@@ -145,10 +145,27 @@ fn starts_comment(line: &str, opener: &str) -> bool {
 }
 
 fn without_comment<'a>(line: &'a str, opener: &str) -> &'a str {
-    let mut marks = line.match_indices(opener).map(|(at, _)| &line[..at]);
-    let is_outside_strings =
-        |code: &str| ['"', '\''].iter().all(|&quote| code.matches(quote).count() % 2 == 0);
-    let code =
-        marks.find(|code| !opener.is_empty() && code.ends_with(' ') && is_outside_strings(code));
-    code.unwrap_or(line)
+    let (mut in_double, mut in_single) = (false, false);
+    for (at, c) in line.char_indices() {
+        let (code, rest) = line.split_at(at);
+        let may_open = !(opener.is_empty() || in_double || in_single);
+        if may_open && code.ends_with(' ') && rest.starts_with(opener) {
+            return code;
+        }
+        in_double ^= c == '"';
+        in_single ^= c == '\'';
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comment_starts_outside_strings_however_long() {
+        let code = format!("x = '{}' ", " #".repeat(200_000));
+        assert!(without_comment(&format!("{code}# why"), "#") == code);
+        assert_eq!(without_comment("a b", ""), "a b");
+    }
 }
