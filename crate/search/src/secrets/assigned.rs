@@ -17,20 +17,21 @@ static TO_QUOTE: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?x-u) ^ (?:
             # an assignment or comparison, perhaps with a type
             (?:\\?["'`])? \]? (?: \[\d*\] | \??:\ *[\w&'\[\]<>|.\ ]{1,40} | \ +string )?
-                [\ \t]* (?: := | => | [=!]==? | <- | [=:] ) \s{0,40} (?:\(\s{0,40})?
+                [\ \t]* (?: := | => | [=!]==? | <- | [=:] ) \s{0,40}
+                (?: (?: String::from | Some | SecretStr | \[\]byte )? \( \s{0,40} )?
             # a default, as in `getenv("PASSWORD", "x")` and `env.PASSWORD || "x"`
           | (?<listed> ["'] ,\ * )
           | ["']? [\])]? \ * (?: \|\| | \?\? | or ) \ *
           | ["'] \ +value=
           | (?<called> \( )
           | (?<spaced> [\ \t]+ )
-        ) (?: [bru@L] | u8 )? (?<quote> """ | ''' | \\?["'`] )"#,
+        ) (?: [bru@L] | u8 | rb | br | b?r\#+ )? (?<quote> """ | ''' | \\?["'`] )"#,
     )
 });
 
 static TO_BARE: LazyLock<Regex> = LazyLock::new(|| {
     fixed_regex(
-        r#"^(?:(?<sign>[ \t]*[=:][ \t]*)(?<value>[^\s"'`=>][^\s"'`]{0,500})|>(?<element>[^<\s]+)</)"#,
+        r#"^(?:(?<sign>[ \t]*[=:][ \t]*)(?<value>[^\s"'`=>][^\s"'`]{0,500})|>(?<element>[^<>\s]+(?:>[^<>\s]*){0,8})</)"#,
     )
 });
 
@@ -168,7 +169,28 @@ impl Name<'_> {
             let is_plain_name = text.chars().all(|c| c.is_alphabetic() || c == '_');
             !is_expression && (looks_random(text) || (is_variable_setting && !is_plain_name))
         };
-        (is_literal && self.holds_secret(text)).then(|| value.start()..value.start() + text.len())
+        if !(is_literal && self.holds_secret(text)) {
+            return None;
+        }
+        let tail = &rest[value.end()..];
+        let end = if dialect == Dialect::Settings && !is_tight && self.is_setting_of_its_line() {
+            let line = tail.lines().next().unwrap_or_default();
+            value.end() + line.split(" #").next().unwrap_or_default().trim_end().len()
+        } else if text.len() == value.len() {
+            // The pattern reads only the start of a very long word.
+            let ends_word = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '`');
+            value.end() + tail.find(ends_word).unwrap_or(tail.len())
+        } else {
+            value.start() + text.len()
+        };
+        Some(value.start()..end)
+    }
+
+    /// Whether all the rest of the line is a secret, as in `password: correct horse`.
+    fn is_setting_of_its_line(&self) -> bool {
+        let before = self.before.trim_end_matches([' ', '\t', '-']);
+        (before.is_empty() || before.ends_with('\n'))
+            && self.suspicion() == Some(Suspicion::Certain)
     }
 
     fn holds_secret(&self, value: &str) -> bool {

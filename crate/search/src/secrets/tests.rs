@@ -44,7 +44,11 @@ fn masks_values_by_their_names() {
         r#"<add key="DbPassword" value="«hunter2»"/>"#,
         r#"token = "«9f86d081884c7d659a2f»""#,
         r#""Server=db;Password=«hunter»;Pooling=true""#,
+        r#"let password = String::from("«hunter2»");"#,
+        r##"let password = r#"«hunter2»"#;"##,
+        r#"jwtSecret := []byte("«hunter2»")"#,
         "<password>«hunter2»</password>",
+        "<password>«hun>ter2»</password>",
         "const password =\n  '«hunter2»';",
         "# PGPASSWORD=«hunter2» psql",
         "postgres://ann:«p@ss:w0rd»@db.example/app",
@@ -60,6 +64,20 @@ fn masks_words_without_quotes_only_in_settings() {
     check("compose.yml", "db:\n  password: «hunter»\n  secret: ${SECRET}\n  use_password: true\n");
     check("app.properties.example", "spring.datasource.password=«hunter»");
     check("a.py", "def login(password: str):\n    send(password=password, secret=given)");
+}
+
+#[test]
+fn masks_all_of_a_value_without_quotes() {
+    check("a.yml", "db:\n  - password: «correct horse, it's me» # rotate\n  - user: ann\n");
+    check("a.yml", "db: {password: «hunter», user: ann}");
+    check("a.ini", "passphrase = «correct horse»\nuser = ann");
+    check("a.sh", "PASSWORD=«hunter» ./start now");
+    check("a.sh", &format!("API_KEY=«{}» ./start", "a1".repeat(400)));
+}
+
+#[test]
+fn a_long_line_of_unclosed_elements_takes_one_pass() {
+    check("a.xml", &"key>".repeat(50_000));
 }
 
 #[test]
