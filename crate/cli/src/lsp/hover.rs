@@ -13,7 +13,8 @@ pub fn note_of(contents: HoverContents, signature: &str, doc: &str) -> Option<No
     let unspaced = |text: &str| text.replace(|c: char| c.is_whitespace() || c == ',', "");
     let is_new = !unspaced(signature).contains(&unspaced(&inferred));
     let note = Note {
-        inferred_type: is_new.then(|| inferred.chars().take(TYPE_CHARS).collect()),
+        inferred_type: is_new
+            .then(|| without_strings(&inferred).chars().take(TYPE_CHARS).collect()),
         doc: (doc.is_empty() && !prose.is_empty()).then(|| prose.chars().take(DOC_CHARS).collect()),
         summary: None,
     };
@@ -68,4 +69,42 @@ fn without_label(code: &str) -> &str {
 fn one_line(code: &str) -> String {
     let spaced = code.split_whitespace().collect::<Vec<_>>().join(" ");
     spaced.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+}
+
+/// Servers give a string's value as its type, under whatever name holds it. Masking would not know
+/// a secret there.
+fn without_strings(code: &str) -> String {
+    // Elsewhere a single quote may start a lifetime.
+    let quotes: &[char] = if code.contains("Literal[") { &['"', '\''] } else { &['"'] };
+    let (mut kept, mut open, mut is_escaped) = (String::new(), None, false);
+    for c in code.chars() {
+        if open.is_none() {
+            kept.push(c);
+            open = quotes.contains(&c).then_some(c);
+        } else if open == Some(c) && !is_escaped {
+            kept.extend(['…', c]);
+            open = None;
+        } else {
+            is_escaped = c == '\\' && !is_escaped;
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_type_does_not_repeat_a_string() {
+        for (hover, expected) in [
+            (r"(constant) LOGIN: Literal['hun\'ter2']", "LOGIN: Literal['…']"),
+            (r#"const Login untyped string = "hunter2""#, r#"const Login untyped string = "…""#),
+            ("fn first<'a>(text: &'a str)", "fn first<'a>(text: &'a str)"),
+        ] {
+            let contents =
+                HoverContents::Scalar(MarkedString::String(format!("```\n{hover}\n```")));
+            assert_eq!(note_of(contents, "", "").unwrap().inferred_type.unwrap(), expected);
+        }
+    }
 }
