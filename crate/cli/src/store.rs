@@ -278,3 +278,21 @@ fn wait_for(locks: [&File; 2]) -> io::Result<()> {
 fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::{args::Args, session::Session};
+
+    #[test]
+    fn a_panic_gives_up_the_turn() {
+        let home = tempfile::tempdir().unwrap();
+        let mut session = Session::open(&Args::parse_from(["dowse", "mcp"]).global, None).unwrap();
+        session.store =
+            Some(Store { home: home.path().to_owned(), id: "a".into(), project: PathBuf::new() });
+        assert!(session.in_turn(|_| -> Result<()> { panic!("a fault") }).is_err());
+        assert!(File::open(home.path().join("locks/a.turn")).unwrap().try_lock().is_ok());
+    }
+}

@@ -131,16 +131,24 @@ impl Session {
     pub fn in_turn<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.turn = self.store.as_ref().map(Store::take_turn).transpose()?;
         let deferral = Deferral::begin();
-        let outcome = self.catch_up().and_then(|()| {
-            let outcome = work(self);
-            let saved = self.save();
-            outcome.and_then(|value| saved.map(|()| value))
-        });
+        // The MCP server outlives a panic, so the turn must end then too.
+        let survived = surviving_panics(|| Ok(self.work_and_save(work)));
+        if survived.is_err() && self.store.is_some() {
+            // It may be half changed. The next turn reads the stored one.
+            self.index = Index::default();
+        }
         self.turn = None;
         drop(deferral);
-        let value = outcome?;
+        let value = survived??;
         interrupt::check()?;
         Ok(value)
+    }
+
+    fn work_and_save<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.catch_up()?;
+        let outcome = work(self);
+        let saved = self.save();
+        outcome.and_then(|value| saved.map(|()| value))
     }
 
     fn catch_up(&mut self) -> Result<()> {
