@@ -21,12 +21,7 @@ pub struct Progress {
     pub total: u64,
 }
 
-/// An HTTP client that trusts the system's certificates and follows the usual proxy variables.
-pub fn agent() -> Agent {
-    agent_config().build().into()
-}
-
-/// The settings of [`agent`], for a caller that adds its own.
+/// Settings for an HTTP client that trusts the system's certificates and follows proxy variables.
 pub fn agent_config() -> ConfigBuilder<AgentScope> {
     #[allow(deprecated, reason = "the other provider adds post-quantum keys and a large C build")]
     let provider = rustls::crypto::ring::default_provider();

@@ -14,7 +14,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 pub use artifact::{Artifact, File, MODEL, REFERENCE_MODEL, TOKENIZER, sha256};
-pub use download::{Progress, agent, agent_config};
+pub use download::{Progress, agent_config};
 pub use error::Error;
 
 /// The model's name on its hub.
@@ -60,12 +60,6 @@ impl Source {
         Ok(Files { model: self.fetch_one(&MODEL, &mut report)?, tokenizer })
     }
 
-    /// The checked files, or `None` if they would have to be downloaded.
-    pub fn cached(&self) -> Result<Option<Files>, Error> {
-        let both = self.cached_one(&MODEL)?.zip(self.cached_one(&TOKENIZER)?);
-        Ok(both.map(|(model, tokenizer)| Files { model, tokenizer }))
-    }
-
     /// Like [`Self::fetch`], for a single file.
     pub fn fetch_one(
         &self,
@@ -75,20 +69,14 @@ impl Source {
         match self {
             Self::Folder(folder) => from_folder(folder, artifact),
             Self::Hub { endpoint, cache } => {
-                self.cached_one(artifact)?.map(Ok).unwrap_or_else(|| {
+                let path = cache.join(artifact.name());
+                artifact.read(&path).or_else(|_| {
                     let endpoint = endpoint.trim_end_matches('/');
                     let url =
                         format!("{endpoint}/{REPOSITORY}/resolve/{REVISION}/{}", artifact.path);
-                    download::download(&url, artifact, &cache.join(artifact.name()), report)
+                    download::download(&url, artifact, &path, report)
                 })
             }
-        }
-    }
-
-    fn cached_one(&self, artifact: &Artifact) -> Result<Option<File>, Error> {
-        match self {
-            Self::Folder(folder) => from_folder(folder, artifact).map(Some),
-            Self::Hub { cache, .. } => Ok(artifact.read(&cache.join(artifact.name())).ok()),
         }
     }
 }

@@ -67,13 +67,6 @@ fn a_bad_download_names_its_cause_and_leaves_nothing() {
 }
 
 #[test]
-fn looking_in_an_empty_cache_downloads_nothing() {
-    let cache = tempdir().unwrap();
-    let source = Source::Hub { endpoint: String::new(), cache: cache.path().to_owned() };
-    assert!(source.cached().unwrap().is_none());
-}
-
-#[test]
 fn a_folder_may_be_flat_or_laid_out_like_the_hub() {
     for place in ["hello.onnx", "onnx/hello.onnx"] {
         let folder = tempdir().unwrap();

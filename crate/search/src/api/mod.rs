@@ -14,12 +14,11 @@ pub use context::*;
 use dowse_types::{ChunkKind, Lines, Visibility};
 pub use navigate::*;
 pub use rows::*;
-use schemars::JsonSchema;
 pub use search::*;
 use serde::{Deserialize, Serialize};
 
 /// Some lines of one file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Span {
     pub path: String,

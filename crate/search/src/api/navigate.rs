@@ -14,16 +14,6 @@ pub enum Certainty {
     External,
 }
 
-impl Certainty {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Resolved => "resolved",
-            Self::Possible => "possible",
-            Self::External => "external",
-        }
-    }
-}
-
 /// A name that was clicked.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]

@@ -10,7 +10,8 @@ fn defined(target: &str) -> Vec<String> {
 fn show(calls: &[CallSite]) -> Vec<String> {
     let show = |call: &CallSite| {
         let to = call.to.as_ref().map_or(&call.name, |to| &to.qualified_name);
-        format!("{}:{} {} {to}", call.from.qualified_name, call.line, call.confidence.as_str())
+        let confidence = format!("{:?}", call.confidence).to_lowercase();
+        format!("{}:{} {confidence} {to}", call.from.qualified_name, call.line)
     };
     calls.iter().map(show).collect()
 }
