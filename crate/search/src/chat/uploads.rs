@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::prompts::SUMMARISE;
 use crate::secrets::mask_file;
-use crate::{Result, estimate_tokens};
+use crate::{Result, estimate_tokens, view::ChunkExt};
 
 /// The start of a longer function says enough for one sentence.
 const MOST_CODE_TOKENS: usize = 600;
@@ -94,14 +94,14 @@ fn undocumented<'a>(index: &'a Index, except: &[Key]) -> Vec<ChunkView<'a>> {
         chunk.kind.is_callable()
             && chunk.file.role == FileRole::Source
             && chunk.doc.is_empty()
-            && chunk.part.is_none_or(|part| part.number == 1)
+            && chunk.is_first_part()
             && !is_noted
     };
     index.chunks().filter(wants_summary).filter(|chunk| seen.insert(chunk.content_key())).collect()
 }
 
 fn summary_text(function: &ChunkView, file: &[&str]) -> String {
-    let Lines { start, end } = function.part.map_or(function.lines, |part| part.whole);
+    let Lines { start, end } = function.extent();
     let mut text = format!("{} in {}:\n", function.qualified_name, function.file.path());
     let mut tokens = 0;
     for line in file.iter().take(end as usize).skip(start as usize - 1) {

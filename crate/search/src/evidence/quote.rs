@@ -152,7 +152,7 @@ fn definitions<'a>(index: &'a Index, name: &str) -> Vec<(&'a File, Lines)> {
     }
     let named = index.named(name).into_iter().map(|id| index.chunk(id));
     let exact = named.filter(|view| view.chunk.name == name);
-    exact.map(|view| (view.file, view.part.map_or(view.lines, |part| part.whole))).collect()
+    exact.map(|view| (view.file, view.extent())).collect()
 }
 
 fn without_line_numbers(code: &str) -> Cow<'_, str> {
