@@ -31,7 +31,7 @@ A query is one of:
   like:TARGET              similar code
   a stack trace or a diff  the definitions that it touches (pass - and pipe it in)
 
-Narrow it with path:, lang: and kind:, or exclude with -path: inside a quoted query.";
+Narrow it with path:, lang: and kind:, or exclude with -path:, as in 'retry -path:test'.";
 
 /// Search code by meaning, follow its calls, or serve both to an agent.
 #[derive(Parser)]
@@ -120,7 +120,7 @@ pub enum Command {
     Map {
         /// Only this part of the project
         path: Option<String>,
-        /// The most tokens to print
+        /// The most tokens to print [default: 4000]
         #[arg(long, value_name = "TOKENS")]
         budget: Option<NonZeroUsize>,
     },
