@@ -25,8 +25,9 @@ pub use chat::*;
 use dowse_index::Index;
 pub use error::{Error, Result};
 pub use evidence::*;
-pub use secrets::{MASK, mask_secrets};
-use text::{counted, fixed_regex, shortened};
+pub use secrets::{MASK, mask_file, mask_secrets};
+pub use text::counted;
+use text::{fixed_regex, shortened};
 pub use tokens::estimate_tokens;
 pub use tools::{INSTRUCTIONS, tool_definitions};
 

@@ -13,7 +13,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use dowse_index::{Key, Ready};
-use dowse_search::mask_secrets;
+use dowse_search::{mask_file, mask_secrets};
 use dowse_types::Vector;
 use indicatif::ProgressBar;
 
@@ -166,7 +166,7 @@ impl Session {
     }
 
     fn hand_out_texts(&mut self, model: &Arc<Model>) -> Result<()> {
-        let mask = matches!(**model, Model::Remote(_)).then_some(mask_secrets as _);
+        let mask = matches!(**model, Model::Remote(_)).then_some(mask_file as _);
         while self.model_trouble().is_none()
             && self.background.running < model.batches_at_once()
             && let Some(batch) = self.index.take_texts(Model::BATCH_TEXTS, mask)?

@@ -13,6 +13,7 @@ use std::{
 use clap::ColorChoice;
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
+pub use dowse_search::counted;
 pub use output::{Line, Output};
 
 /// Draws nothing unless standard error is a terminal.
@@ -47,11 +48,6 @@ fn bar(stage: &'static str, counts: &str, done: u64, total: u64) -> ProgressBar 
     let bar = BARS.add(bar.with_position(done).with_finish(ProgressFinish::AndClear));
     bar.reset_eta();
     bar
-}
-
-/// `1 file`, `2 files`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// To the millisecond, which is as much as a run's time means.

@@ -1,5 +1,6 @@
 //! Vectors, kept by embedder and by the hash of their text, so that no text is embedded twice.
 
+mod masking;
 mod nearest;
 mod neighbours;
 mod set;
@@ -11,12 +12,14 @@ use std::sync::OnceLock;
 use dowse_types::{ChunkMode, EmbedderId};
 use rustc_hash::FxHashSet;
 
+pub use masking::Mask;
+use masking::SecretWords;
 pub use nearest::Similarity;
 pub(crate) use neighbours::Neighbours;
 pub(crate) use set::VectorSet;
 pub(crate) use table::Table;
 use texts::{Backlog, Text};
-pub use texts::{Mask, TextBatch, TextKind};
+pub use texts::{TextBatch, TextKind};
 
 use crate::{Index, Key};
 
@@ -29,6 +32,7 @@ pub(crate) struct Vectors {
     in_flight: FxHashSet<Key>,
     texts: OnceLock<Vec<Text>>,
     backlog: OnceLock<Backlog>,
+    secret_words: SecretWords,
 }
 
 impl Vectors {
@@ -48,6 +52,7 @@ impl Vectors {
     pub fn forget_plans(&mut self) {
         self.texts.take();
         self.backlog.take();
+        self.secret_words = SecretWords::default();
     }
 }
 

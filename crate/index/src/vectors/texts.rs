@@ -1,20 +1,14 @@
 //! Which texts get a vector, and in which order.
 
-use std::borrow::Cow;
-
 use dowse_types::{ChunkKind, ChunkMode, EmbedderId, FileRole, Lines, Vector, words};
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::Table;
+use super::{Mask, Table};
 use crate::facts::own_text;
 use crate::{ChunkId, ChunkView, Error, FileId, Index, Key, Result};
 
 /// More words than a model reads.
 const BODY_WORDS: usize = 200;
-
-/// Hides the secrets in code.
-pub type Mask = fn(&str) -> Cow<'_, str>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TextKind {
@@ -63,29 +57,28 @@ impl Index {
         let queue = backlog.queue.get_or_insert(new_queue.unwrap_or_default());
         let taken = queue.split_off(queue.len().saturating_sub(limit));
 
+        let mut secret_words = std::mem::take(&mut self.vectors.secret_words);
         let mut own_lines = None::<(FileId, Vec<Vec<Lines>>)>;
         let mut texts = Vec::with_capacity(taken.len());
         for Text { key, chunk, kind } in taken {
             let chunk = self.chunk(chunk);
             let text = match kind {
-                TextKind::Card => match mask {
-                    Some(mask) => self.masked_card(chunk, mask)?,
-                    None => self.card(chunk.id).into_owned(),
-                },
+                TextKind::Card => self.card(chunk.id).into_owned(),
                 TextKind::Body => {
                     let file = chunk.file;
                     own_lines.take_if(|(id, _)| *id != file.id);
                     let (_, own) =
                         own_lines.get_or_insert_with(|| (file.id, file.outline().own_lines()));
                     let code = own_text(&*self.source(file.id)?, &own[chunk.at]);
-                    body_text(
-                        &chunk.qualified_name,
-                        &mask.map_or(Cow::from(&code), |mask| mask(&code)),
-                    )
+                    body_text(&chunk.qualified_name, &code)
                 }
             };
-            texts.push((key, text));
+            texts.push(match mask {
+                Some(mask) => (key, secret_words.remove(&text, chunk, mask)?),
+                None => (key, text),
+            });
         }
+        self.vectors.secret_words = secret_words;
         texts.sort_by_key(|(_, text)| text.len());
         let (keys, texts): (Vec<Key>, _) = texts.into_iter().unzip();
         self.vectors.in_flight.extend(&keys);
@@ -134,22 +127,6 @@ impl Index {
             self.vectors.in_flight.remove(key);
         }
         self.vectors.backlog.take();
-    }
-
-    /// A card has the words of a secret without its shape, so the code has to tell which they are.
-    fn masked_card(&self, chunk: ChunkView, mask: Mask) -> Result<String> {
-        let source = self.source(chunk.file.id)?;
-        let is_file = chunk.kind == ChunkKind::File;
-        let code = if is_file { source.text() } else { source.lines(chunk.extent()) };
-        let (card, masked) = (mask(&self.card(chunk.id)).into_owned(), mask(code));
-        if masked == code {
-            return Ok(card);
-        }
-        let words_of = |text| words::words(text).map(str::to_lowercase).collect::<FxHashSet<_>>();
-        let secret = &words_of(code) - &words_of(&masked);
-        let is_harmless =
-            |word: &&str| words::words(word).all(|w| !secret.contains(&w.to_lowercase()));
-        Ok(card.split(' ').filter(is_harmless).collect::<Vec<_>>().join(" "))
     }
 
     pub(crate) fn backlog(&self) -> &Backlog {

@@ -31,7 +31,7 @@ static TO_QUOTE: LazyLock<Regex> = LazyLock::new(|| {
 
 static TO_BARE: LazyLock<Regex> = LazyLock::new(|| {
     fixed_regex(
-        r#"^(?:(?<sign>[ \t]*[=:][ \t]*)(?<value>[^\s"'`=>][^\s"'`]{0,500})|>(?<element>[^<>\s]+(?:>[^<>\s]*){0,8})</)"#,
+        r#"^(?:(?<sign>[ \t]*[=:][ \t]*|[ \t]+)(?<value>[^\s"'`=>][^\s"'`]{0,500})|>(?<element>[^<>\s]+(?:>[^<>\s]*){0,8})</)"#,
     )
 });
 
@@ -149,6 +149,10 @@ impl Name<'_> {
             return self.holds_secret(element.as_str()).then(|| element.range());
         }
         let value = found.name("value")?;
+        // Only a Dockerfile does without a sign: `ENV PASSWORD hunter2`.
+        if found["sign"].trim().is_empty() && !self.before.ends_with("\nENV ") {
+            return None;
+        }
         let is_tight = &found["sign"] == "=";
         // As in a URL's query, a connection string or a command line.
         let is_parameter = is_tight

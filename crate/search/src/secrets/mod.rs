@@ -15,7 +15,7 @@ pub fn mask_secrets(text: &str) -> Cow<'_, str> {
 }
 
 /// Masks text from the file at `path`, whose name tells whether strings need quotes.
-pub(crate) fn mask_file<'a>(path: &str, text: &'a str) -> Cow<'a, str> {
+pub fn mask_file<'a>(path: &str, text: &'a str) -> Cow<'a, str> {
     mask(text, Dialect::of(path))
 }
 

@@ -62,6 +62,7 @@ fn masks_values_by_their_names() {
 #[test]
 fn masks_words_without_quotes_only_in_settings() {
     check("compose.yml", "db:\n  password: «hunter»\n  secret: ${SECRET}\n  use_password: true\n");
+    check("Dockerfile", "FROM a\nENV DB_PASSWORD «hunter»\nRUN echo password needed");
     check("app.properties.example", "spring.datasource.password=«hunter»");
     check("a.py", "def login(password: str):\n    send(password=password, secret=given)");
 }

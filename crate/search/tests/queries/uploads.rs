@@ -84,6 +84,22 @@ fn no_word_of_a_secret_leaves_in_a_card_or_a_body() {
         index.take_texts(usize::MAX, mask).unwrap().unwrap().texts
     };
     assert_eq!(sent(None).iter().filter(|text| text.contains("walrus")).count(), 2);
-    let masked = sent(Some(dowse_search::mask_secrets)).join("\n");
+    let masked = sent(Some(dowse_search::mask_file)).join("\n");
     assert!(masked.contains("gateway") && !masked.contains("walrus"), "{masked}");
+}
+
+#[test]
+fn a_secret_that_only_its_whole_file_shows_does_not_leave() {
+    let key = "walrus/trombone/walrus/trombone/walrus/trombone\n".repeat(400);
+    let code = format!("KEY = '''-----BEGIN PRIVATE KEY-----\n{key}-----END PRIVATE KEY-----'''\n");
+    for file in [("db.yml", "gateway:\n  password: walrus\n"), ("gateway.py", &code)] {
+        let sent = |mask| {
+            let mut index = index_of(&[file]);
+            index.set_mode(ChunkMode::Full);
+            index.take_texts(usize::MAX, mask).unwrap().unwrap().texts.join("\n")
+        };
+        assert!(sent(None).contains("walrus"));
+        let masked = sent(Some(dowse_search::mask_file));
+        assert!(masked.contains("gateway") && !masked.contains("walrus"), "{masked}");
+    }
 }

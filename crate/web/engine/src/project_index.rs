@@ -159,7 +159,7 @@ impl ProjectIndex {
     /// Secrets are masked in texts that are `leaving` this machine.
     #[wasm_bindgen(js_name = takeTexts)]
     pub fn take_texts(&self, limit: usize, leaving: bool) -> Result<Option<Ts<TextBatch>>> {
-        let mask = leaving.then_some(dowse_search::mask_secrets as _);
+        let mask = leaving.then_some(dowse_search::mask_file as _);
         self.index.borrow_mut().take_texts(limit, mask)?.as_ref().map(to_js).transpose()
     }
 

@@ -1,0 +1,53 @@
+//! Keeps secrets out of the texts that go to a remote embedder.
+//!
+//! A text has the words of a secret without its shape, so the file has to tell which they are.
+
+use std::borrow::Cow;
+use std::collections::hash_map::Entry;
+
+use dowse_types::{ChunkKind, words::words};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{ChunkView, File, FileId, Result};
+
+/// Takes a file's path and text, and hides the secrets in it. Every line keeps its number.
+pub type Mask = for<'a> fn(&str, &'a str) -> Cow<'a, str>;
+
+/// For each file that was looked at, the masked words with their lines, ascending.
+#[derive(Default)]
+pub(super) struct SecretWords(FxHashMap<FileId, Vec<(u32, String)>>);
+
+impl SecretWords {
+    /// `text`, which was made from `chunk`, without the words of the secrets in that.
+    pub fn remove(&mut self, text: &str, chunk: ChunkView, mask: Mask) -> Result<String> {
+        let in_file = match self.0.entry(chunk.file.id) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => unknown.insert(masked_words(chunk.file, mask)?),
+        };
+        let lines = chunk.extent();
+        let inside = if chunk.kind == ChunkKind::File {
+            &in_file[..]
+        } else {
+            let rest = &in_file[in_file.partition_point(|&(line, _)| line < lines.start)..];
+            &rest[..rest.partition_point(|&(line, _)| line <= lines.end)]
+        };
+        let secret: FxHashSet<&str> = inside.iter().map(|(_, word)| word.as_str()).collect();
+        let is_harmless = |piece: &&str| words(piece).all(|w| !secret.contains(&*w.to_lowercase()));
+        // A note may bring a secret that is not in the file. Without a path, it is read as prose.
+        Ok(mask("", text).split(' ').filter(is_harmless).collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// The whole file is masked, since a secret may begin before a chunk does.
+fn masked_words(file: &File, mask: Mask) -> Result<Vec<(u32, String)>> {
+    let source = file.read()?;
+    let masked = mask(file.path(), source.text());
+    let words_of = |line| words(line).map(str::to_lowercase).collect::<FxHashSet<_>>();
+    let mut found = Vec::new();
+    for (number, (line, masked)) in (1..).zip(source.text().lines().zip(masked.lines())) {
+        if line != masked {
+            found.extend((&words_of(line) - &words_of(masked)).into_iter().map(|w| (number, w)));
+        }
+    }
+    Ok(found)
+}
