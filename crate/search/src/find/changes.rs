@@ -48,24 +48,32 @@ impl<'a> Searcher<'a> {
     pub(crate) fn changes(&self, files: &[FileDiff]) -> Result<Changes<'a>> {
         let mut changes = Changes::default();
         let (mut unknown, mut unplaced) = (Vec::new(), Vec::new());
+        // A series of commits names a file again and again, and it is read only once.
+        let (mut changed, mut places) = (Vec::<(&File, Vec<&Hunk>)>::new(), FxHashMap::default());
         for diff in files {
             let mut paths = [&diff.new_path, &diff.old_path].into_iter().flatten();
             let Some(file) = paths.find_map(|path| self.changed_file(path, diff)) else {
                 unknown.push(diff.path());
                 continue;
             };
+            let place = *places.entry(file.id).or_insert_with(|| {
+                changed.push((file, Vec::new()));
+                changed.len() - 1
+            });
+            changed[place].1.extend(&diff.hunks);
+        }
+        for (file, hunks) in changed {
             let source = self.source(file)?;
             let mut touched: FxHashMap<usize, Found> = FxHashMap::default();
             let mut is_placed = true;
             let mut placer = Placer::new(&source);
-            for hunk in &diff.hunks {
+            for hunk in hunks {
                 let placed = placer.place(hunk);
                 is_placed &= placed.is_some();
                 let (start, own) = placed.unwrap_or((hunk.new_start, Change::Added));
                 for (chunk, line) in touched_by(hunk, start, own, file, &source) {
                     let new = || Found::new(chunk, Standing::Asked, "changed".into(), Vec::new());
-                    let lines = &mut touched.entry(chunk.at).or_insert_with(new).lines;
-                    lines.extend(Some(line).filter(|line| lines.last() != Some(line)));
+                    touched.entry(chunk.at).or_insert_with(new).lines.push(line);
                 }
             }
             if !is_placed {
@@ -73,6 +81,10 @@ impl<'a> Searcher<'a> {
             }
             let mut touched: Vec<Found> = touched.into_values().collect();
             touched.sort_by_key(|found| found.chunk.at);
+            for Found { lines, .. } in &mut touched {
+                lines.sort_unstable();
+                lines.dedup();
+            }
             if touched.is_empty() {
                 touched.push(Found::new(
                     file.chunk(0),

@@ -24,6 +24,7 @@ fn a_diff_gives_what_it_touches_then_callers_then_tests() {
         ["Outbox.send:18", "Outbox.flush:22", "test_flush_empties_the_queue:5"]
     );
     assert_eq!(hits(shop(), &diff.replace('\n', "\r\n")), hits(shop(), &diff));
+    assert_eq!(hits(shop(), &diff.repeat(3)), hits(shop(), &diff));
     assert_eq!(hits(shop(), &format!("path:tests/ {diff}")), ["test_flush_empties_the_queue:5"]);
 }
 
