@@ -159,7 +159,17 @@ impl Session {
             }
         }
         self.save_at = Instant::now() + SAVE_EVERY;
+        self.keep_built_in_embedder()?;
         self.apply_settings();
+        Ok(())
+    }
+
+    /// Unless a choice is stored, the next run would follow the vectors of this run's `--embedder`.
+    fn keep_built_in_embedder(&self) -> Result<()> {
+        let is_at_stake = self.choice.is_some() && *self.index.embedder() == EmbedderId::built_in();
+        if is_at_stake && self.store.as_ref().is_some_and(|store| store.embedder().is_none()) {
+            self.remember_embedder(Some(Choice::BuiltIn))?;
+        }
         Ok(())
     }
 

@@ -100,6 +100,15 @@ fn an_endpoint_gets_parallel_requests_and_no_secrets() {
 }
 
 #[test]
+fn an_embedder_that_only_a_search_was_given_is_not_kept() {
+    let project = Project::sample();
+    let url = serve(embeddings);
+    project.run(&["search", "send", "--embedder", &url, "--embed-model", "letters"]).ends(0);
+    let hits = &project.row(&["search", "send", "--using", "vector"])["hits"];
+    assert!(!hits.as_array().unwrap().is_empty());
+}
+
+#[test]
 fn an_endpoint_that_fails_is_named_and_keywords_go_on() {
     let project = Project::sample();
     for (status, body, named) in [
