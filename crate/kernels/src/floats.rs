@@ -40,14 +40,18 @@ fn polynomial<const N: usize>(x: f32, coefficients: [f32; N]) -> f32 {
 /// `x` times the normal distribution function of `x`, within 0.001. The next layer rounds the
 /// result to eight bits, so more terms would buy nothing.
 #[inline(always)]
-pub(crate) fn gelu(x: f32) -> f32 {
+pub(crate) fn gelu() -> impl Fn(f32) -> f32 {
     /// A minimax fit, held to reach 0 and 1 at the ends.
     const FIT: [f32; 6] =
         [-3.546514e-7, 2.2186217e-5, -5.568415e-4, 7.494879e-3, -6.169346e-2, 0.39575067];
-    const END: f32 = 3.5;
-    let x = max(x, -END);
-    let inside = min(x, END);
-    x * (0.5 + inside * polynomial(inside * inside, FIT))
+    // V8 builds a vector constant anew each time round a loop, but keeps a variable.
+    let (fit, start, end, half) = std::hint::black_box((FIT, -3.5, 3.5, 0.5));
+    #[inline(always)]
+    move |x| {
+        let x = max(x, start);
+        let inside = min(x, end);
+        x * (half + inside * polynomial(inside * inside, fit))
+    }
 }
 
 /// Two to the power of `x`, which is at most zero, within three parts in a million.

@@ -2,7 +2,7 @@
 
 use crate::floats::{gelu, vectorized};
 use crate::product::{COLUMNS, DEPTH, Kernel, OFFSET, ROWS, Sums, WeightBlock};
-use crate::quantize::{length_limit, quantize};
+use crate::quantize::{Rows, length_limit, quantize};
 
 /// A quantized matrix as a model file holds it.
 #[derive(Clone, Copy)]
@@ -95,39 +95,54 @@ impl Linear {
 
     /// Fills `output` with a row for each row of `input`. The kernel affects only the speed.
     pub fn apply(&self, kernel: Kernel, input: &[f32], output: &mut [f32]) {
-        let (depth, outputs) = (self.inputs / DEPTH, self.outputs());
-        assert_eq!(input.len() / self.inputs * outputs, output.len());
+        assert_eq!(input.len() / self.inputs * self.outputs(), output.len());
         vectorized(
             #[inline(always)]
             || {
                 let rows = quantize(input, self.inputs, self.length_limit);
-                for (strip, weights) in self.blocks.chunks_exact(depth).enumerate() {
-                    let tiles = rows.blocks.chunks_exact(depth).zip(rows.steps.chunks(ROWS));
-                    for ((tile, steps), output) in tiles.zip(output.chunks_mut(ROWS * outputs)) {
-                        let mut sums = Sums::ZERO;
-                        kernel.multiply(tile, weights, &mut sums);
-                        for (row, (sums, &step)) in sums.0.iter().zip(steps).enumerate() {
-                            self.finish(sums, step, strip * COLUMNS, &mut output[row * outputs..]);
-                        }
-                    }
+                match self.activation {
+                    Activation::None => self.multiply(kernel, &rows, output, |x| x),
+                    Activation::Gelu => self.multiply(kernel, &rows, output, gelu()),
                 }
             },
         );
     }
 
     #[inline(always)]
-    fn finish(&self, sums: &[i32; COLUMNS], step: f32, column: usize, row: &mut [f32]) {
-        let columns = column..column + COLUMNS;
-        let terms = sums.iter().zip(&self.scales[columns.clone()]).zip(&self.bias[columns.clone()]);
-        let output = &mut row[columns];
-        for (output, ((&sum, scale), bias)) in output.iter_mut().zip(terms) {
-            *output = sum as f32 * step * scale + bias;
-        }
-        if self.activation == Activation::Gelu {
-            for output in output {
-                *output = gelu(*output);
+    fn multiply(&self, kernel: Kernel, rows: &Rows, output: &mut [f32], then: impl Fn(f32) -> f32) {
+        let (depth, outputs) = (self.inputs / DEPTH, self.outputs());
+        let terms =
+            self.scales.as_chunks::<COLUMNS>().0.iter().zip(self.bias.as_chunks::<COLUMNS>().0);
+        let mut sums = Sums::ZERO;
+        // A known zero would be written by a call out of wasm.
+        let zero = std::hint::black_box(0);
+        for (strip, (weights, (scales, bias))) in
+            self.blocks.chunks_exact(depth).zip(terms).enumerate()
+        {
+            let tiles = rows.blocks.chunks_exact(depth).zip(rows.steps.chunks(ROWS));
+            for ((tile, steps), output) in tiles.zip(output.chunks_mut(ROWS * outputs)) {
+                sums.0.as_flattened_mut().fill(zero);
+                kernel.multiply(tile, weights, &mut sums);
+                for (row, (sums, &step)) in sums.0.iter().zip(steps).enumerate() {
+                    let output = &mut output[row * outputs..].as_chunks_mut().0[strip];
+                    finish(sums, step, scales, bias, output, &then);
+                }
             }
         }
+    }
+}
+
+#[inline(always)]
+fn finish(
+    sums: &[i32; COLUMNS],
+    step: f32,
+    scales: &[f32; COLUMNS],
+    bias: &[f32; COLUMNS],
+    output: &mut [f32; COLUMNS],
+    then: &impl Fn(f32) -> f32,
+) {
+    for column in 0..COLUMNS {
+        output[column] = then(sums[column] as f32 * step * scales[column] + bias[column]);
     }
 }
 

@@ -1,5 +1,8 @@
 //! Rounds rows of floats to bytes, each row with a scale of its own.
 
+use bytemuck::cast;
+use wide::{f32x4, f32x8, i8x16, i16x8, i32x8};
+
 use crate::floats::{ROUNDER, max};
 use crate::product::{DEPTH, OFFSET, ROWS, RowBlock};
 
@@ -41,37 +44,38 @@ pub(crate) fn quantize(input: &[f32], width: usize, limit: f32) -> Rows {
 /// The largest magnitude, and the length of the longest half block.
 #[inline(always)]
 fn measure(row: &[[f32; DEPTH]]) -> (f32, f32) {
-    // The bits of a magnitude order as the magnitude does, and integers vectorize more readily.
-    let magnitudes = row.as_flattened().iter().map(|value| value.abs().to_bits());
-    let largest = f32::from_bits(magnitudes.fold(0, u32::max));
-    let mut longest = 0.0;
+    let (mut largest, mut longest) = (f32x8::ZERO, 0.0);
     for block in row {
-        let mut squares = [0.0; 8];
-        for values in block.as_chunks::<8>().0 {
-            for lane in 0..8 {
-                squares[lane] += values[lane] * values[lane];
-            }
+        let mut sums = f32x8::ZERO;
+        for &values in block.as_chunks::<8>().0 {
+            let squares = f32x8::from(values) * f32x8::from(values);
+            largest = largest.fast_max(squares);
+            sums += squares;
         }
-        let [a, b, c, d]: [f32; 4] = std::array::from_fn(|lane| squares[lane] + squares[lane + 4]);
+        let [low, high]: [f32x4; 2] = cast(sums);
+        let [a, b, c, d] = (low + high).to_array();
         longest = max(longest, max(a + b, c + d));
     }
-    (largest, longest.sqrt())
+    (largest.to_array().into_iter().fold(0.0, max).sqrt(), longest.sqrt())
 }
 
 #[inline(always)]
 fn round(values: &[f32; DEPTH], factor: f32, block: &mut RowBlock, row: usize) {
-    let bytes = &mut block.values[row];
-    for (byte, value) in bytes.iter_mut().zip(values) {
-        *byte = (value * factor + ROUNDER).to_bits() as i8;
+    let mut sums = i16x8::ZERO;
+    let bytes = block.values[row].as_chunks_mut::<16>().0;
+    for (bytes, values) in bytes.iter_mut().zip(values.as_chunks::<16>().0) {
+        let [first, second] = cast::<_, [f32x8; 2]>(*values).map(
+            #[inline(always)]
+            |values| {
+                let bits: i32x8 = cast(values * factor + ROUNDER);
+                i16x8::from_i32x8_saturate(bits - ROUNDER.to_bits() as i32)
+            },
+        );
+        sums += first + second;
+        *bytes = i8x16::from_i16x16_saturate(cast([first, second])).to_array();
     }
-    let mut sums = [0i16; 8];
-    for bytes in bytes.as_chunks::<8>().0 {
-        for lane in 0..8 {
-            sums[lane] += i16::from(bytes[lane]);
-        }
-    }
-    let half = |at: usize| sums[at] + sums[at + 1] + sums[at + 4] + sums[at + 5];
-    let [low, high] = [half(0), half(2)].map(|sum| -OFFSET * i32::from(sum));
+    let [a, b, c, d] = sums.dot(i16x8::splat(-OFFSET as i16)).to_array();
+    let (low, high) = (a + c, b + d);
     block.corrections[row] = low + high;
     block.half_corrections[row] = (low & 0xffff) | (high << 16);
 }

@@ -24,55 +24,106 @@ pub(super) fn multiply<R: Register, const WIDTH: usize>(
     step: impl Fn(R, R, R) -> R,
     finish: impl Fn(R, R) -> R,
 ) {
+    let quads = Quads::new();
     for (block, weights) in rows.iter().zip(weights) {
-        let quads = block.values.as_ptr().cast::<i32>();
-        // SAFETY: the values are aligned for `i32`, and are asked for within their bounds.
-        let inputs = |row, quad| splat(unsafe { quads.add(quad).add(row * DEPTH / 4).read() });
-        let start = |row| splat(start(block, row));
-        multiply_block::<R, R, WIDTH>(weights, totals, start, inputs, &step, &finish);
+        let inputs = block.values.as_ptr().cast::<i32>();
+        for first in tiles::<R, WIDTH>() {
+            let mut tile = Tile::<R, WIDTH>::new(first, |row| splat(start(block, row)));
+            let mut next = Some(0);
+            while let Some(quad) = next {
+                // SAFETY: the values are aligned for `i32`, and the quad is one of the block's.
+                unsafe {
+                    let inputs = |row| splat(inputs.add(quad).add(row * DEPTH / 4).read());
+                    tile.add(tile.weights(weights, quad), inputs, &step);
+                }
+                next = quads.after(quad);
+            }
+            tile.finish(totals, &finish);
+        }
     }
 }
 
-/// One block of [`multiply`], where `inputs(row, quad)` gives four inputs in the form `step` wants.
+/// The numbers of a block's quads.
+///
+/// A loop that LLVM can count loses its constant offsets, which wasm then adds up one by one.
+#[derive(Clone, Copy)]
+pub(super) struct Quads {
+    last: usize,
+}
+
+impl Quads {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { last: std::hint::black_box(DEPTH / 4 - 1) }
+    }
+
+    #[inline(always)]
+    pub fn after(self, quad: usize) -> Option<usize> {
+        Some((quad + 1) & self.last).filter(|&next| next != 0)
+    }
+}
+
+/// Where each tile begins, among the registers of a row.
 #[inline(always)]
-pub(super) fn multiply_block<R: Register, I: Copy, const WIDTH: usize>(
-    weights: &WeightBlock,
-    totals: &mut Sums,
-    start: impl Fn(usize) -> R,
-    inputs: impl Fn(usize, usize) -> I,
-    step: impl Fn(R, I, R) -> R,
-    finish: impl Fn(R, R) -> R,
-) {
-    let registers = COLUMNS * size_of::<i32>() / size_of::<R>();
-    assert!(WIDTH.is_power_of_two() && registers.is_multiple_of(WIDTH));
-    let (weights, totals) = (weights.0.as_ptr().cast::<R>(), totals.0.as_mut_ptr().cast::<R>());
-    let in_group = GROUP * size_of::<i32>() / size_of::<R>();
-    let place = |register| register / in_group * in_group * (DEPTH / 4) + register % in_group;
-    // A loop that LLVM can count loses its constant offsets, which wasm then adds up one by one.
-    let last_quad = std::hint::black_box(DEPTH / 4 - 1);
-    for first in (0..registers).step_by(WIDTH) {
-        let mut sums: [[R; WIDTH]; ROWS] = from_fn(|row| [start(row); WIDTH]);
-        let mut quad = 0;
-        loop {
-            // SAFETY: the block is aligned for `R`, and has `registers` of them for each quad.
-            let weights: [R; WIDTH] = from_fn(|at| unsafe {
-                weights.add(place(first)).add(quad * in_group).add(place(at)).read()
-            });
-            for (row, sums) in sums.iter_mut().enumerate() {
-                let inputs = inputs(row, quad);
-                for (sum, &weights) in sums.iter_mut().zip(&weights) {
-                    *sum = step(*sum, inputs, weights);
-                }
-            }
-            quad = (quad + 1) & last_quad;
-            if quad == 0 {
-                break;
+pub(super) fn tiles<R: Register, const WIDTH: usize>() -> impl Iterator<Item = usize> {
+    (0..Tile::<R, WIDTH>::REGISTERS).step_by(WIDTH)
+}
+
+/// The sums that stay in registers while a block is multiplied.
+pub(super) struct Tile<R, const WIDTH: usize> {
+    first: usize,
+    sums: [[R; WIDTH]; ROWS],
+}
+
+impl<R: Register, const WIDTH: usize> Tile<R, WIDTH> {
+    const REGISTERS: usize = COLUMNS * size_of::<i32>() / size_of::<R>();
+
+    #[inline(always)]
+    pub fn new(first: usize, start: impl Fn(usize) -> R) -> Self {
+        assert!(WIDTH.is_power_of_two() && first.is_multiple_of(WIDTH));
+        assert!(first + WIDTH <= Self::REGISTERS);
+        Self { first, sums: from_fn(|row| [start(row); WIDTH]) }
+    }
+
+    /// The tile's weights for four inputs.
+    ///
+    /// # Safety
+    ///
+    /// `quad` must be less than `DEPTH / 4`.
+    #[inline(always)]
+    pub unsafe fn weights(&self, block: &WeightBlock, quad: usize) -> [R; WIDTH] {
+        let in_group = GROUP * size_of::<i32>() / size_of::<R>();
+        let place = |register| register / in_group * in_group * (DEPTH / 4) + register % in_group;
+        let weights = block.0.as_ptr().cast::<R>();
+        // SAFETY: the block is aligned for `R`, and has `REGISTERS` of them for each quad.
+        from_fn(|at| unsafe {
+            weights.add(place(self.first)).add(quad * in_group).add(place(at)).read()
+        })
+    }
+
+    /// `step(sums, inputs(row), weights)` makes each new register of sums.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        weights: [R; WIDTH],
+        inputs: impl Fn(usize) -> R,
+        step: impl Fn(R, R, R) -> R,
+    ) {
+        for (row, sums) in self.sums.iter_mut().enumerate() {
+            let inputs = inputs(row);
+            for (sum, &weights) in sums.iter_mut().zip(&weights) {
+                *sum = step(*sum, inputs, weights);
             }
         }
-        for (row, sums) in sums.iter().enumerate() {
+    }
+
+    #[inline(always)]
+    pub fn finish(self, totals: &mut Sums, finish: impl Fn(R, R) -> R) {
+        let totals = totals.0.as_mut_ptr().cast::<R>();
+        for (row, sums) in self.sums.iter().enumerate() {
             for (at, &sum) in sums.iter().enumerate() {
-                // SAFETY: the totals are aligned for `R`, and each row has `registers` of them.
-                let total = unsafe { &mut *totals.add(row * registers + first + at) };
+                // SAFETY: the totals are aligned for `R`, and each row has `REGISTERS` of them.
+                let total = unsafe { &mut *totals.add(self.first).add(row * Self::REGISTERS + at) };
                 *total = finish(*total, sum);
             }
         }

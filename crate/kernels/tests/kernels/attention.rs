@@ -36,7 +36,7 @@ proptest! {
         seed: u64,
         tokens in 0..35usize,
         heads in 1..4usize,
-        head_width in prop::sample::select(&[4, 12, 32][..]),
+        head_width in prop::sample::select(&[8, 24, 32][..]),
         scale in prop::sample::select(&[0.2f32, 2.0, 30.0][..]),
     ) {
         let input: Vec<f32> = noise(seed).take(tokens * 3 * heads * head_width).collect();
@@ -48,7 +48,7 @@ proptest! {
 
 #[test]
 fn refuses_shapes_it_cannot_handle() {
-    for (heads, head_width) in [(0, 32), (12, 0), (12, 26), (usize::MAX, 4)] {
+    for (heads, head_width) in [(0, 32), (12, 0), (12, 28), (usize::MAX, 8)] {
         assert!(Attention::new(heads, head_width, 1.0).is_none());
     }
 }
