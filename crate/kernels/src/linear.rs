@@ -37,17 +37,17 @@ pub struct Linear {
 impl Linear {
     /// Packs `parts` side by side, as one matrix with `inputs` rows.
     ///
-    /// `None` if a weight is out of range, or a size is wrong or no multiple of 64.
+    /// `None` if a weight is out of range or a size is wrong. Inputs come in 64s, outputs in 128s.
     pub fn new(inputs: usize, parts: &[Weights], activation: Activation) -> Option<Self> {
-        let fits = |size: usize| size > 0 && size.is_multiple_of(DEPTH);
+        let fits = |size: usize, unit| size > 0 && size.is_multiple_of(unit);
         let valid = |part: &Weights| {
             let outputs = part.scales.len();
-            fits(outputs)
+            fits(outputs, COLUMNS)
                 && part.bias.len() == outputs
                 && inputs.checked_mul(outputs) == Some(part.values.len())
                 && part.values.iter().fold(0, |most, weight| weight.unsigned_abs().max(most)) <= 64
         };
-        if !fits(inputs) || parts.is_empty() || !parts.iter().all(valid) {
+        if !fits(inputs, DEPTH) || parts.is_empty() || !parts.iter().all(valid) {
             return None;
         }
         let size = parts.iter().map(|part| part.values.len()).sum::<usize>() / (DEPTH * COLUMNS);

@@ -10,8 +10,8 @@ mod pattern;
 use dowse_kernels::Kernel;
 use tract_onnx::tract_hir::internal::*;
 
-use bert::Encoder;
-use operators::{Operation, Operator, Projection};
+use bert::{Encoder, Layer};
+use operators::{FeedForward, Operation, Operator, SelfAttention};
 pub(crate) use pattern::Graph;
 
 /// An encoder that was found in a graph, with its weights packed.
@@ -38,17 +38,22 @@ impl Rewrite {
         let ids = patch.tap_model(model, inputs[0])?;
         let positions = patch.tap_model(model, inputs[1])?;
 
-        let project = |linear| Projection { linear, kernel };
         let Encoder { embeddings, norm, layers } = self.encoder;
         let embedded = wire(&mut patch, embeddings, &[ids, positions])?;
         let mut state = wire(&mut patch, norm, &[embedded])?;
         for layer in layers {
-            let joint = wire(&mut patch, project(layer.query_key_value), &[state])?;
-            let context = wire(&mut patch, layer.attention, &[joint, positions])?;
-            let attended = wire(&mut patch, project(layer.attention_output), &[context])?;
+            let Layer {
+                query_key_value,
+                attention,
+                attention_output: output,
+                expand,
+                contract,
+                ..
+            } = layer;
+            let attention = SelfAttention { query_key_value, attention, output, kernel };
+            let attended = wire(&mut patch, attention, &[state, positions])?;
             state = wire(&mut patch, layer.attention_norm, &[attended, state])?;
-            let hidden = wire(&mut patch, project(layer.expand), &[state])?;
-            let fed = wire(&mut patch, project(layer.contract), &[hidden])?;
+            let fed = wire(&mut patch, FeedForward { expand, contract, kernel }, &[state])?;
             state = wire(&mut patch, layer.output_norm, &[fed, state])?;
         }
         patch.shunt_outside(model, self.output, state)?;

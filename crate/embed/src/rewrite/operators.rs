@@ -79,48 +79,66 @@ impl Operation for Embeddings {
     }
 }
 
-pub(super) struct Projection {
-    pub linear: Linear,
+/// Takes the rows, and the positions that tell the texts apart.
+pub(super) struct SelfAttention {
+    pub query_key_value: Linear,
+    pub attention: Attention,
+    pub output: Linear,
     pub kernel: Kernel,
 }
 
-impl Operation for Projection {
+impl Operation for SelfAttention {
     fn name(&self) -> &'static str {
-        "Int8Linear"
+        "PackedSelfAttention"
     }
 
     fn width(&self) -> usize {
-        self.linear.outputs()
+        self.output.outputs()
     }
 
     fn run(&self, inputs: TVec<TValue>) -> TractResult<Tensor> {
+        let joint = project(&self.query_key_value, self.kernel, values(&inputs[0])?);
+        let mut context = vec![0.0; joint.len() / 3];
+        let mut start = 0;
+        for text in values::<i64>(&inputs[1])?.chunk_by(|_, &next| next != 0) {
+            let end = start + text.len() * self.attention.width();
+            self.attention.apply(&joint[3 * start..3 * end], &mut context[start..end]);
+            start = end;
+        }
         let mut output = self.blank_output(&inputs)?;
-        self.linear.apply(self.kernel, values(&inputs[0])?, floats_mut(&mut output)?);
+        self.output.apply(self.kernel, &context, floats_mut(&mut output)?);
         Ok(output)
     }
 }
 
-/// Takes the joint queries, keys and values, and the positions that tell the texts apart.
-impl Operation for Attention {
+pub(super) struct FeedForward {
+    pub expand: Linear,
+    pub contract: Linear,
+    pub kernel: Kernel,
+}
+
+impl Operation for FeedForward {
     fn name(&self) -> &'static str {
-        "PackedAttention"
+        "Int8FeedForward"
     }
 
     fn width(&self) -> usize {
-        Attention::width(self)
+        self.contract.outputs()
     }
 
     fn run(&self, inputs: TVec<TValue>) -> TractResult<Tensor> {
+        let hidden = project(&self.expand, self.kernel, values(&inputs[0])?);
         let mut output = self.blank_output(&inputs)?;
-        let (joint, context) = (values(&inputs[0])?, floats_mut(&mut output)?);
-        let mut start = 0;
-        for text in values::<i64>(&inputs[1])?.chunk_by(|_, &next| next != 0) {
-            let end = start + text.len() * self.width();
-            self.apply(&joint[3 * start..3 * end], &mut context[start..end]);
-            start = end;
-        }
+        self.contract.apply(self.kernel, &hidden, floats_mut(&mut output)?);
         Ok(output)
     }
+}
+
+/// Not into a tensor, which tract would clear one value at a time.
+fn project(linear: &Linear, kernel: Kernel, input: &[f32]) -> Vec<f32> {
+    let mut output = vec![0.0; input.len() / linear.inputs() * linear.outputs()];
+    linear.apply(kernel, input, &mut output);
+    output
 }
 
 /// Takes the rows, and perhaps a residual to add first.

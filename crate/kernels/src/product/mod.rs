@@ -23,7 +23,7 @@ mod tile;
 use std::array::from_fn;
 
 pub(crate) const ROWS: usize = 4;
-pub(crate) const COLUMNS: usize = 64;
+pub(crate) const COLUMNS: usize = 128;
 pub(crate) const DEPTH: usize = 64;
 const GROUP: usize = 16;
 /// Added to each weight, since the instructions want one operand to be unsigned.

@@ -5,6 +5,8 @@ use crate::{assert_close, noise};
 
 /// The height of the smallest matrix.
 const DEPTH: usize = 128;
+/// Its width.
+const WIDTH: usize = 128;
 
 #[derive(Debug)]
 struct Matrix {
@@ -22,8 +24,8 @@ impl Matrix {
     }
 
     fn filled(inputs: usize, weight: impl Fn(usize, usize) -> i8) -> Self {
-        let values = (0..inputs * 64).map(|at| weight(at / 64, at % 64)).collect();
-        Self { values, scales: vec![1.0; 64], bias: vec![0.0; 64] }
+        let values = (0..inputs * WIDTH).map(|at| weight(at / WIDTH, at % WIDTH)).collect();
+        Self { values, scales: vec![1.0; WIDTH], bias: vec![0.0; WIDTH] }
     }
 
     fn weights(&self) -> Weights<'_> {
@@ -70,7 +72,7 @@ proptest! {
         size in prop::sample::select(&[1e-3f32, 1.0, 1e4][..]),
     ) {
         let inputs = depth * DEPTH;
-        let matrix = Matrix::random(seed, inputs, strips * 64);
+        let matrix = Matrix::random(seed, inputs, strips * WIDTH);
         let input: Vec<f32> = noise(!seed).take(rows * inputs).map(|x| x * size).collect();
         let exact: Vec<f64> = input.chunks(inputs).flat_map(|row| matrix.exact(row)).collect();
         // A twentieth of a typical result, whose terms are about 14 times `size`.
@@ -91,7 +93,7 @@ proptest! {
 
     #[test]
     fn a_row_does_not_depend_on_the_others(seed: u64, rows in 2..7usize) {
-        let layer = Matrix::random(seed, DEPTH, 64).layer(Activation::Gelu).unwrap();
+        let layer = Matrix::random(seed, DEPTH, WIDTH).layer(Activation::Gelu).unwrap();
         let input: Vec<f32> = noise(!seed).zip(0..rows * DEPTH).map(|(x, at)| x * at as f32).collect();
         let alone: Vec<f32> = input.chunks(DEPTH).flat_map(|row| run(&layer, row)).collect();
         prop_assert_eq!(run(&layer, &input), alone);
@@ -100,7 +102,7 @@ proptest! {
 
 #[test]
 fn parts_stand_side_by_side() {
-    let parts = [Matrix::random(1, DEPTH, 64), Matrix::random(2, DEPTH, 128)];
+    let parts = [Matrix::random(1, DEPTH, WIDTH), Matrix::random(2, DEPTH, 2 * WIDTH)];
     let joint = Linear::new(DEPTH, &parts.each_ref().map(Matrix::weights), Activation::None);
     let mut input = [0.0; DEPTH];
     input[77] = 1.0;
@@ -144,10 +146,10 @@ fn refuses_matrices_it_cannot_handle() {
             .is_none()
     );
     assert!(Matrix::filled(DEPTH, |_, _| i8::MIN).layer(Activation::None).is_none());
-    assert!(Matrix::random(1, 100, 64).layer(Activation::None).is_none());
-    assert!(Matrix::random(1, DEPTH, 100).layer(Activation::None).is_none());
+    assert!(Matrix::random(1, 100, WIDTH).layer(Activation::None).is_none());
+    assert!(Matrix::random(1, DEPTH, 64).layer(Activation::None).is_none());
     assert!(
-        Linear::new(2 * DEPTH, &[Matrix::random(1, DEPTH, 64).weights()], Activation::None)
+        Linear::new(2 * DEPTH, &[Matrix::random(1, DEPTH, WIDTH).weights()], Activation::None)
             .is_none()
     );
 }
