@@ -85,7 +85,7 @@ export class Tab {
   async query(query: string): Promise<number> {
     const { ms, notice } = await this.dowse.engine(async (engine, query) => {
       const start = performance.now();
-      await engine.query.search({ query, snippets: true });
+      await engine.query.search({ query, top: 25, snippets: true });
       return { ms: performance.now() - start, notice: engine.queryNotice.value };
     }, query);
     if (notice) throw new Error(`The query was not hybrid: ${notice}`);

@@ -11,7 +11,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(text: String) -> Self {
-        let after_newlines = text.match_indices('\n').map(|(at, _)| at + 1);
+        let after_newlines = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
         let starts = [0].into_iter().chain(after_newlines).filter(|&start| start < text.len());
         Self { starts: starts.map(|start| start as u32).collect(), text }
     }

@@ -12,6 +12,7 @@ import {
   updateReady,
 } from "./offline/registration";
 import { type FolderOffer, NEWS_CHANNEL, type News, type Offer } from "./protocol";
+import { joined } from "./slices";
 import { problems, question, report, state, withdraw } from "./state";
 import type { EmbedderChoice, Engine, QueryClient, Records } from "./types";
 
@@ -57,7 +58,7 @@ export const engine: Engine = {
 
   query: new Proxy({} as QueryClient, {
     get: (_, name: string) => (request?: unknown) =>
-      call((service) => service.query(name, request)),
+      call((service) => service.query(name, request)).then(joined),
   }),
   addOnnxModel: (files) => {
     const list = [...files];

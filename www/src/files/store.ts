@@ -2,11 +2,17 @@
 import { computed, effect } from "@preact/signals";
 import { contentVersion, LatestAnswer, searchable } from "../answers";
 import { engine, type FileRow } from "../engine";
-import { buildTree } from "./tree";
+import { buildTree, type TreeNode } from "./tree";
 
 const COLOURED_LANGUAGES = 6;
 
-const latest = new LatestAnswer<FileRow[]>();
+interface Files {
+  rows: FileRow[];
+  tree: TreeNode;
+  largestLanguages: FileRow["language"][];
+}
+
+const latest = new LatestAnswer<Files>();
 
 effect(() => {
   void searchable.value;
@@ -15,29 +21,32 @@ effect(() => {
 
 effect(() => {
   void contentVersion.value;
-  if (searchable.value !== null) latest.ask(searchable.value, () => engine.query.files());
+  if (searchable.value !== null) latest.ask(searchable.value, fetchFiles);
 });
 
 export const filesError = computed(() => latest.answer.value.error);
-export const files = computed(() => latest.answer.value.value);
-const indexed = computed(() => files.value?.filter((file) => file.status === "indexed"));
+export const files = computed(() => latest.answer.value.value?.rows);
 export const skipped = computed(
   () => files.value?.filter((file) => file.status === "skipped") ?? [],
 );
-export const tree = computed(() => (indexed.value ? buildTree(indexed.value) : null));
-
-const largestLanguages = computed(() => {
-  const lines = new Map<string | null | undefined, number>();
-  for (const file of indexed.value ?? []) {
-    lines.set(file.language, (lines.get(file.language) ?? 0) + file.lines);
-  }
-  lines.delete("text");
-  const largestFirst = [...lines].sort((a, b) => b[1] - a[1]);
-  return largestFirst.slice(0, COLOURED_LANGUAGES).map(([language]) => language);
-});
+export const tree = computed(() => latest.answer.value.value?.tree ?? null);
 
 /** A CSS colour that stands for a language throughout this project. */
 export function colourOf(language: string): string {
-  const rank = largestLanguages.value.indexOf(language);
+  const rank = latest.answer.value.value?.largestLanguages.indexOf(language) ?? -1;
   return `var(--series-${rank < 0 ? "other" : rank})`;
+}
+
+async function fetchFiles(): Promise<Files> {
+  const rows = await engine.query.files();
+  const indexed = rows.filter((file) => file.status === "indexed");
+  return { rows, largestLanguages: largestLanguages(indexed), tree: await buildTree(indexed) };
+}
+
+function largestLanguages(files: FileRow[]): FileRow["language"][] {
+  const lines = new Map<FileRow["language"], number>();
+  for (const file of files) lines.set(file.language, (lines.get(file.language) ?? 0) + file.lines);
+  lines.delete("text");
+  const largestFirst = [...lines].sort((a, b) => b[1] - a[1]);
+  return largestFirst.slice(0, COLOURED_LANGUAGES).map(([language]) => language);
 }

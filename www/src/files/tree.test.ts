@@ -3,7 +3,7 @@ import { explain } from "./missing";
 import { buildTree, trailTo, visibleRows } from "./tree";
 
 const paths = ["b10.py", "b9.py", "src/main/java/A.java", "src/main/java/util/B.java"];
-const root = buildTree(paths.map((path) => ({ path, lines: 10, language: "text" })));
+const root = await buildTree(paths.map((path) => ({ path, lines: 10, language: "text" })));
 
 test("folders come first, lone folders are joined, and numbers sort by value", () => {
   const rows = visibleRows(root, new Set(["src/main/java/"]));

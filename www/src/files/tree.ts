@@ -1,5 +1,6 @@
 /** The indexed files as a tree of folders. */
 import type { FileRow } from "../engine";
+import { nextTask } from "../engine/concurrency";
 
 export interface TreeNode {
   /** A folder's ends with `/`; the root's is empty. */
@@ -23,7 +24,11 @@ export interface TreeRow {
 
 const names = new Intl.Collator("en", { numeric: true });
 
-export function buildTree(files: Pick<FileRow, "path" | "lines" | "language">[]): TreeNode {
+const FILES_IN_TASK = 2000;
+
+export async function buildTree(
+  files: Pick<FileRow, "path" | "lines" | "language">[],
+): Promise<TreeNode> {
   const root = emptyFolder("", "");
   const folders = new Map([["", root]]);
   const folderAt = (path: string): TreeNode => {
@@ -36,7 +41,8 @@ export function buildTree(files: Pick<FileRow, "path" | "lines" | "language">[])
     }
     return folder;
   };
-  for (const { path, lines, language } of files) {
+  for (const [at, { path, lines, language }] of files.entries()) {
+    if (at % FILES_IN_TASK === FILES_IN_TASK - 1) await nextTask();
     const cut = path.lastIndexOf("/") + 1;
     const name = path.slice(cut);
     const file = { path, name, lines, files: 1, language: language ?? "text", children: null };

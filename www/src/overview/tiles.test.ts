@@ -4,15 +4,15 @@ import { layOutTiles, lightTiles } from "./tiles";
 
 const AREA = { x: 0, y: 0, width: 900, height: 400 };
 
-function tilesOf(files: [path: string, lines: number][]) {
+async function tilesOf(files: [path: string, lines: number][]) {
   return layOutTiles(
-    buildTree(files.map(([path, lines]) => ({ path, lines, language: "c" }))),
+    await buildTree(files.map(([path, lines]) => ({ path, lines, language: "c" }))),
     AREA,
   );
 }
 
-test("areas follow lines", () => {
-  const [large, small] = tilesOf([
+test("areas follow lines", async () => {
+  const [large, small] = await tilesOf([
     ["a.c", 100],
     ["b.c", 300],
   ]);
@@ -24,7 +24,7 @@ test.each([1, 40, 3000])(
   "30,000 files in %i folders make few tiles, and each can light one",
   (folders) => {
     const paths = Array.from({ length: 30_000 }, (_, at) => `d${at % folders}/f${at}.c`);
-    const tiles = tilesOf(paths.map((path, at) => [path, 1 + (at % 97) ** 2]));
+    const tiles = await tilesOf(paths.map((path, at) => [path, 1 + (at % 97) ** 2]));
     expect(tiles.length).toBeLessThan(1600);
     for (const path of [paths[0], paths[96], paths[29_999]]) {
       const [[tile]] = lightTiles(tiles, [path]);

@@ -1,7 +1,7 @@
-const LOCALE = "en";
+let numbers: Intl.NumberFormat | undefined;
 
 export function number(value: number): string {
-  return value.toLocaleString(LOCALE);
+  return (numbers ??= new Intl.NumberFormat("en")).format(value);
 }
 
 /** `count(2, "file")` is "2 files". */

@@ -13,7 +13,8 @@ export function useSize(element: RefObject<HTMLElement | null>): Size {
     const observer = new ResizeObserver(([entry]) => {
       if (!entry) return;
       const { width, height } = entry.contentRect;
-      setSize({ width: Math.floor(width), height: Math.floor(height) });
+      // What is drawn at this size gets a task of its own, apart from this frame's layout.
+      setTimeout(() => setSize({ width: Math.floor(width), height: Math.floor(height) }));
     });
     if (element.current) observer.observe(element.current);
     return () => observer.disconnect();

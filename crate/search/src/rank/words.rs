@@ -92,10 +92,11 @@ impl Words {
     /// The bytes of `line` that match the query, ascending.
     pub fn marks(&self, line: &str) -> Vec<Range<usize>> {
         let is_marked = |word: &&str| {
-            // Stemming is slow, and leaves the first letter as it is.
-            let first = word.as_bytes()[0].to_ascii_lowercase();
-            let may_match = !word.is_ascii()
-                || self.marked.iter().any(|term| term.as_bytes().first() == Some(&first));
+            // Stemming is slow. It keeps the first letter, and in a long word the second too.
+            let start = &word.as_bytes()[..if word.len() > 6 { 2 } else { 1 }];
+            let starts_so =
+                |term: &String| term.bytes().zip(start).all(|(a, b)| a.eq_ignore_ascii_case(b));
+            let may_match = !word.is_ascii() || self.marked.iter().any(starts_so);
             if !may_match && self.fragments.is_empty() {
                 return false;
             }

@@ -24,6 +24,8 @@ export interface FolderItem {
 
 /** Several times faster than one by one. */
 const AT_ONCE = 12;
+/** Making a `File` blocks this thread until the browser's own process has answered. */
+const FILES_AT_ONCE = 3;
 /** Chromium handles all waiting answers about files in one task, for as long as more arrive. */
 const LONGEST_RUN_MS = 25;
 
@@ -56,7 +58,7 @@ export class Folder {
 
   /** Null stands for a file that is not there. */
   files(paths: string[]): Promise<(File | null)[]> {
-    return mapConcurrently(paths, AT_ONCE, async (path) => {
+    return mapConcurrently(paths, FILES_AT_ONCE, async (path) => {
       const item = await this.#find(path).catch(() => undefined);
       return item && "file" in item ? this.#file(path, item).catch(() => null) : null;
     });

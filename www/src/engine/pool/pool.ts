@@ -20,9 +20,12 @@ export interface RunOptions {
 
 /** Leaves a core for the page where there are several, and allows a gigabyte for each worker. */
 export function poolSize(): number {
-  const cores = navigator.hardwareConcurrency || 2;
   const gigabytes = (navigator as { deviceMemory?: number }).deviceMemory ?? 4;
-  return Math.max(1, Math.floor(Math.min(cores > 4 ? cores - 1 : cores, gigabytes, 8)));
+  return Math.max(1, Math.floor(Math.min(cores() > 4 ? cores() - 1 : cores(), gigabytes, 8)));
+}
+
+function cores(): number {
+  return navigator.hardwareConcurrency || 2;
 }
 
 export class Pool {
@@ -30,14 +33,19 @@ export class Pool {
   readonly #idle: Thread[] = [];
   readonly #waiting: (() => void)[] = [];
   #busy = 0;
+  /** How many tasks may run now. */
+  #limit: number;
+  #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(size: number) {
-    this.size = size;
+    this.size = this.#limit = size;
   }
 
   async run<T>(task: (member: Member) => Promise<T>, options: RunOptions): Promise<T> {
-    if (this.#busy < this.size) this.#busy++;
-    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    await new Promise<void>((resolve) => {
+      this.#waiting.push(resolve);
+      this.#admit();
+    });
     try {
       options.signal.throwIfAborted();
       const thread = this.#idle.pop() ?? new Thread();
@@ -45,15 +53,31 @@ export class Pool {
       this.#idle.push(thread);
       return result;
     } finally {
-      const next = this.#waiting.shift();
-      if (next) next();
-      else this.#busy--;
+      this.#busy--;
+      this.#admit();
     }
+  }
+
+  /** For the next `ms`, starts no task that would take the last free core. */
+  spareCore(ms: number): void {
+    this.#limit = Math.max(1, Math.min(this.size, cores() - 1));
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#limit = this.size;
+      this.#admit();
+    }, ms);
   }
 
   /** Ends the idle workers. That is the only way to get a wasm module's memory back. */
   release(): void {
     for (const thread of this.#idle.splice(0)) thread.end();
+  }
+
+  #admit(): void {
+    while (this.#busy < this.#limit && this.#waiting.length > 0) {
+      this.#busy++;
+      this.#waiting.shift()?.();
+    }
   }
 }
 

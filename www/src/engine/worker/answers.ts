@@ -7,6 +7,9 @@ import type { OpenProject } from "./open-project";
 
 type Query = (request?: unknown, vector?: Float32Array) => unknown;
 
+/** A new query is seldom the last: the next keystroke brings another within this time. */
+const TYPING_MS = 1500;
+
 export class Answers {
   readonly #context: Context;
   readonly #embedders: Embedders;
@@ -14,6 +17,7 @@ export class Answers {
   readonly #withoutProject = new ProjectIndex().queries();
   /** The page repeats its query whenever the index has changed. */
   #last: { key: string; vector: Float32Array } | undefined;
+  #lastText = "";
 
   constructor(context: Context, embedders: Embedders) {
     this.#context = context;
@@ -34,6 +38,8 @@ export class Answers {
       const project = current();
       const text = ask(`${name}Wants`);
       if (typeof text !== "string" || !project) return ask(name);
+      if (text !== this.#lastText) this.#context.pool.spareCore(TYPING_MS);
+      this.#lastText = text;
       const { embedder } = project.status;
       const vector = await this.#embed(project, text);
       return ask(name, current()?.index.embedder() === embedder ? vector : undefined);

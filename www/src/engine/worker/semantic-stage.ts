@@ -6,7 +6,7 @@ import type { OpenProject } from "./open-project";
 
 /** The page draws a large project's first view before the workers take every core. */
 const MANY = 1000;
-const FIRST_VIEW_MS = 1000;
+const FIRST_VIEW_MS = 3000;
 
 export async function embedTexts(
   context: Context,
@@ -28,8 +28,7 @@ export async function embedTexts(
   }
   let done = embedded;
   context.progress.show("embedding", done, total);
-  if (files > MANY && total - embedded > MANY)
-    await new Promise((resolve) => setTimeout(resolve, FIRST_VIEW_MS));
+  if (files > MANY) context.pool.spareCore(FIRST_VIEW_MS);
   try {
     await forEachConcurrently(batches(), embedder.lanes, async (batch) => {
       try {

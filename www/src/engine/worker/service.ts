@@ -3,6 +3,7 @@ import { releaseProxy, type Remote } from "comlink";
 import { failure, problemOf } from "../failure";
 import type { Folder } from "../folders/folder";
 import type { FolderOffer, News, Offer } from "../protocol";
+import { sliced } from "../slices";
 import type { EmbedderChoice, Problem, ProjectSettings, Summary } from "../types";
 import { Answers } from "./answers";
 import type { Context } from "./context";
@@ -189,7 +190,7 @@ export class Service {
   }
 
   query(name: string, request: unknown): Promise<unknown> {
-    return this.#answers.answer(() => this.#indexer.project, name, request);
+    return this.#answers.answer(() => this.#indexer.project, name, request).then(sliced);
   }
 
   async addOnnxModel(files: File[]): Promise<EmbedderChoice> {

@@ -16,7 +16,8 @@ export interface Source {
 }
 
 const FOLDERS_AT_ONCE = 4;
-const FILES_AT_ONCE = 48;
+/** More are no faster, and hold up the page's thread, which waits in the same queue. */
+const FILES_AT_ONCE = 12;
 const VANISHED = "it vanished while the folder was being read";
 
 export function folderSource(context: Context, name: string, folder: Remote<Folder>): Source {
