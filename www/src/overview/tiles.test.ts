@@ -22,7 +22,7 @@ test("areas follow lines", async () => {
 
 test.each([1, 40, 3000])(
   "30,000 files in %i folders make few tiles, and each can light one",
-  (folders) => {
+  async (folders) => {
     const paths = Array.from({ length: 30_000 }, (_, at) => `d${at % folders}/f${at}.c`);
     const tiles = await tilesOf(paths.map((path, at) => [path, 1 + (at % 97) ** 2]));
     expect(tiles.length).toBeLessThan(1600);
