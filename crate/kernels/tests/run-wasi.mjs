@@ -3,7 +3,11 @@ import { readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { WASI } from "node:wasi";
 
-if (parseInt(process.versions.node) < 22) setFlagsFromString("--experimental-wasm-relaxed-simd");
+if (parseInt(process.versions.node) < 22) {
+  setFlagsFromString("--experimental-wasm-relaxed-simd");
+  // This V8's baseline compiler loses the sum that a relaxed dot product is added to.
+  setFlagsFromString("--no-liftoff");
+}
 
 const args = process.argv.slice(2);
 const wasi = new WASI({ version: "preview1", args, returnOnExit: true });

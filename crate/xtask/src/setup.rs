@@ -43,13 +43,13 @@ fn is_supported_node(version: &str) -> bool {
     matches!((next(), next()), (20, 19..) | (22, 13..) | (23.., _))
 }
 
-pub fn wasm_target(workspace: &Workspace) -> Result<()> {
-    let arguments = ["--print", "target-libdir", "--target", WASM_TARGET];
+pub fn rust_target(workspace: &Workspace, target: &str) -> Result<()> {
+    let arguments = ["--print", "target-libdir", "--target", target];
     if Path::new(&workspace.command("rustc").args(arguments).read()?).is_dir() {
         return Ok(());
     }
-    say(format!("Installing Rust's {WASM_TARGET} target"));
-    rustup(workspace, "target", WASM_TARGET)
+    say(format!("Installing Rust's {target} target"));
+    rustup(workspace, "target", target)
 }
 
 /// Makes sure that `cargo SUBCOMMAND` works.

@@ -30,6 +30,8 @@ enum Step {
     Rust,
     /// The tests of the embedder and the command
     Command,
+    /// The kernels' tests in wasm, under Node
+    WasmKernels,
     /// Build and package the site, which the steps below need
     Build,
     /// Strict tsc
@@ -51,6 +53,9 @@ enum Step {
 /// These link tract, which is slow both to build and, unoptimised, to run. So they are only ever
 /// built as the released command is, and share its dependencies.
 const HEAVY: [&str; 3] = ["dowse", "dowse-embed", "dowse-kernels"];
+
+/// Unlike the page's target, this one can run a test program.
+const WASI_TARGET: &str = "wasm32-wasip1";
 
 /// Runs every step, also after one has failed.
 pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
@@ -118,6 +123,12 @@ impl Step {
                 // Without it the other tests still run, and its own say that it is missing.
                 let gleam = setup::test_program(workspace, "gleam");
                 cargo("test", true).arg("--no-fail-fast").run().and(gleam)
+            }
+            Self::WasmKernels => {
+                setup::rust_target(workspace, WASI_TARGET)?;
+                let kernels = ["--package", "dowse-kernels", "--features", "relaxed-simd"];
+                let build = ["test", "--release", "--tests", "--target", WASI_TARGET];
+                workspace.cargo().args(build).args(kernels).run()
             }
             Self::Build => {
                 site::build(workspace, options)?;

@@ -13,21 +13,25 @@ unsafe impl Register for v128 {}
 pub(super) fn candidates() -> Vec<(&'static str, bool, Multiply)> {
     vec![
         #[cfg(feature = "relaxed-simd")]
-        ("relaxed-quads", !adds_pairs_first(), relaxed_quads),
+        ("relaxed-quads", sums_four(), relaxed_quads),
         #[cfg(feature = "relaxed-simd")]
         ("relaxed-pairs", true, relaxed_pairs),
         ("simd128", true, simd128),
+        // Where it is not the fastest, it is still there to be tested.
+        #[cfg(feature = "relaxed-simd")]
+        ("relaxed-quads", !sums_four(), relaxed_quads),
     ]
 }
 
-/// Whether the processor lacks an instruction that sums four products. The browser then goes
-/// through 16-bit sums, which shows when operands beyond seven bits make those saturate.
+/// Whether one instruction sums four products. Otherwise the browser goes through 16-bit sums,
+/// which shows when operands beyond seven bits make those saturate.
 #[cfg(feature = "relaxed-simd")]
 #[target_feature(enable = "relaxed-simd")]
-fn adds_pairs_first() -> bool {
+fn sums_four() -> bool {
     let (inputs, weights) = std::hint::black_box((i8x16_splat(127), u8x16_splat(255)));
     let sums = i32x4_relaxed_dot_i8x16_i7x16_add(inputs, weights, i32x4_splat(0));
-    i32x4_extract_lane::<0>(sums) == 2 * i32::from(i16::MAX)
+    // x86 takes the weights as unsigned, and Arm as signed.
+    [4 * 127 * 255, -4 * 127].contains(&i32x4_extract_lane::<0>(sums))
 }
 
 #[cfg(feature = "relaxed-simd")]

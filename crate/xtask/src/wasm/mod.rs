@@ -104,7 +104,7 @@ fn cargo(
     profile: &str,
     compiles_c: bool,
 ) -> Result<Command> {
-    setup::wasm_target(workspace)?;
+    setup::rust_target(workspace, WASM_TARGET)?;
     let mut cargo = workspace.cargo();
     cargo.args([subcommand, "--profile", profile, "--target", WASM_TARGET]);
     if compiles_c {
