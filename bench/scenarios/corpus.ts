@@ -28,7 +28,8 @@ scenario("corpus", async ({ lab, freshTab, scratch }) => {
   const workers = await tab.workers();
   const wholeCost = await cost(tab);
   note("The whole corpus", `${round((await tab.status()).texts)} cards: ${await tab.profile()}`);
-  await queries(tab, "idle", queryMs);
+  await tab.rest();
+  await queries(tab, "idle", await peerQuery(lab));
   await budgets(tab);
   const left = `${workers} workers while indexing; then ${await tab.workers()}`;
   note("Once idle", `${left}, and ${megabytes(await tab.memory())}`);
@@ -44,8 +45,10 @@ scenario("corpus", async ({ lab, freshTab, scratch }) => {
   const source = (await tab.status()).source_bytes;
   const figures = `${megabytes(stored)} for ${megabytes(source)}`;
   report("Stored index, corpus", figures, stored / source, "x", { atMost: 2 });
-  await reload(tab, parseMs);
-  await dropChanged(tab, whole, files, parseMs);
+  // Minutes have passed, and a shared machine's speed drifts.
+  const laterParseMs = await bareParse(lab);
+  await reload(tab, laterParseMs);
+  await dropChanged(tab, whole, files, laterParseMs);
   await tab.export(join(WORK, "corpus.dowse"));
 });
 

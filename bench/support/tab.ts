@@ -70,6 +70,12 @@ export class Tab {
     return stages.at(-1)!.at;
   }
 
+  /** Waits for the work that shows no progress too, such as the vectors' graphs. It holds the lock. */
+  async rest(): Promise<void> {
+    const isWorking = async () => (await navigator.locks.query()).held?.length;
+    while (await this.dowse.page.evaluate(isWorking)) await this.dowse.page.waitForTimeout(1000);
+  }
+
   /** How long each stage took. */
   async profile(): Promise<string> {
     const { stages } = await this.log();
