@@ -5,7 +5,7 @@ use std::{ops::Range, sync::LazyLock};
 use dowse_types::words::{is_identifier_char, phrase, words};
 use regex::Regex;
 
-use super::{Dialect, is_placeholder};
+use super::{Dialect, extent, is_placeholder};
 use crate::fixed_regex;
 
 static HINT: LazyLock<Regex> =
@@ -85,8 +85,8 @@ pub fn find(text: &str, dialect: Dialect) -> Vec<Range<usize>> {
         let start = earlier.take_while(|&(_, c)| in_name(c)).last().map_or(hint.start(), |c| c.0);
         let name = Name { before: &text[..start], text: &text[start..hint.end()] };
         let rest = &text[hint.end()..];
-        let value = name.quoted_value(rest).or_else(|| name.bare_value(rest, dialect));
-        secrets.extend(value.map(|value| hint.end() + value.start..hint.end() + value.end));
+        let values = name.values(rest, dialect).into_iter();
+        secrets.extend(values.map(|value| hint.end() + value.start..hint.end() + value.end));
     }
     secrets
 }
@@ -97,6 +97,29 @@ struct Name<'a> {
 }
 
 impl Name<'_> {
+    /// The secrets that `rest` gives to this name: one, or one a line.
+    fn values(&self, rest: &str, dialect: Dialect) -> Vec<Range<usize>> {
+        if let Some(lines) = extent::block_lines(self.before, rest) {
+            return self.secret_lines(rest, lines);
+        }
+        self.quoted_value(rest)
+            .map(|string| self.secret_lines(rest, extent::lines(rest, string)))
+            .filter(|lines| !lines.is_empty())
+            .unwrap_or_else(|| self.bare_value(rest, dialect).into_iter().collect())
+    }
+
+    fn secret_lines(
+        &self,
+        rest: &str,
+        lines: impl Iterator<Item = Range<usize>>,
+    ) -> Vec<Range<usize>> {
+        let is_secret = |line: &Range<usize>| self.holds_secret(&rest[line.clone()]);
+        match self.suspicion() {
+            Some(Suspicion::Certain) => lines.filter(is_secret).collect(),
+            _ => lines.take_while(is_secret).collect(),
+        }
+    }
+
     fn suspicion(&self) -> Option<Suspicion> {
         let phrase = phrase(self.text);
         let stem = phrase.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
@@ -128,11 +151,14 @@ impl Name<'_> {
         } else if found.name("spaced").is_some() {
             lead.ends_with("define") || lead.ends_with('@') || self.text.starts_with("--")
         } else {
+            let between = &rest[..quote.start()];
+            // As under `class Secret:`.
+            let is_docstring = quote.len() == 3 && between.contains('\n') && !between.contains('=');
             // In `prompt("Password: ")`, the quote ends a string.
-            !self.is_inside_string(quote.as_str(), &rest[..quote.start()])
+            !is_docstring && !self.is_inside_string(quote.as_str(), between)
         };
-        let value = quoted(&rest[quote.end()..], quote.as_str());
-        (gives_value && self.holds_secret(value)).then(|| quote.end()..quote.end() + value.len())
+        let start = quote.end();
+        gives_value.then(|| start..start + extent::string_length(&rest[start..], quote.as_str()))
     }
 
     fn is_inside_string(&self, quote: &str, between: &str) -> bool {
@@ -210,18 +236,6 @@ impl Name<'_> {
             None => false,
         }
     }
-}
-
-/// The string that `text` continues, up to its closing quote or the end of the line.
-fn quoted<'a>(text: &'a str, quote: &str) -> &'a str {
-    let mut escaped = false;
-    for (at, c) in text.char_indices() {
-        if c == '\n' || (!escaped && text[at..].starts_with(quote)) {
-            return &text[..at];
-        }
-        escaped = c == '\\' && !escaped;
-    }
-    text
 }
 
 /// Whether `value` is more like a key than like a name, a path or a sentence.

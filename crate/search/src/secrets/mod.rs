@@ -2,6 +2,7 @@
 //! every line stay as they were.
 
 mod assigned;
+mod extent;
 mod shapes;
 
 use std::{borrow::Cow, ops::Range};

@@ -21,10 +21,10 @@ static KEY: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-/// In each of these, the one group is the secret.
+/// In each of these, the one group is the secret. A password with a slash does not start as a port.
 static IN_CONTEXT: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     [
-        r#"://[^\s:/@"'`]*:([^\s/"'`]+)@"#,
+        r#"://[^\s:/@"'`]*:([^\s/"'`]+|(?-u:\d*[A-Za-z+][\w+/=-]*))@"#,
         r"(?:Bearer|Basic) ((?-u:[\w.~+/-]){12,}=*)",
         r"(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/((?-u:[\w/-]){16,})",
     ]

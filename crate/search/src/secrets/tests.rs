@@ -53,6 +53,7 @@ fn masks_values_by_their_names() {
         "# PGPASSWORD=«hunter2» psql",
         "postgres://ann:«p@ss:w0rd»@db.example/app",
         "redis://:«hunter2»@cache",
+        "amqp://ann:«9wJa/lr+XU=»@queue/jobs",
         "https://api.example/v1?api_key=«abcdef»&page=2",
     ] {
         check("a.py", marked);
@@ -77,6 +78,18 @@ fn masks_all_of_a_value_without_quotes() {
 }
 
 #[test]
+fn masks_every_line_of_a_value() {
+    check("a.py", "PASSWORD = \"\"\"«correct»\n  «horse»\r\n\n«staple»\"\"\"\nuser = 'ann'");
+    check("a.ts", "const secret = `\n  «correct»\n  «horse»\n`;\nconst user = `ann`;");
+    check("a.ts", "const secret = `«never closed»\nconst user = ann;");
+    check(
+        "a.yml",
+        "- password: |- # rotate\r\n    «correct»\r\n\r\n    «horse»\r\n  user: ann\r\n",
+    );
+    check("a.yml", "token: >\n  «9f86d081884c7d659a2f»\nkey: |\n  a plain sentence\n");
+}
+
+#[test]
 fn a_long_line_of_unclosed_elements_takes_one_pass() {
     check("a.xml", &"key>".repeat(50_000));
 }
@@ -95,6 +108,7 @@ fn leaves_ordinary_code_alone() {
         r#"url = f"postgres://{user}:{password}@{host}""#,
         r#"class="sk-spinner-double-bounce task-0123456789abcdefgh""#,
         "see http://localhost:8080/a@b, with Basic authentication",
+        "class Secret:\n    \"\"\"Hides a value.\n\n    Never printed.\"\"\"",
         "let token = Base64Url::decode(sha256sum);",
         "if line == \"-----BEGIN PRIVATE KEY-----\" {\n    parse(rest)\n}",
     ] {
