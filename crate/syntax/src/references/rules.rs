@@ -86,11 +86,14 @@ impl Rules {
                 }
             }
         }
+        for kind in &settings.branches {
+            let kind = FormParser::new(grammar, &mut absent).kind(kind, true);
+            if let Some(rule) = by_kind.get_mut(usize::from(kind)) {
+                rule.is_branch = true;
+            }
+        }
         if !absent.is_empty() {
             return Err(format!("the grammar has no {}", absent.join(", ")));
-        }
-        for kind in &settings.branches {
-            by_kind[usize::from(grammar.id_for_node_kind(kind, true))].is_branch = true;
         }
         for rule in &mut by_kind {
             let calls = [Operation::Call, Operation::New, Operation::Scan];
