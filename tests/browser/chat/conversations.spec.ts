@@ -160,6 +160,31 @@ test("an answer whose project is closed is kept, and not checked against another
   await dowse.ready("semantic");
 });
 
+test("an answer leaves nothing behind in a conversation that was deleted elsewhere", async ({
+  chat,
+  standIn,
+}) => {
+  const { page, dowse } = chat;
+  await chat.configure(endpointOf(standIn, "openai-compatible"));
+  standIn.reply({ text: "It is tried", stop: "wait" });
+  await chat.ask(QUESTION, "running");
+  await expect(chat.answer).toHaveText("It is tried");
+  const id = await dowse.engine(async (engine) => {
+    const conversations = engine.records<Json>(engine.project.value!.id, "conversations");
+    const [{ id }] = (await conversations.list()).sort((a, b) => b.updatedAt - a.updatedAt);
+    await conversations.delete(id);
+    return id;
+  });
+  await chat.button("Stop").click();
+
+  await expect(page.getByTestId("turn")).toHaveCount(0);
+  const left = await dowse.engine(
+    (engine, id) => engine.records(engine.project.value!.id, `turns/${id}`).list(),
+    id,
+  );
+  expect(left).toEqual([]);
+});
+
 test("a conversation whose first write fails is stored with its answer", async ({
   chat,
   standIn,

@@ -209,7 +209,8 @@ async function carryOut(project: string, own: Run, replaced: Turn[], { budget }:
   save.cancel();
   draw.cancel();
   const isStored = await saved(hasBegun ? put(ended) : putAll(ended));
-  if (!isStored) unsaved.add(ended.id);
+  if (isStored) await saved(store.sweepIfDeleted(project, id));
+  else unsaved.add(ended.id);
   draw(ended);
   announce(ended.state === "done" ? "The answer is complete." : "The answer has stopped.");
   if (!isStored || !isShown()) return;

@@ -32,6 +32,11 @@ export async function deleteConversation(projectId: string, id: string): Promise
   await conversationsOf(projectId).delete(id);
 }
 
+/** Another tab may delete a conversation while this one still writes an answer into it. */
+export async function sweepIfDeleted(projectId: string, id: string): Promise<void> {
+  if (!(await conversationsOf(projectId).get(id))) await deleteConversation(projectId, id);
+}
+
 /** Records of a newer release are left alone. */
 export function isReadable(record: { version: number }): boolean {
   return record.version <= VERSION;
