@@ -10,8 +10,10 @@ use super::{Neighbours, Table};
 use crate::store::{Blob, VectorSegmentNames, VectorSetNames};
 use crate::{Error, Key, Result};
 
-/// A table of this many rows is sealed: it is rewritten only to drop unused vectors.
+/// A table of this many rows is sealed: it is not merged with the vectors of later edits.
 const SEALED_ROWS: usize = 8_192;
+/// A graph is searched in much the same time whatever its size, so a few large ones are best.
+const LARGEST_TABLE_BYTES: usize = 16 << 20;
 /// Below this, a search of a graph would look at every row anyway.
 const GRAPH_ROWS: usize = 256;
 /// More unsealed tables than this are merged, even if that costs them their graphs.
@@ -74,24 +76,26 @@ impl VectorSet {
         self.segments.iter().filter(wanting).map(|segment| segment.table.blob())
     }
 
-    /// While vectors still arrive, waits for enough to seal a table, so that each is copied once.
+    /// While vectors still arrive, waits for enough to seal a table. Once all have, joins those.
     pub fn merge_small_tables(&mut self, settled: bool) {
         let is_unsealed = |segment: &VectorSegment| segment.table.len() < SEALED_ROWS;
-        let is_loose =
-            |segment: &VectorSegment| is_unsealed(segment) && segment.neighbours.is_none();
+        let size = if settled { self.largest_rows() } else { SEALED_ROWS };
+        let is_loose = |VectorSegment { table, neighbours }: &VectorSegment| {
+            table.len() <= SEALED_ROWS && table.len() < size && neighbours.is_none()
+        };
         let loose = self.segments.iter().filter(|segment| is_loose(segment));
         let (count, rows) = loose.fold((0, 0), |(n, rows), s| (n + 1, rows + s.table.len()));
         if count > 1 && (settled || rows >= SEALED_ROWS) {
-            self.rewrite(is_loose, |_| true);
+            self.rewrite(size, is_loose, |_| true);
         }
         if settled && self.segments.iter().filter(|s| is_unsealed(s)).count() > MAX_UNSEALED {
-            self.rewrite(is_unsealed, |_| true);
+            self.rewrite(size, is_unsealed, |_| true);
         }
     }
 
     pub fn keep_only(&mut self, live: &FxHashSet<Key>) {
         let has_unused = |s: &VectorSegment| s.table.rows().any(|(key, _)| !live.contains(&key));
-        self.rewrite(has_unused, |key| live.contains(&key));
+        self.rewrite(self.largest_rows(), has_unused, |key| live.contains(&key));
     }
 
     pub fn names(&self, mut name: impl FnMut(&Blob) -> String) -> VectorSetNames {
@@ -108,13 +112,45 @@ impl VectorSet {
         VectorSetNames { embedder: self.embedder.clone(), segments }
     }
 
-    fn rewrite(&mut self, choose: impl Fn(&VectorSegment) -> bool, keep: impl Fn(Key) -> bool) {
+    fn largest_rows(&self) -> usize {
+        (LARGEST_TABLE_BYTES / self.dimensions().unwrap_or(1)).max(SEALED_ROWS)
+    }
+
+    /// Makes tables of up to `size` rows from what `keep` takes of the chosen ones.
+    fn rewrite(
+        &mut self,
+        size: usize,
+        choose: impl Fn(&VectorSegment) -> bool,
+        keep: impl Fn(Key) -> bool,
+    ) {
         let old: Vec<_> = self.segments.extract_if(.., |segment| choose(segment)).collect();
         let mut rows: Vec<_> = old.iter().flat_map(|segment| segment.table.rows()).collect();
         rows.retain(|(key, _)| self.rows.remove(key).is_some() && keep(*key));
-        for rows in rows.chunks(SEALED_ROWS) {
+        for rows in rows.chunks(size) {
             let table = Table::new(rows.iter().copied());
             table.and_then(|table| self.add(table)).expect("these rows were in sound tables");
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sealed_tables_are_joined_once_when_all_vectors_have_come() {
+        let (mut set, values) = (VectorSet::default(), [1; 1024]);
+        let mut sizes_after = |rows: usize, settled| {
+            let keys = (set.len()..).take(rows).map(|at| Key::of(at.to_string()));
+            let row = Row { scale: 0.5, values: &values };
+            set.add(Table::new(keys.map(|key| (key, row))).unwrap()).unwrap();
+            set.merge_small_tables(settled);
+            set.segments.iter().map(|segment| segment.table.len()).collect::<Vec<_>>()
+        };
+        assert_eq!(sizes_after(8_000, false), [8_000]);
+        assert_eq!(sizes_after(8_384, false), [8_000, 8_384]);
+        assert_eq!(sizes_after(8_000, false), [8_384, 8_192, 7_808]);
+        assert_eq!(sizes_after(400, true), [8_384, 16_384, 16]);
+        assert_eq!(sizes_after(1, true), [8_384, 16_384, 17]);
     }
 }
