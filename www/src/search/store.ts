@@ -8,10 +8,17 @@ import { groupHits } from "./groups";
 const PAGE = 25;
 
 const latest = new LatestAnswer<SearchResponse>();
+/** Keywords need no model, so they stand in while a project's first search waits for it to load. */
+const early = new LatestAnswer<SearchResponse>();
+let hasAnswered = false;
 const extended = signal({ query: "", top: PAGE });
 const chosen = signal<{ query: string; key: string } | null>(null);
 
-export const answer = latest.answer;
+export const answer = computed(() => {
+  const [full, { value }] = [latest.answer.value, early.answer.value];
+  const isAwaited = !full.value && !full.error && value?.hits.length;
+  return isAwaited ? { ...full, value } : full;
+});
 export const hits = computed(() => answer.value.value?.hits ?? []);
 export const groups = computed(() => groupHits(answer.value.value));
 const top = computed(() => (extended.value.query === query.value ? extended.value.top : PAGE));
@@ -28,15 +35,23 @@ export const selected = computed(() => {
 
 effect(() => {
   void searchable.value;
-  latest.clear();
+  hasAnswered = false;
+  clear();
 });
 
 effect(() => {
   void engine.revision.value;
-  if (searchable.value === null || !isSearching.value) return latest.clear();
+  if (searchable.value === null || !isSearching.value) return clear();
   const request = { query: query.value, top: top.value, snippets: true };
-  latest.ask(JSON.stringify(request), () => engine.query.search(request));
+  const key = JSON.stringify(request);
+  if (!hasAnswered) early.ask(key, () => engine.query.search({ ...request, using: "keyword" }));
+  latest.ask(key, () => engine.query.search(request).finally(() => (hasAnswered = true)));
 });
+
+function clear(): void {
+  early.clear();
+  latest.clear();
+}
 
 /** A run of keystrokes is one step in the history. */
 export function typeQuery(text: string): void {

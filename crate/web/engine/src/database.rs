@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use dowse_index::Index;
+use futures_util::future::join_all;
 use js_sys::{Array, Object, Reflect, Uint8Array};
 use rexie::{KeyRange, ObjectStore, Rexie, Store, Transaction, TransactionMode};
 use wasm_bindgen::prelude::*;
@@ -79,11 +80,17 @@ impl Database {
             }
             Ok(names) => names,
         };
+        let get = async |blobs: &Store, name| blobs.get(key(&[&id, name])).await.map(bytes_of);
+        let outcomes = join_all(names.iter().map(|name| get(&blobs, name))).await;
         let mut found = HashMap::new();
-        for name in names {
+        for (name, mut outcome) in names.iter().zip(outcomes) {
             // Chromium keeps a large value in a file, and fails the request if that is damaged.
-            let bytes = bytes_of(blobs.get(key(&[&id, &name])).await.ok().flatten());
-            found.extend(bytes.map(|bytes| (name, bytes)));
+            // One failure ends the transaction, so it must not be held against the other blobs.
+            if outcome.is_err() {
+                let (_, [blobs]) = self.begin([BLOBS], TransactionMode::ReadOnly)?;
+                outcome = get(&blobs, name).await;
+            }
+            found.extend(outcome.ok().flatten().map(|bytes| (name.as_str(), bytes)));
         }
         Ok(Index::open(&manifest, |name| found.remove(name))?.into())
     }

@@ -36,8 +36,8 @@ export class Indexer {
     this.#context.progress.show("opening");
     const record = (await listRecords(this.#context)).find((record) => record.id === id);
     if (!record) throw failure("storage", "That project is not stored in this browser.");
-    if (record.fileCount > 0) this.#embedders.get(record.settings.embedder).warmUp();
     const project = await OpenProject.read(this.#context, record);
+    if (record.fileCount > 0) this.#embedders.get(record.settings.embedder).warmUp();
     // A full disk must not keep a project from being searched.
     await this.update(id, { openedAt: Date.now() }).catch(() => {});
     await this.#adopt(project);
