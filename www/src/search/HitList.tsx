@@ -1,6 +1,6 @@
 import { useComputed } from "@preact/signals";
 import { MessageSquare, Sparkles } from "lucide";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { KindIcon } from "../code/KindIcon";
 import { nameOf, targetOf } from "../code/SymbolLink";
 import type { Hit } from "../engine";
@@ -11,12 +11,18 @@ import { format, IconButton } from "../ui";
 import { Snippet } from "./Snippet";
 import { groups, keyOf, linesOf, moveSelection, searchFor, select, selected } from "./store";
 
+/** The first rendering is the slowest, so a new list takes several frames, top first. */
+const ROWS_A_FRAME = 10;
+
 /** The document has the hits in rank order, for screen readers and scripts; CSS groups them. */
 export function HitList() {
-  const ranked = groups.value.flatMap((group) => group.hits).sort((a, b) => a.rank - b.rank);
+  const all = groups.value.flatMap((group) => group.hits);
+  const rows = useRowsSoFar(groups.value.length + all.length);
+  const isDue = ({ position }: { position: number }) => position < rows;
+  const ranked = all.filter(isDue).sort((a, b) => a.rank - b.rank);
   return (
     <div class="hits" onKeyDown={handleArrow}>
-      {groups.value.map(({ path, position, hits }) => (
+      {groups.value.filter(isDue).map(({ path, position, hits }) => (
         <div key={position} class="hit-file row" style={{ order: position }} aria-hidden="true">
           <PathLabel path={path} />
           {hits.length > 1 && <span class="muted push">{format.count(hits.length, "hit")}</span>}
@@ -27,6 +33,12 @@ export function HitList() {
       ))}
     </div>
   );
+}
+
+function useRowsSoFar(total: number): number {
+  const [rows, setRows] = useState(ROWS_A_FRAME);
+  useEffect(() => setRows(rows < total ? rows + ROWS_A_FRAME : Infinity), [rows]);
+  return rows;
 }
 
 function handleArrow(event: KeyboardEvent): void {

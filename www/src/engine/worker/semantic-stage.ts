@@ -1,12 +1,12 @@
 /** Embeds the texts that have no vector yet. It needs no folder, and can stop at any point. */
-import { forEachConcurrently } from "../concurrency";
+import { forEachConcurrently, unlessAborted } from "../concurrency";
 import type { Context } from "./context";
 import type { Embedder } from "./embedders";
 import type { OpenProject } from "./open-project";
 
 /** The page draws a large project's first view before the workers take every core. */
-const MANY = 1000;
-const FIRST_VIEW_MS = 3000;
+const MANY_TEXTS = 20_000;
+const FIRST_VIEW_MS = 2000;
 
 export async function embedTexts(
   context: Context,
@@ -15,7 +15,7 @@ export async function embedTexts(
   signal: AbortSignal,
 ): Promise<void> {
   const { index } = project;
-  const { texts: total, embedded, files } = index.status();
+  const { texts: total, embedded } = index.status();
   if (embedded === total) return;
   await embedder.prepare(signal);
 
@@ -28,7 +28,9 @@ export async function embedTexts(
   }
   let done = embedded;
   context.progress.show("embedding", done, total);
-  if (files > MANY) context.pool.spareCore(FIRST_VIEW_MS);
+  if (total - embedded > MANY_TEXTS) {
+    await unlessAborted(new Promise((resolve) => setTimeout(resolve, FIRST_VIEW_MS)), signal);
+  }
   try {
     await forEachConcurrently(batches(), embedder.lanes, async (batch) => {
       try {
