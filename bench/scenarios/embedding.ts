@@ -6,6 +6,8 @@ import { megabytes, note, report, round, sum, time } from "../support/report";
 
 const ROUNDS = 5;
 const CARDS_IN_ROUND = 96;
+/** A shared machine's speed changes from second to second. */
+const PASSES = 4;
 
 scenario("embedding", async ({ lab }) => {
   const all = new Set(chunks(PROJECT).map(({ card }) => card));
@@ -17,7 +19,8 @@ scenario("embedding", async ({ lab }) => {
     const call = await lab.worker("dowse");
     const loaded = await call<{ ms: number; kernel: string; bytes: number }>("load", `embedder-${name}`);
     note(`Loading the model, ${name} SIMD`, `${time(loaded.ms)}, ${megabytes(loaded.bytes)}`);
-    await call("time", pilot);
+    // As much warming up as the peer gets from its trials.
+    for (let trial = 0; trial < 5; trial++) await call("time", pilot);
     builds.push({ name, target, call, kernel: loaded.kernel, times: [] as number[] });
   }
   const peer = await lab.worker("onnxruntime");
@@ -29,14 +32,14 @@ scenario("embedding", async ({ lab }) => {
   for (const card of cards) lengths.set(card, await peer("countTokens", [card]));
   const sorted = cards.toSorted((a, b) => lengths.get(a)! - lengths.get(b)!);
   const peerTimes = [];
-  for (let at = 0; at < cards.length; at += CARDS_IN_ROUND) {
-    const part = sorted.slice(at, at + CARDS_IN_ROUND);
+  for (let turn = 0; turn < PASSES * ROUNDS; turn++) {
+    const part = sorted.slice((turn % ROUNDS) * CARDS_IN_ROUND).slice(0, CARDS_IN_ROUND);
     peerTimes.push(await peer("time", part, budget));
     for (const { call, times } of builds) times.push(await call("time", part));
   }
 
   const tokens = sum([...lengths.values()]);
-  const rate = (times: number[]) => `${round((tokens / sum(times)) * 1000)} tokens/s`;
+  const rate = (times: number[]) => `${round(((PASSES * tokens) / sum(times)) * 1000)} tokens/s`;
   note("Cards", `${cards.length}, of ${round(tokens / cards.length)} tokens on average`);
   note(`onnxruntime-web ${version}`, `${rate(peerTimes)}, in batches of ${budget} tokens`);
   for (const { name, target, kernel, times } of builds) {
