@@ -2,15 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use instant_distance::{Builder, Hnsw, Point, Search};
+use instant_distance::{Builder, Heuristic, Hnsw, Point, Search};
 use serde::{Deserialize, Serialize};
 
 use super::Table;
 use crate::store::{Blob, codec};
 
-/// How many rows a search returns.
+/// How many rows a search returns, for a query and for a row that is being linked.
 const CANDIDATES: usize = 200;
-const BUILD_CANDIDATES: usize = 48;
 const SEED: u64 = 1;
 
 pub(crate) struct Neighbours {
@@ -41,7 +40,10 @@ impl Neighbours {
     pub fn build(table: Table) -> Vec<u8> {
         let table = Arc::new(table);
         let points = (0..table.len()).map(|at| RowOf { at, table: table.clone().into() }).collect();
-        let builder = Builder::default().seed(SEED).ef_construction(BUILD_CANDIDATES);
+        // Keeping pruned links would be most of a graph's size, and of a search's time.
+        let links = Some(Heuristic { extend_candidates: false, keep_pruned: false });
+        let builder =
+            Builder::default().seed(SEED).ef_construction(CANDIDATES).select_heuristic(links);
         codec::pack(&builder.ef_search(CANDIDATES).build_hnsw(points).0)
     }
 
