@@ -99,6 +99,7 @@ class LocalEmbedder implements Embedder {
   readonly #read: () => Promise<ModelFiles>;
   #parts: Promise<[Module, ModelFiles]> | undefined;
   #batchesUnderWay = 0;
+  #hasRun = false;
 
   constructor(context: Context, resident: Pool, id: EmbedderId, read: () => Promise<ModelFiles>) {
     this.#context = context;
@@ -129,7 +130,8 @@ class LocalEmbedder implements Embedder {
 
   async embedQuery(text: string): Promise<Float32Array> {
     const parts = this.fetch();
-    if (this.id === builtInEmbedder() && !(await this.#context.downloads.isKept("model"))) {
+    const mayBeMissing = this.id === builtInEmbedder() && !this.#hasRun;
+    if (mayBeMissing && !(await this.#context.downloads.isKept("model"))) {
       // It may be in memory all the same, if the disk is full.
       const downloading = failure("model", "The model is still downloading.");
       await Promise.race([parts, Promise.reject(downloading)]);
@@ -167,6 +169,7 @@ class LocalEmbedder implements Embedder {
     const task = async (member: Member) => {
       if (member.model !== this.id) await member.tasks.loadModel(module, model, tokenizer);
       member.model = this.id;
+      this.#hasRun = true;
       return member.tasks.embed(texts);
     };
     const run = () => pool.run(task, { signal: NEVER, patience: PATIENCE_SECONDS });
