@@ -78,11 +78,14 @@ async function peerQuery(lab: Lab): Promise<number> {
 
 async function queries(tab: Tab, when: string, peerMs: number) {
   await tab.dowse.until((engine) => engine.status.value!.embedded > 0);
-  const times = [];
-  for (const query of QUERIES) {
-    times.push(await tab.query(query));
+  const all = [];
+  // As for the peer, the first pass only warms up.
+  for (const query of [...QUERIES, ...QUERIES]) {
+    all.push(await tab.query(query));
     await tab.dowse.page.waitForTimeout(100);
   }
+  const [cold, times] = [all.slice(0, QUERIES.length), all.slice(QUERIES.length)];
+  note(`The first queries, ${when}`, `${time(cold[0])}, and ${time(percentile(cold, 95))} at the 95th percentile`);
   const [median, high, worst] = [50, 95, 100].map((percent) => percentile(times, percent));
   const figures = `${time(high)} (median ${time(median)}, worst ${time(worst)})`;
   report(`Hybrid query, 95th percentile, ${when}`, figures, high / peerMs, "x", { atMost: 3 });

@@ -40,6 +40,7 @@ scenario.describe(() => {
 
 scenario("storage", async ({ freshTab, scratch }) => {
   // The command stores the same vectors, and embeds whole bodies sooner.
+  dowse(PROJECT, "index", "--force");
   for (const [mode, limit] of [["signature", 2], ["full", 3]] as const) {
     const file = join(scratch, `${mode}.dowse`);
     dowse(PROJECT, "export", file, "--mode", mode);
