@@ -25,6 +25,28 @@ function keptDownloads(dowse: Dowse): Promise<string[]> {
   });
 }
 
+test("after a reload, keywords give hits while the model still loads", async ({
+  dowse,
+  site,
+  folder,
+}) => {
+  const { page } = dowse;
+  await dowse.index(folder("shop", { "outbox.py": "def retry_failed():\n    pass\n" }));
+  await page.evaluate(async () => {
+    const cache = await caches.open(`dowse-downloads:${new URL("./", location.href)}`);
+    for (const kept of await cache.keys()) if (/embedder/.test(kept.url)) await cache.delete(kept);
+  });
+  await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
+  const release = site.hold(/downloads\/embedder/);
+  await dowse.reload();
+
+  await dowse.expectFirstHit("retry failed", "outbox.py");
+  const results = page.getByRole("region", { name: "Search results" });
+  await expect(results).toHaveAttribute("aria-busy", "true");
+  release();
+  await expect(results).toHaveAttribute("aria-busy", "false");
+});
+
 test("a bad download is named and never kept, and keywords work without the model", async ({
   dowse,
   site,
