@@ -1,10 +1,12 @@
-[(using_directive) (file_scoped_namespace_declaration)] @import
+[(using_directive) (extern_alias_directive)] @import
 
 (namespace_declaration name: (_) @name (#set! visibility "public")) @module
+(file_scoped_namespace_declaration name: (_) @name (#set! visibility "public")) @module
 
 (class_declaration name: (_) @name) @type
 (struct_declaration name: (_) @name) @type
 (record_declaration name: (_) @name) @type
+(union_declaration name: (_) @name) @type
 (enum_declaration name: (_) @name) @type
 (delegate_declaration name: (_) @name) @type
 (interface_declaration name: (_) @name (#set! members "public")) @type
@@ -25,4 +27,4 @@
 ((field_declaration (variable_declaration (variable_declarator name: (_) @name))) @constant
   (#match? @constant "(^| )(const|static readonly) "))
 
-(global_statement) @transparent
+[(global_statement) (extension_declaration) (extension_body)] @transparent
