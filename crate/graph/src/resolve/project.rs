@@ -91,7 +91,8 @@ impl<'a> Project<'a> {
         let paths: FxHashSet<&str> = sources.iter().map(|source| source.path).collect();
         let mut roots = FxHashMap::default();
         let mut first_term = 0;
-        for source in sources {
+        let roles = FileRole::of_all(sources.iter().map(|source| source.path));
+        for (source, role) in sources.iter().zip(roles) {
             let language = Language::named(source.language);
             let family =
                 language.family.or(language.names.first().copied()).unwrap_or(source.language);
@@ -105,7 +106,7 @@ impl<'a> Project<'a> {
                 first_definition: project.defs.len() as DefId,
                 first_term,
                 root: *roots.entry(family).or_insert_with(|| project.new_space()),
-                is_test: FileRole::of(source.path) == FileRole::Test,
+                is_test: role == FileRole::Test,
             };
             first_term += references.terms.len() as u32;
             project.files.push(file);

@@ -1,7 +1,7 @@
 //! The stored facts of some files.
 
 use dowse_intake::INTAKE_REVISION;
-use dowse_types::{FACTS_REVISION, FileRole, Outline, References, Source};
+use dowse_types::{FACTS_REVISION, Outline, References, Source};
 use serde::{Deserialize, Serialize};
 
 use super::postings::{Dictionary, Lengths, Postings};
@@ -26,7 +26,6 @@ pub(crate) struct Segment {
     sections: Sections,
     pub revisions: Revisions,
     pub files: Vec<FileRecord>,
-    pub roles: Vec<FileRole>,
     pub dictionary: Dictionary,
 }
 
@@ -63,8 +62,7 @@ impl Segment {
         check(sections.count() == FIRST_SOURCE + files.len(), "a file's text is missing")?;
         check(files.iter().all(FileRecord::is_sound), "a file's outline contradicts itself")?;
         let dictionary = Dictionary::decode(sections.get(DICTIONARY))?;
-        let roles = files.iter().map(|file| FileRole::of(&file.path)).collect();
-        Ok(Self { sections, revisions, files, roles, dictionary })
+        Ok(Self { sections, revisions, files, dictionary })
     }
 
     pub fn blob(&self) -> &Blob {

@@ -74,6 +74,8 @@ impl View {
                 }
             }
         }
+        let roles = FileRole::of_all(view.files.iter().map(File::path));
+        view.files.iter_mut().zip(roles).for_each(|(file, role)| file.role = role);
         view.skipped.sort_by(|a, b| a.path.cmp(&b.path));
         for (segment, first_chunks) in segments.values().zip(first_chunks.values()) {
             let ids = segment.files.iter().zip(first_chunks).flat_map(|(file, first)| {
@@ -94,7 +96,7 @@ impl View {
         self.lines += u64::from(record.line_count);
         self.bytes += u64::from(record.text_bytes);
         self.words += words;
-        let (role, segment) = (segment.roles[slot], segment.clone());
+        let (role, segment) = (FileRole::Source, segment.clone());
         self.files.push(File { id, role, words, first_chunk, segment, slot });
         first_chunk
     }

@@ -27,12 +27,15 @@ impl<'a> Searcher<'a> {
             cause: None,
             reason: file.outline().fallback.clone(),
         });
-        let skipped = self.index.skipped().iter().map(|skipped| FileRow {
+        let skipped_paths = self.index.skipped().iter().map(|skipped| skipped.path.as_str());
+        let roles =
+            FileRole::of_all(skipped_paths.chain(self.index.files().iter().map(File::path)));
+        let skipped = self.index.skipped().iter().zip(roles).map(|(skipped, role)| FileRow {
             path: skipped.path.clone(),
             status: FileStatus::Skipped,
             folder: skipped.folder,
             language: None,
-            role: FileRole::of(&skipped.path),
+            role,
             lines: 0,
             bytes: 0,
             cause: Some(skipped.cause),

@@ -1,0 +1,115 @@
+//! What a file is for, by its name and where it stands in the project's layout.
+
+mod layout;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+use crate::words::words;
+use layout::{Area, Layout, Position};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum FileRole {
+    Source,
+    Test,
+    /// Examples, demonstrations and benchmarks.
+    Example,
+    Documentation,
+    /// Somebody else's code, committed to this project.
+    Vendored,
+    Generated,
+}
+
+const PROSE_ENDINGS: &[&str] = &["md", "mdx", "markdown", "rst", "adoc", "txt"];
+const BUILD_FILES: &[&str] = &["cmakelists.txt", "requirements.txt"];
+const GENERATED_MARKS: &[&str] = &[
+    ".pb.",
+    "_pb2.",
+    "_pb2_grpc.",
+    ".generated.",
+    "_generated.go",
+    "_generated.rs",
+    "_generated.h",
+    ".gen.",
+    ".g.",
+    ".designer.",
+    ".freezed.",
+    ".gr.dart",
+    ".mocks.dart",
+];
+/// Test runners look for these in any folder.
+const TEST_MARKS: &[&str] = &[".test.", ".spec.", ".test-d.", ".e2e-spec.", ".e2e.", ".cy."];
+
+impl FileRole {
+    /// The role of each of a project's files. One path is not enough to tell: what a folder called
+    /// `samples` is depends on the files around it.
+    pub fn of_all<'a>(paths: impl Iterator<Item = &'a str> + Clone) -> Vec<Self> {
+        let mut layout = Layout::of(paths.clone());
+        let role_of = |path: &'a str| {
+            let (folder, name) = folder_and_name(path);
+            let Position { role, area } = layout.position(folder);
+            role.or_stronger(role_by_name(name, area))
+        };
+        paths.map(role_of).collect()
+    }
+
+    /// A test of vendored code is vendored, and the README of an example is part of the example.
+    fn or_stronger(self, other: Self) -> Self {
+        [Self::Vendored, Self::Generated, Self::Test, Self::Example, Self::Documentation]
+            .into_iter()
+            .find(|role| [self, other].contains(role))
+            .unwrap_or(Self::Source)
+    }
+}
+
+fn folder_and_name(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+fn role_by_name(name: &str, area: Area) -> FileRole {
+    let lower = name.to_ascii_lowercase();
+    let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
+    let ending = &lower[name.len() - ending.len()..];
+    let has_any = |marks: &[&str]| {
+        lower.matches(['.', '_']).count() > 1 && marks.iter().any(|mark| lower.contains(mark))
+    };
+    if has_any(GENERATED_MARKS) {
+        FileRole::Generated
+    } else if has_any(TEST_MARKS) || is_named_as_test(stem, ending, area) {
+        FileRole::Test
+    } else if PROSE_ENDINGS.contains(&ending) && !BUILD_FILES.contains(&&*lower) {
+        FileRole::Documentation
+    } else {
+        FileRole::Source
+    }
+}
+
+/// `LabTest` and `api_spec` can name what an application is about, so each language's habit counts.
+fn is_named_as_test(stem: &str, ending: &str, area: Area) -> bool {
+    let ends_with_any = |ends: &[&str]| ends.iter().any(|end| stem.ends_with(end));
+    match ending {
+        "go" => stem.ends_with("_test"),
+        "py" => {
+            matches!(stem, "tests" | "conftest")
+                || stem.starts_with("test_")
+                || ends_with_any(&["_test", "_tests", "_unittest"])
+        }
+        "dart" => area == Area::Top && stem.ends_with("_test"),
+        _ if area == Area::Application => false,
+        "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "vue" | "svelte" if area != Area::Top => {
+            stem == "tests" || ends_with_any(&["_test", "-test", "Tests"])
+        }
+        _ => {
+            let last = words(stem).last().unwrap_or_default();
+            let ends_as = |word: &str| last.eq_ignore_ascii_case(word);
+            let is_compound = last.len() < stem.len();
+            stem.starts_with("test_")
+                || ends_as("tests")
+                || (is_compound && (ends_as("test") || ends_as("unittest")))
+                || (is_compound && ends_as("spec") && area == Area::Top)
+        }
+    }
+}
