@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use dowse_fuzz::{SAMPLE, ask, index_of, some_vector};
+use dowse_fuzz::{SAMPLE, ask, index_of, rebuild, some_vector};
 use dowse_index::{Commit, Index};
 use dowse_search::Searcher;
 use dowse_types::ChunkMode;
@@ -33,6 +33,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     blobs.insert(name, altered);
 
     let Ok(mut index) = Index::open(&manifest, |name| blobs.get(name).cloned()) else { return };
+    rebuild(&mut index);
     _ = index.run_jobs();
     _ = index.export("sample");
     let searcher = Searcher::new(&index);
@@ -48,7 +49,7 @@ fn manifest_with(old_name: &str, new_name: &str) -> Vec<u8> {
     let json = str::from_utf8(&STORED.manifest[HEAD..STORED.manifest.len() - TAIL]).unwrap();
     let mut json: serde_json::Value =
         serde_json::from_str(&json.replace(old_name, new_name)).unwrap();
-    json["call_graph"].take();
+    json["derived"].as_array_mut().unwrap().retain(|blob| blob["kind"] != "call_graph");
     let mut manifest = [&STORED.manifest[..HEAD], json.to_string().as_bytes()].concat();
     manifest.extend(*blake3::hash(&manifest).as_bytes());
     manifest

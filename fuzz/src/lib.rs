@@ -45,8 +45,8 @@ pub fn index_of(files: &[(&str, &str)]) -> Index {
     let entry = |&(path, text): &(&str, &str)| FileEntry {
         path: path.into(),
         size: text.len() as u64,
-        modified: 0,
         forced: true,
+        ..FileEntry::default()
     };
     let mut index = Index::default();
     let listing = Listing { files: files.iter().map(entry).collect(), skipped: Vec::new() };
@@ -58,6 +58,17 @@ pub fn index_of(files: &[(&str, &str)]) -> Index {
     index.add_batch(&batch.finish()).unwrap();
     index.run_jobs().unwrap();
     index
+}
+
+/// Parses the stored text of the files whose segment was refused.
+pub fn rebuild(index: &mut Index) {
+    let (mut parser, mut batch) = (Parser::new(dowse_grammars::find), Batch::default());
+    let unparsed = index.unparsed();
+    for file in &unparsed.files {
+        let Ok(text) = unparsed.text(&file.entry.path) else { continue };
+        batch.add(file, text.as_bytes(), |path, text| parser.parse(path, text));
+    }
+    index.add_batch(&batch.finish()).unwrap();
 }
 
 /// Any direction will do, since no ranking is judged here.

@@ -47,14 +47,15 @@ test("make the sample", async ({ dowse, provider, folder }) => {
 
   const graph = async () => {
     const [manifest] = (await readDatabase(dowse.page)).stores.manifests;
-    return manifestOf(manifest).vectors[0].segments[0].neighbours;
+    return manifestOf(manifest).derived.some(({ kind }) => kind === "neighbours");
   };
   await expect.poll(graph).toBeTruthy();
   await dowse.idle();
   const database = await readDatabase(dowse.page);
   const version = Buffer.from(database.stores.manifests[0].base64!, "base64").readUInt32LE(8);
   const sample = join(import.meta.dirname, `format-${version}`);
-  expect(existsSync(sample), `${sample} is there; a released sample never changes`).toBe(false);
+  const isThere = existsSync(join(sample, "shop.dowse"));
+  expect(isThere, `${sample} is there; a released sample never changes`).toBe(false);
   const json = (value: unknown) => `${JSON.stringify(value, null, 1)}\n`;
   writeFiles(sample, {
     "indexeddb.json": json(database),

@@ -12,6 +12,8 @@ pub enum Error {
     NewerFormat(u32),
     #[error("the index is damaged: {0}")]
     Damaged(String),
+    #[error("the index is still being rebuilt from its stored text")]
+    Unparsed,
     #[error("the embedder's answer cannot be used: {0}")]
     BadVectors(String),
 }

@@ -4,7 +4,7 @@
 //!
 //! 1. [`Index::open`] what is stored, or start from [`Index::default`].
 //! 2. [`Index::begin_refresh`] names the files to read. Workers put them into a [`Batch`] each,
-//!    for [`Index::add_batch`].
+//!    for [`Index::add_batch`]. Those of [`Index::unparsed`] go the same way, and need no folder.
 //! 3. [`Index::next_job`] hands out further work for [`run_job`], for [`Index::finish_job`].
 //! 4. [`Index::take_texts`] hands out texts to embed, for [`Index::add_vectors`]. Then come more jobs.
 //! 5. Every few seconds and after each stage, write [`Index::next_commit`] atomically and report
@@ -13,6 +13,7 @@
 //! Queries may come between any two of these calls.
 
 mod derived;
+mod durable;
 mod error;
 mod facts;
 mod key;
@@ -27,7 +28,7 @@ pub use derived::{Job, JobKind, run_job};
 pub use error::{Error, Result};
 pub use facts::{
     Batch, ChangeKind, ChunkId, ChunkView, File, FileId, Lengths, Occurrences, PendingFile,
-    SymbolChange, terms,
+    SymbolChange, Unparsed, terms,
 };
 pub use key::Key;
 pub use notes::Note;

@@ -4,17 +4,16 @@ use std::{borrow::Cow, collections::BTreeMap};
 
 use dowse_types::words;
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
 
-use crate::store::{Blob, codec};
-use crate::{ChunkId, Index, Key, Result};
+use crate::store::Blob;
+use crate::{ChunkId, Index, Key, Result, durable};
 
 /// Notes took time or money, so this many outlive their chunks, in case a branch comes back.
 const SPARE_NOTES: usize = 2_000;
 /// How much of each part of a note joins a card.
 const CARD_WORDS: usize = 30;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Note {
     /// From a language server, such as `fn(Int, Int) -> Int`.
     pub inferred_type: Option<String>,
@@ -33,7 +32,7 @@ pub(crate) struct Notes {
 
 impl Notes {
     pub fn open(blob: Blob) -> Result<Self> {
-        Ok(Self { by_content: codec::unpack(&blob.bytes)?, blob: Some(blob) })
+        Ok(Self { by_content: durable::notes::decode(&blob.bytes)?, blob: Some(blob) })
     }
 }
 
@@ -96,7 +95,7 @@ impl Index {
             if self.facts.is_complete() && self.notes.by_content.len() > live.len() + SPARE_NOTES {
                 self.notes.by_content = live;
             }
-            self.notes.blob = Some(Blob::new(codec::pack(&self.notes.by_content)));
+            self.notes.blob = Some(Blob::new(durable::notes::encode(&self.notes.by_content)));
         }
         self.notes.blob.clone()
     }

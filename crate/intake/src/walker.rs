@@ -219,9 +219,13 @@ impl Walker {
         let Listing { files, skipped } = &mut self.walked.listing;
         match verdict.or_else(|| name.size_verdict(entry.size, forced)) {
             Some(verdict) => skipped.push(verdict.on_file(&path)),
-            None => {
-                files.push(FileEntry { path, size: entry.size, modified: entry.modified, forced })
-            }
+            None => files.push(FileEntry {
+                path,
+                size: entry.size,
+                modified: entry.modified,
+                forced,
+                language: None,
+            }),
         }
     }
 }

@@ -1,10 +1,11 @@
-//! What parsing learns about one file. These types are stored: see `docs/format.md`.
+//! What parsing learns about one file. It is stored, but can be parsed again.
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Addresses, References};
 
-/// Raise this when the same text would give other chunks, cards or references.
+/// The schema of a stored segment. Raise it when the same text would give other chunks, cards,
+/// references or terms, or another layout of them. Every index is then rebuilt from its stored text.
 pub const FACTS_REVISION: u32 = 1;
 
 /// Longer code is split between statements. Docs and nested definitions do not count.

@@ -19,6 +19,9 @@ pub struct FileEntry {
     pub modified: u64,
     /// The user asked for this file, whatever it looks like.
     pub forced: bool,
+    /// The language that the project's settings give it, whatever its name suggests.
+    #[cfg_attr(feature = "typescript", tsify(optional))]
+    pub language: Option<String>,
 }
 
 /// A file, or a whole folder, that is not indexed.

@@ -65,7 +65,13 @@ export function editBytes(row: Row, edit: (bytes: Buffer) => void): Row {
   return { key: row.key, base64: bytes.toString("base64") };
 }
 
+interface Manifest {
+  sources: string[];
+  vectors: { tables: string[] }[];
+  derived: { kind: string; blob: string }[];
+}
+
 /** The JSON in a manifest, between its magic and version and its checksum. */
-export function manifestOf(row: Row) {
+export function manifestOf(row: Row): Manifest {
   return JSON.parse(Buffer.from(row.base64!, "base64").subarray(12, -32).toString());
 }

@@ -10,6 +10,8 @@ const SAMPLES = join(ROOT, "tests/samples");
 const BY_SUMMARY = "trim money to whole pennies";
 
 async function expectWhole(dowse: Dowse): Promise<void> {
+  // Where parsing has changed since, some cards are new.
+  await dowse.ready("semantic");
   const found = await dowse.engine(
     async ({ query, status }, text) => ({
       status: status.value,
@@ -32,7 +34,7 @@ async function expectWhole(dowse: Dowse): Promise<void> {
 }
 
 // A checkout without its first sample must fail, not pass by running nothing.
-const later = readdirSync(SAMPLES).filter((name) => name.startsWith("format-"));
+const later = readdirSync(SAMPLES).filter((name) => /^format-\d+$/.test(name));
 for (const format of new Set(["format-1", ...later])) {
   test(`the sample of ${format} opens`, async ({ page, site, scratch }) => {
     const json = (name: string) => JSON.parse(readFileSync(join(SAMPLES, format, name), "utf8"));

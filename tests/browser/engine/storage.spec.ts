@@ -53,7 +53,9 @@ test("damage is caught, and rebuilt or reported; a newer format is left alone", 
   const sound = await contents(dowse);
   const dump = await readDatabase(dowse.page);
   const [manifest] = dump.stores.manifests;
-  const { segments, vectors, call_graph } = manifestOf(manifest);
+  const { sources, vectors, derived } = manifestOf(manifest);
+  const derivedBlobs = (wanted: string) =>
+    derived.filter(({ kind }) => kind === wanted).map(({ blob }) => blob);
   const flip = (row: Row) => editBytes(row, (bytes) => (bytes[bytes.length >> 1] ^= 1));
   const damage = (names: string[]) =>
     dump.stores.blobs.filter(({ key }) => names.includes(key[1])).map(flip);
@@ -67,14 +69,24 @@ test("damage is caught, and rebuilt or reported; a newer format is left alone", 
   };
 
   await test.step("vectors and calls are made again", async () => {
-    await reopenWith({ blobs: damage([vectors[0].segments[0].table, call_graph]) });
+    await reopenWith({ blobs: damage([vectors[0].tables[0], ...derivedBlobs("call_graph")]) });
     await dowse.expectProblem(/call graph.*checksum is wrong.*segment of vectors/);
     await dowse.ready("semantic");
     expect(await contents(dowse)).toEqual(sound);
   });
 
+  await test.step("outlines and keywords are made again from the stored text", async () => {
+    await reopenWith({
+      ...dump.stores,
+      blobs: [...dump.stores.blobs, ...damage(derivedBlobs("segment"))],
+    });
+    await dowse.expectProblem(/keyword index.*checksum is wrong/);
+    await dowse.ready("semantic");
+    expect(await contents(dowse)).toEqual(sound);
+  });
+
   for (const [what, stores, message] of [
-    ["source", { blobs: damage(segments) }, /segment of the source.*checksum is wrong/],
+    ["source", { blobs: damage(sources) }, /segment of the source.*checksum is wrong/],
     ["manifest", { manifests: [flip(manifest)] }, /table of contents cannot be read/],
   ] as const) {
     await test.step(`a damaged ${what} is not served, and comes back with the folder`, async () => {

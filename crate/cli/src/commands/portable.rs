@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::Outcome;
 use crate::{
-    session::{Session, read_export},
+    session::{Session, read_export, rebuild},
     terminal::{Line, Output, counted},
 };
 
@@ -62,6 +62,7 @@ pub fn export(
 pub fn import(mut session: Session, file: &Path, output: &mut Output) -> Result<Outcome> {
     let project = session.project.as_ref().context("`import` needs the project's folder")?;
     let Imported { name, mut index } = read_export(file)?;
+    rebuild(&mut index)?;
     // The next command would compare the index with this folder, and drop all of it.
     let listing = project.walk()?.walked.listing;
     ensure!(

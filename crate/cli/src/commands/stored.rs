@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Outcome;
 use crate::{
     args::Global,
-    session::read_export,
+    session::{read_export, rebuild},
     store::Store,
     terminal::{Line, Output, say},
 };
@@ -30,6 +30,7 @@ pub fn status(global: &Global, all: bool, output: &mut Output) -> Result<Outcome
     let report = match global.exported_file() {
         Some(file) => {
             let mut imported = read_export(file)?;
+            rebuild(&mut imported.index)?;
             imported.index.run_jobs()?;
             let (store, stored_bytes) = (file.display().to_string(), file.metadata()?.len());
             Report { project: imported.name, store, stored_bytes, status: imported.index.status() }
@@ -78,11 +79,14 @@ fn existing_store(global: &Global) -> Result<Option<Store>> {
 
 fn report_on(store: &Store) -> Result<Report> {
     let turn = store.take_turn()?;
+    let (mut index, stored_bytes) = (turn.open(&turn.manifest()?)?, store.bytes());
+    drop(turn);
+    rebuild(&mut index)?;
     Ok(Report {
         project: store.project().display().to_string(),
         store: store.folder().display().to_string(),
-        stored_bytes: store.bytes(),
-        status: turn.open(&turn.manifest()?)?.status(),
+        stored_bytes,
+        status: index.status(),
     })
 }
 

@@ -2,6 +2,7 @@
 
 mod background;
 mod keyword;
+mod parse;
 mod semantic;
 
 use std::{
@@ -28,7 +29,7 @@ use crate::{
 };
 use background::Background;
 pub use background::{on_large_stack, surviving_panics};
-
+pub use keyword::rebuild;
 use semantic::ModelState;
 
 /// Work is stored this often, or less often where storing would take over a twentieth of the time.

@@ -8,3 +8,4 @@ mod kills;
 mod language_servers;
 mod portable;
 mod support;
+mod upgrades;

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
-use dowse_graph::{CallGraph, GRAPH_REVISION, SourceFile, SymbolKind};
-use dowse_types::References;
+use dowse_graph::{CallGraph, SourceFile, SymbolKind};
+use dowse_types::{FACTS_REVISION, References};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::store::{Blob, Sections, codec};
-use crate::{ChunkId, Error, FileId, Index, Key, Result};
+use crate::{ChunkId, Error, File, FileId, Index, Key, Result};
 
 const FINGERPRINT: usize = 0;
 const GRAPH: usize = 1;
@@ -104,9 +104,8 @@ impl Index {
 
     pub(super) fn fingerprint(&self) -> Key {
         *self.derived.fingerprint.get_or_init(|| {
-            let files = self.files().iter();
-            let files = files.map(|file| (file.path(), file.record().key, file.segment.revisions));
-            Key::of(codec::encode(&(GRAPH_REVISION, files.collect::<Vec<_>>())))
+            let sources: Vec<_> = self.files().iter().map(File::source_record).collect();
+            Key::of(codec::encode(&(FACTS_REVISION, sources)))
         })
     }
 

@@ -1,15 +1,14 @@
-//! A worker's share of a refresh: files in, one segment out.
+//! A worker's share of a refresh or a rebuild: files in, one segment out.
 
 use dowse_types::{FileEntry, FileFacts, Skipped, Source};
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 
 use super::catalog::Stamp;
-use super::writer::SegmentWriter;
+use super::writer::{SegmentBytes, SegmentWriter};
 use crate::Key;
 use crate::store::codec;
 
-/// A file that a refresh wants read.
+/// A file that a refresh wants read, or a rebuild parsed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct PendingFile {
@@ -17,6 +16,9 @@ pub struct PendingFile {
     /// If its bytes still have this hash, it need not be parsed.
     #[cfg_attr(feature = "typescript", tsify(type = "string | null | undefined"))]
     pub known: Option<Key>,
+    /// Set if the index holds its text, which then stands for its bytes. Those had this hash.
+    #[cfg_attr(feature = "typescript", tsify(type = "string | null | undefined"))]
+    pub stored: Option<Key>,
 }
 
 /// Give one about [`Batch::BYTES`] of files, in any order.
@@ -29,7 +31,7 @@ pub struct Batch {
 #[derive(Serialize, Deserialize)]
 pub(super) struct BatchResult {
     pub reads: Vec<Read>,
-    pub segment: ByteBuf,
+    pub segment: SegmentBytes,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,7 +45,13 @@ pub(super) struct Read {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Outcome {
     Unchanged,
-    Indexed { slot: usize },
+    Indexed {
+        slot: usize,
+    },
+    /// Parsed from its stored text, which says nothing new about the folder.
+    Rebuilt {
+        slot: usize,
+    },
     Skipped(Skipped),
 }
 
@@ -58,19 +66,19 @@ impl Batch {
         bytes: &[u8],
         parse: impl FnOnce(&str, &str) -> FileFacts,
     ) {
-        let (entry, key) = (&file.entry, Key::of(bytes));
+        let entry = &file.entry;
+        if let Some(key) = file.stored {
+            // Intake has had its turn: what is stored of a notebook is no longer JSON.
+            let slot = self.write(entry, key, String::from_utf8_lossy(bytes).into_owned(), parse);
+            return self.push(entry, Outcome::Rebuilt { slot }, None);
+        }
+        let key = Key::of(bytes);
         let outcome = if file.known == Some(key) {
             Outcome::Unchanged
         } else {
             match dowse_intake::decode(entry, bytes) {
                 Err(skipped) => Outcome::Skipped(skipped),
-                Ok(text) => {
-                    let facts = parse(&entry.path, &text);
-                    let deflated = codec::deflate(text.as_bytes());
-                    let slot =
-                        self.writer.add(&entry.path, key, &Source::new(text), deflated, facts);
-                    Outcome::Indexed { slot }
-                }
+                Ok(text) => Outcome::Indexed { slot: self.write(entry, key, text, parse) },
             }
         };
         let warning = (bytes.len() as u64 != entry.size).then(|| {
@@ -82,7 +90,7 @@ impl Batch {
         self.push(entry, outcome, warning);
     }
 
-    /// For a file that vanished or could not be read. The next refresh tries it again.
+    /// For a folder's file that vanished or could not be read. The next refresh tries it again.
     pub fn add_unreadable(&mut self, file: &PendingFile, cause: &str) {
         let skipped = dowse_intake::unreadable(&file.entry.path, cause);
         let warning = format!("{} could not be read: {cause}", file.entry.path);
@@ -91,7 +99,18 @@ impl Batch {
 
     /// The bytes for [`Index::add_batch`](crate::Index::add_batch).
     pub fn finish(self) -> Vec<u8> {
-        codec::encode(&BatchResult { reads: self.reads, segment: self.writer.finish().into() })
+        codec::encode(&BatchResult { reads: self.reads, segment: self.writer.finish() })
+    }
+
+    fn write(
+        &mut self,
+        FileEntry { path, language, .. }: &FileEntry,
+        key: Key,
+        text: String,
+        parse: impl FnOnce(&str, &str) -> FileFacts,
+    ) -> usize {
+        let (facts, deflated) = (parse(path, &text), codec::deflate(text.as_bytes()));
+        self.writer.add(path, key, language.as_deref(), &Source::new(text), deflated, facts)
     }
 
     fn push(&mut self, entry: &FileEntry, outcome: Outcome, warning: Option<String>) {

@@ -1,11 +1,11 @@
-//! Every file of the project, and where its facts are.
+//! Every file of the project, and where its text is.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use dowse_types::Skipped;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub(crate) struct Catalog {
     /// Whether the project has been walked at all.
     pub listed: bool,
@@ -17,7 +17,7 @@ pub(crate) struct Catalog {
     pub pending: BTreeSet<String>,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Entry {
     pub stamp: Stamp,
     pub content: Content,
@@ -34,7 +34,7 @@ pub(crate) struct Stamp {
     pub intake_revision: u32,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Content {
     Indexed(Place),
     Skipped(Skipped),
@@ -42,24 +42,31 @@ pub(crate) enum Content {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Place {
-    pub segment: String,
+    /// The name of the blob with its text. Its segment gives it the same slot.
+    pub sources: String,
     pub slot: usize,
+}
+
+impl Entry {
+    pub fn place(&self) -> Option<&Place> {
+        match &self.content {
+            Content::Indexed(place) => Some(place),
+            Content::Skipped(_) => None,
+        }
+    }
 }
 
 impl Catalog {
     /// The indexed files, in the order of their paths.
     pub fn places(&self) -> impl Iterator<Item = (&String, &Place)> {
-        self.files.iter().filter_map(|(path, entry)| match &entry.content {
-            Content::Indexed(place) => Some((path, place)),
-            Content::Skipped(_) => None,
-        })
+        self.files.iter().filter_map(|(path, entry)| Some((path, entry.place()?)))
     }
 
-    /// For each segment in use, the slots that still hold a present file.
+    /// For each blob of text in use, the slots that still hold a present file.
     pub fn live_slots(&self) -> BTreeMap<&str, Vec<usize>> {
         let mut live = BTreeMap::<_, Vec<_>>::new();
         for (_, place) in self.places() {
-            live.entry(place.segment.as_str()).or_default().push(place.slot);
+            live.entry(place.sources.as_str()).or_default().push(place.slot);
         }
         live
     }

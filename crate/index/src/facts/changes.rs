@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::segment::FileRecord;
 use crate::Key;
+use crate::durable::SourceRecord;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -29,16 +30,18 @@ pub enum ChangeKind {
     Removed,
 }
 
-pub(super) fn between(old: Option<&FileRecord>, new: Option<&FileRecord>) -> Vec<SymbolChange> {
-    let (file, file_change) = match (old, new) {
-        (Some(old), Some(new)) if old.key != new.key => (new, ChangeKind::Changed),
+pub(super) type Version<'a> = (&'a SourceRecord, &'a FileRecord);
+
+pub(super) fn between(old: Option<Version>, new: Option<Version>) -> Vec<SymbolChange> {
+    let ((source, file), file_change) = match (old, new) {
+        (Some(old), Some(new)) if old.0.key != new.0.key => (new, ChangeKind::Changed),
         (None, Some(new)) => (new, ChangeKind::Added),
         (Some(old), None) => (old, ChangeKind::Removed),
         _ => return Vec::new(),
     };
     let change = |change, chunk: &Chunk| SymbolChange {
         change,
-        path: file.path.clone(),
+        path: source.path.clone(),
         line: chunk.name_line,
         qualified_name: chunk.qualified_name.clone(),
         kind: chunk.kind,
@@ -60,9 +63,10 @@ pub(super) fn between(old: Option<&FileRecord>, new: Option<&FileRecord>) -> Vec
 }
 
 /// Overloads and the parts of a split definition are one symbol.
-fn symbols(file: Option<&FileRecord>) -> BTreeMap<&str, (&Chunk, Vec<Key>)> {
+fn symbols(file: Option<Version<'_>>) -> BTreeMap<&str, (&Chunk, Vec<Key>)> {
     let mut symbols = BTreeMap::new();
-    let chunks = file.into_iter().flat_map(|file| file.outline.chunks.iter().zip(&file.digests));
+    let chunks =
+        file.into_iter().flat_map(|(_, file)| file.outline.chunks.iter().zip(&file.digests));
     for (chunk, digest) in chunks.filter(|(chunk, _)| chunk.kind.is_definition()) {
         let symbol = symbols.entry(chunk.qualified_name.as_str()).or_insert((chunk, Vec::new()));
         symbol.1.push(digest.content);

@@ -2,12 +2,11 @@
 
 use dowse_types::FileFacts;
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 
 use super::catalog::{Content, Place};
-use super::writer::SegmentWriter;
+use super::writer::{SegmentBytes, SegmentWriter};
 use super::{Facts, Segment};
-use crate::store::Blob;
+use crate::durable::SourceRecord;
 use crate::{Batch, Result};
 
 /// A segment with less live text than this is small.
@@ -19,11 +18,11 @@ const MERGE_BYTES: u64 = Batch::BYTES * 4;
 
 /// Segments, each with the slots to keep.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Merge(Vec<(ByteBuf, Vec<usize>)>);
+pub(crate) struct Merge(Vec<(SegmentBytes, Vec<usize>)>);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Merged {
-    segment: ByteBuf,
+    segment: SegmentBytes,
     /// Where each of its files was before.
     origins: Vec<Place>,
 }
@@ -32,26 +31,34 @@ impl Merge {
     pub fn run(self) -> Result<Merged> {
         let (mut writer, mut origins) = (SegmentWriter::default(), Vec::new());
         for (bytes, slots) in self.0 {
-            let segment = Segment::open(Blob::new(bytes.into_vec()))?;
-            writer.outdated |= segment.is_outdated();
+            let segment = bytes.open()?;
             let mut references = segment.references()?;
             for slot in slots {
-                let (file, deflated) = (&segment.files[slot], segment.deflated_source(slot));
+                let SourceRecord { path, key, language, .. } = &segment.sources.records[slot];
+                let deflated = segment.sources.deflated_text(slot).to_vec();
                 let references = std::mem::take(&mut references[slot]);
-                let facts = FileFacts { outline: file.outline.clone(), references };
-                writer.add(&file.path, file.key, &segment.source(slot)?, deflated.to_vec(), facts);
-                origins.push(Place { segment: segment.blob().name.clone(), slot });
+                let facts = FileFacts { outline: segment.files[slot].outline.clone(), references };
+                writer.add(
+                    path,
+                    *key,
+                    language.as_deref(),
+                    &segment.source(slot)?,
+                    deflated,
+                    facts,
+                );
+                origins.push(segment.place(slot));
             }
         }
-        Ok(Merged { segment: writer.finish().into(), origins })
+        Ok(Merged { segment: writer.finish(), origins })
     }
 
     fn push(&mut self, segment: &Segment, slots: Vec<usize>) {
-        self.0.push((segment.blob().bytes.to_vec().into(), slots));
+        self.0.push((SegmentBytes::of(segment), slots));
     }
 }
 
 impl Facts {
+    /// Every file must be parsed.
     pub fn next_merge(&self) -> Option<Merge> {
         let (mut wasteful, mut small) = (Vec::new(), Vec::new());
         for (name, slots) in self.catalog.live_slots() {
@@ -60,9 +67,7 @@ impl Facts {
             let cost = |slot: usize| u64::from(segment.files[slot].text_bytes) + 256;
             let live: u64 = slots.iter().copied().map(cost).sum();
             let all: u64 = (0..segment.files.len()).map(cost).sum();
-            if segment.is_outdated() {
-                continue;
-            } else if live * 4 < all * 3 {
+            if live * 4 < all * 3 {
                 wasteful.push((segment, slots, live));
             } else if live < SMALL_BYTES {
                 small.push((segment, slots, live));
@@ -83,12 +88,12 @@ impl Facts {
 
     /// Moves those files that have not changed since the merge was planned.
     pub fn finish_merge(&mut self, merged: Merged) -> Result<()> {
-        let segment = self.add_segment(Segment::open(Blob::new(merged.segment.into_vec()))?);
-        for (slot, (file, origin)) in segment.files.iter().zip(merged.origins).enumerate() {
+        let segment = self.add_segment(merged.segment.open()?);
+        for (slot, (file, origin)) in segment.sources.records.iter().zip(merged.origins).enumerate()
+        {
             let entry = self.edit_catalog().files.get_mut(&file.path);
             if let Some(entry) = entry.filter(|entry| entry.content == Content::Indexed(origin)) {
-                entry.content =
-                    Content::Indexed(Place { segment: segment.blob().name.clone(), slot });
+                entry.content = Content::Indexed(segment.place(slot));
             }
         }
         self.drop_unused_segments();
@@ -96,9 +101,11 @@ impl Facts {
         Ok(())
     }
 
+    /// Every file must be parsed.
     pub fn without_dead_files(&self) -> Result<Self> {
-        let (catalog, segments) = (self.catalog.clone(), self.segments.clone());
-        let mut facts = Self { catalog, segments, ..Self::default() };
+        let (sources, segments) = (self.sources.clone(), self.segments.clone());
+        let mut facts =
+            Self { catalog: self.catalog.clone(), sources, segments, ..Self::default() };
         for (name, slots) in self.catalog.live_slots() {
             let segment = &self.segments[name];
             if slots.len() < segment.files.len() {

@@ -6,6 +6,7 @@ mod changes;
 mod compaction;
 mod keywords;
 mod postings;
+mod rebuild;
 mod refresh;
 mod segment;
 pub mod terms;
@@ -16,21 +17,25 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 pub use batch::{Batch, PendingFile};
-use catalog::{Catalog, Content, Place};
+pub(crate) use catalog::{Catalog, Content, Entry, Place, Stamp};
 pub use changes::{ChangeKind, SymbolChange};
 pub(crate) use compaction::{Merge, Merged};
 pub use postings::{Lengths, Occurrences};
+pub use rebuild::Unparsed;
 pub(crate) use segment::Segment;
 use view::View;
 pub use view::{ChunkId, ChunkView, File, FileId};
 pub(crate) use writer::own_text;
 
-use crate::store::{Blob, codec};
+use crate::durable::{self, SourceRecord, Sources};
+use crate::store::Blob;
 
 #[derive(Default)]
 pub(crate) struct Facts {
     pub catalog: Catalog,
-    /// Those that the catalog uses, by name.
+    /// The blobs of text that the catalog uses, by name.
+    pub sources: BTreeMap<String, Arc<Sources>>,
+    /// By the name of their text. A text that has none is unparsed.
     pub segments: BTreeMap<String, Arc<Segment>>,
     pub warnings: Vec<String>,
     /// What the refresh has changed so far; `None` in a first build.
@@ -40,14 +45,20 @@ pub(crate) struct Facts {
 }
 
 impl Facts {
-    /// Files whose segment is lost become pending.
-    pub fn open(catalog: Option<(Catalog, Blob)>, segments: Vec<Segment>) -> Self {
+    /// Files whose text is lost become pending.
+    pub fn open(
+        catalog: Option<(Catalog, Blob)>,
+        sources: BTreeMap<String, Arc<Sources>>,
+        segments: Vec<Segment>,
+    ) -> Self {
         let Some((catalog, blob)) = catalog else { return Self::default() };
-        let segments = segments.into_iter().map(|s| (s.blob().name.clone(), Arc::new(s))).collect();
-        let mut facts = Self { catalog, segments, ..Self::default() };
+        let mut facts = Self { catalog, sources, ..Self::default() };
+        for segment in segments {
+            facts.add_segment(segment);
+        }
         let is_lost = |(path, place): &(&String, &Place)| {
-            let segment = facts.segments.get(&place.segment);
-            segment.and_then(|s| s.files.get(place.slot)).is_none_or(|file| file.path != **path)
+            let sources = facts.sources.get(&place.sources);
+            sources.and_then(|s| s.records.get(place.slot)).is_none_or(|file| file.path != **path)
         };
         let lost: Vec<String> =
             facts.catalog.places().filter(is_lost).map(|p| p.0.clone()).collect();
@@ -63,7 +74,11 @@ impl Facts {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.catalog.listed && self.catalog.pending.is_empty()
+        self.catalog.listed && self.catalog.pending.is_empty() && self.is_parsed()
+    }
+
+    pub fn is_parsed(&self) -> bool {
+        self.segments.len() == self.sources.len()
     }
 
     pub fn view(&self) -> &View {
@@ -75,7 +90,7 @@ impl Facts {
     }
 
     pub fn catalog_blob(&self) -> &Blob {
-        self.catalog_blob.get_or_init(|| Blob::new(codec::pack(&self.catalog)))
+        self.catalog_blob.get_or_init(|| Blob::new(durable::catalog::encode(&self.catalog)))
     }
 
     fn edit_catalog(&mut self) -> &mut Catalog {
@@ -84,19 +99,19 @@ impl Facts {
     }
 
     fn add_segment(&mut self, segment: Segment) -> Arc<Segment> {
-        let name = segment.blob().name.clone();
-        self.segments.entry(name).or_insert_with(|| Arc::new(segment)).clone()
+        let (name, segment) = (segment.sources.blob().name.clone(), Arc::new(segment));
+        self.sources.insert(name.clone(), segment.sources.clone());
+        self.segments.insert(name, segment.clone());
+        segment
     }
 
     fn drop_unused_segments(&mut self) {
         let live = self.catalog.live_slots();
+        self.sources.retain(|name, _| live.contains_key(name.as_str()));
         self.segments.retain(|name, _| live.contains_key(name.as_str()));
     }
 
-    /// The stored facts of the file at `path`, with their segment.
-    fn record(&self, path: &str) -> Option<(&Segment, &segment::FileRecord)> {
-        let Content::Indexed(place) = &self.catalog.files.get(path)?.content else { return None };
-        let segment = &self.segments[&place.segment];
-        Some((segment, &segment.files[place.slot]))
+    fn source_record(&self, place: &Place) -> &SourceRecord {
+        &self.sources[&place.sources].records[place.slot]
     }
 }

@@ -4,9 +4,9 @@ use dowse_types::{FileEntry, Listing};
 use rustc_hash::FxHashSet;
 
 use super::batch::{BatchResult, Outcome};
-use super::catalog::{Content, Entry, Place, Stamp};
+use super::catalog::{Content, Entry, Stamp};
 use super::{Facts, PendingFile, Segment, SymbolChange, changes};
-use crate::store::{Blob, codec};
+use crate::store::codec;
 use crate::{Index, Result};
 
 impl Index {
@@ -52,15 +52,18 @@ impl Index {
     pub fn add_batch(&mut self, batch: &[u8]) -> Result<()> {
         let BatchResult { reads, segment } = codec::decode(batch)?;
         let facts = &mut self.facts;
-        let segment = facts.add_segment(Segment::open(Blob::new(segment.into_vec()))?);
-        let (mut changed, mut replaced) = (false, segment.files.is_empty());
+        let segment = facts.add_segment(segment.open()?);
+        let (mut changed, mut replaced) = (!segment.files.is_empty(), segment.files.is_empty());
         for read in reads {
             let old = facts.catalog.files.get(&read.path).map(|entry| entry.content.clone());
             let content = match read.outcome {
                 Outcome::Unchanged => old.clone(),
                 Outcome::Skipped(skipped) => Some(Content::Skipped(skipped)),
-                Outcome::Indexed { slot } => {
-                    Some(Content::Indexed(Place { segment: segment.blob().name.clone(), slot }))
+                Outcome::Indexed { slot } => Some(Content::Indexed(segment.place(slot))),
+                Outcome::Rebuilt { slot } => {
+                    facts.move_rebuilt(&segment, slot);
+                    replaced = true;
+                    continue;
                 }
             };
             let Some(content) = content.filter(|_| facts.edit_catalog().pending.remove(&read.path))
@@ -92,24 +95,41 @@ impl Index {
 
 impl Facts {
     fn to_read(&self, entry: FileEntry, force: bool) -> Option<PendingFile> {
-        let record = self.record(&entry.path);
-        let is_outdated = force || record.is_some_and(|(segment, _)| segment.is_outdated());
-        let old = self.catalog.files.get(&entry.path).map(|old| old.stamp).filter(|_| !is_outdated);
-        if entry.modified != 0 && old == Some(Stamp::from(&entry)) {
+        let (old, new) = (self.catalog.files.get(&entry.path), Stamp::from(&entry));
+        let record = old.and_then(Entry::place).map(|place| self.source_record(place));
+        let is_outdated = force || record.is_some_and(|record| record.language != entry.language);
+        let old = old.map(|old| old.stamp).filter(|_| !is_outdated);
+        if entry.modified != 0 && old == Some(new) {
             return None;
         }
-        let is_same_request = old.is_some_and(|old| old.forced == entry.forced);
-        let known = record.filter(|_| is_same_request).map(|(_, record)| record.key);
-        Some(PendingFile { entry, known })
+        let is_same_intake = old.is_some_and(|old| {
+            (old.forced, old.intake_revision) == (new.forced, new.intake_revision)
+        });
+        let known = record.filter(|_| is_same_intake).map(|record| record.key);
+        Some(PendingFile { entry, known, stored: None })
+    }
+
+    /// Points the file at this copy of its text, unless it has changed or gone meanwhile.
+    fn move_rebuilt(&mut self, segment: &Segment, slot: usize) {
+        let new = &segment.sources.records[slot];
+        let Some(entry) = self.catalog.files.get(&new.path) else { return };
+        let old = entry.place().map(|place| self.source_record(place));
+        if old.is_some_and(|old| old.key == new.key && old.language == new.language) {
+            let entry =
+                Entry { stamp: entry.stamp, content: Content::Indexed(segment.place(slot)) };
+            self.edit_catalog().files.insert(new.path.clone(), entry);
+        }
+    }
+
+    fn version(&self, entry: Option<&Entry>) -> Option<changes::Version<'_>> {
+        let place = entry?.place()?;
+        Some((self.source_record(place), &self.segments.get(&place.sources)?.files[place.slot]))
     }
 
     fn replace(&mut self, path: &str, entry: Option<Entry>) {
         if let Some(mut changes) = self.changes.take() {
-            let new = entry.as_ref().and_then(|entry| match &entry.content {
-                Content::Indexed(place) => Some(&self.segments[&place.segment].files[place.slot]),
-                Content::Skipped(_) => None,
-            });
-            changes.extend(changes::between(self.record(path).map(|(_, old)| old), new));
+            let old = self.version(self.catalog.files.get(path));
+            changes.extend(changes::between(old, self.version(entry.as_ref())));
             self.changes = Some(changes);
         }
         match entry {

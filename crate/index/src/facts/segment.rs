@@ -1,45 +1,33 @@
-//! The stored facts of some files.
+//! What is parsed from one blob of text. Raise `FACTS_REVISION` with any change to it.
 
-use dowse_intake::INTAKE_REVISION;
-use dowse_types::{FACTS_REVISION, Outline, References, Source};
+use std::sync::Arc;
+
+use dowse_types::{Outline, References, Source};
 use serde::{Deserialize, Serialize};
 
+use super::Place;
 use super::postings::{Dictionary, Lengths, Postings};
+use crate::durable::Sources;
 use crate::error::check;
 use crate::store::{Blob, Sections, codec};
-use crate::{Error, Key, Result};
+use crate::{Key, Result};
 
-/// A segment of other revisions is served as it is, and its files are parsed again by the next
-/// refresh. Raise the last number when terms, postings or body texts change.
-pub(super) const REVISIONS: Revisions = [INTAKE_REVISION, FACTS_REVISION, 1];
-
-type Revisions = [u32; 3];
-
-const HEADER: usize = 0;
+const FILES: usize = 0;
 const REFERENCES: usize = 1;
 const DICTIONARY: usize = 2;
 const POSTINGS: usize = 3;
-/// Each file's text is a section of its own, so that one can be read without the rest.
-const FIRST_SOURCE: usize = 4;
+const SECTIONS: usize = 4;
 
 pub(crate) struct Segment {
     sections: Sections,
-    pub revisions: Revisions,
+    pub sources: Arc<Sources>,
+    /// One for each slot of `sources`.
     pub files: Vec<FileRecord>,
     pub dictionary: Dictionary,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Header {
-    pub revisions: Revisions,
-    pub files: Vec<FileRecord>,
-}
-
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct FileRecord {
-    pub path: String,
-    /// The hash of the file's bytes.
-    pub key: Key,
     pub text_bytes: u32,
     pub line_count: u32,
     pub outline: Outline,
@@ -56,21 +44,21 @@ pub(crate) struct Digest {
 }
 
 impl Segment {
-    pub fn open(blob: Blob) -> Result<Self> {
-        let sections = Sections::open(blob, FIRST_SOURCE)?;
-        let Header { revisions, files } = codec::unpack(sections.get(HEADER))?;
-        check(sections.count() == FIRST_SOURCE + files.len(), "a file's text is missing")?;
+    pub fn open(blob: Blob, sources: Arc<Sources>) -> Result<Self> {
+        let sections = Sections::open(blob, SECTIONS)?;
+        let files: Vec<FileRecord> = codec::unpack(sections.get(FILES))?;
+        check(files.len() == sources.records.len(), "a file's outline is missing")?;
         check(files.iter().all(FileRecord::is_sound), "a file's outline contradicts itself")?;
         let dictionary = Dictionary::decode(sections.get(DICTIONARY))?;
-        Ok(Self { sections, revisions, files, dictionary })
+        Ok(Self { sections, sources, files, dictionary })
     }
 
     pub fn blob(&self) -> &Blob {
         &self.sections.blob
     }
 
-    pub fn is_outdated(&self) -> bool {
-        self.revisions != REVISIONS
+    pub fn place(&self, slot: usize) -> Place {
+        Place { sources: self.sources.blob().name.clone(), slot }
     }
 
     /// A packed `Vec<References>`, one for each file.
@@ -84,13 +72,8 @@ impl Segment {
         Ok(references)
     }
 
-    pub fn deflated_source(&self, slot: usize) -> &[u8] {
-        self.sections.get(FIRST_SOURCE + slot)
-    }
-
     pub fn source(&self, slot: usize) -> Result<Source> {
-        let text = String::from_utf8(codec::inflate(self.deflated_source(slot))?);
-        let source = Source::new(text.map_err(Error::damaged)?);
+        let source = Source::new(self.sources.text(slot)?);
         check(source.line_count() == self.files[slot].line_count, "a file's text is not whole")?;
         Ok(source)
     }

@@ -11,6 +11,7 @@ use dowse_types::{Chunk, FileRole, Lines, Outline, Skipped, Source};
 
 use super::catalog::{Catalog, Content};
 use super::segment::{Digest, FileRecord, Segment};
+use crate::durable::SourceRecord;
 use crate::{Index, Key, Lengths, Result};
 
 /// How many files' texts are kept inflated. Hits and their neighbours come back to the same few.
@@ -69,8 +70,9 @@ impl View {
             match &entry.content {
                 Content::Skipped(skipped) => view.skipped.push(skipped.clone()),
                 Content::Indexed(place) => {
-                    let first_chunk = view.add_file(&segments[&place.segment], place.slot);
-                    first_chunks.entry(&place.segment).or_default()[place.slot] = Some(first_chunk);
+                    let Some(segment) = segments.get(&place.sources) else { continue };
+                    let first_chunk = view.add_file(segment, place.slot);
+                    first_chunks.entry(&place.sources).or_default()[place.slot] = Some(first_chunk);
                 }
             }
         }
@@ -154,7 +156,7 @@ impl Index {
 
 impl File {
     pub fn path(&self) -> &str {
-        &self.record().path
+        &self.source_record().path
     }
 
     pub fn language(&self) -> &str {
@@ -191,6 +193,10 @@ impl File {
     /// The innermost chunk around `line`.
     pub fn chunk_at(&self, line: u32) -> Option<ChunkView<'_>> {
         self.outline().chunk_at(line).map(|at| self.chunk(at))
+    }
+
+    pub(crate) fn source_record(&self) -> &SourceRecord {
+        &self.segment.sources.records[self.slot]
     }
 
     pub(crate) fn record(&self) -> &FileRecord {

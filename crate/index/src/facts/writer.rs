@@ -1,20 +1,30 @@
-//! Makes a segment.
+//! Makes a segment and its blob of text: the one way there, for new files, rebuilds and merges.
+
+use std::sync::Arc;
 
 use dowse_types::{FileFacts, Lines, References, Source};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use super::postings::{Fields, PostingsWriter};
-use super::segment::{Digest, FileRecord, Header, REVISIONS};
-use crate::Key;
-use crate::store::{Sections, codec};
+use super::segment::{Digest, FileRecord, Segment};
+use crate::durable::{Sources, SourcesWriter};
+use crate::store::{Blob, Sections, codec};
+use crate::{Key, Result};
 
 #[derive(Default)]
 pub(super) struct SegmentWriter {
-    /// Whether some facts are copied from a segment of other revisions.
-    pub outdated: bool,
+    sources: SourcesWriter,
     files: Vec<FileRecord>,
     references: Vec<References>,
-    sources: Vec<Vec<u8>>,
     postings: PostingsWriter,
+}
+
+/// A segment and its text, on their way to or from a worker.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SegmentBytes {
+    sources: ByteBuf,
+    segment: ByteBuf,
 }
 
 impl SegmentWriter {
@@ -23,6 +33,7 @@ impl SegmentWriter {
         &mut self,
         path: &str,
         key: Key,
+        language: Option<&str>,
         source: &Source,
         deflated_source: Vec<u8>,
         facts: FileFacts,
@@ -48,25 +59,33 @@ impl SegmentWriter {
             digests.push(Digest { card: Key::of(&chunk.card), content, lengths });
         }
         self.files.push(FileRecord {
-            path: path.to_owned(),
-            key,
             text_bytes: source.text().len() as u32,
             line_count: source.line_count(),
             outline,
             digests,
         });
         self.references.push(references);
-        self.sources.push(deflated_source);
-        self.files.len() - 1
+        self.sources.add(path, key, language, deflated_source)
     }
 
-    pub fn finish(self) -> Vec<u8> {
-        let revisions = if self.outdated { Default::default() } else { REVISIONS };
-        let header = codec::pack(&Header { revisions, files: self.files });
-        let references = codec::pack(&self.references);
+    pub fn finish(self) -> SegmentBytes {
+        let (files, references) = (codec::pack(&self.files), codec::pack(&self.references));
         let (dictionary, postings) = self.postings.finish();
-        let sections = [&header, &references, &dictionary, &postings].into_iter();
-        Sections::join(sections.chain(&self.sources).map(Vec::as_slice))
+        let sections = [&files, &references, &dictionary, &postings];
+        let segment = Sections::join(sections.map(Vec::as_slice));
+        SegmentBytes { sources: self.sources.finish().into(), segment: segment.into() }
+    }
+}
+
+impl SegmentBytes {
+    pub fn of(segment: &Segment) -> Self {
+        let copy = |blob: &Blob| blob.bytes.to_vec().into();
+        Self { sources: copy(segment.sources.blob()), segment: copy(segment.blob()) }
+    }
+
+    pub fn open(self) -> Result<Segment> {
+        let sources = Sources::open(Blob::new(self.sources.into_vec()))?;
+        Segment::open(Blob::new(self.segment.into_vec()), Arc::new(sources))
     }
 }
 

@@ -2,7 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Blob, manifest::Manifest};
+use dowse_types::ChunkMode;
+
+use super::Blob;
+use super::manifest::{DerivedKind, Manifest, VectorTables};
+use crate::facts::Facts;
+use crate::vectors::VectorSet;
 use crate::{Index, Ready};
 
 /// Write `put` (over any blob of the same name), swap the manifest, then remove `delete`.
@@ -21,7 +26,33 @@ pub struct Commit {
 pub(super) struct Named(pub BTreeMap<String, Blob>);
 
 impl Named {
-    pub fn name(&mut self, blob: &Blob) -> String {
+    /// The durable layer, with the segments.
+    pub fn manifest<'a>(
+        &mut self,
+        mode: ChunkMode,
+        facts: &Facts,
+        notes: Option<Blob>,
+        vectors: impl IntoIterator<Item = &'a VectorSet>,
+    ) -> Manifest {
+        let segments = facts.segments.values().map(|segment| {
+            DerivedKind::SEGMENT.entry(Some(segment.sources.blob()), self.name(segment.blob()))
+        });
+        let derived = segments.collect();
+        let vectors = vectors.into_iter().map(|set| VectorTables {
+            embedder: set.embedder.0.clone(),
+            tables: set.blobs().map(|(table, _)| self.name(table)).collect(),
+        });
+        Manifest {
+            vectors: vectors.collect(),
+            mode: mode.to_string(),
+            catalog: self.name(facts.catalog_blob()),
+            sources: facts.sources.values().map(|sources| self.name(sources.blob())).collect(),
+            notes: notes.map(|blob| self.name(&blob)),
+            derived,
+        }
+    }
+
+    fn name(&mut self, blob: &Blob) -> String {
         self.0.insert(blob.name.clone(), blob.clone());
         blob.name.clone()
     }
@@ -31,16 +62,16 @@ impl Index {
     /// `None` if the store is up to date. If writing fails, a later commit includes this one.
     pub fn next_commit(&mut self) -> Option<Commit> {
         self.tidy_vectors();
-        let mut named = Named::default();
-        let manifest = Manifest {
-            mode: self.mode,
-            catalog: named.name(self.facts.catalog_blob()),
-            segments: self.facts.segments.values().map(|s| named.name(s.blob())).collect(),
-            notes: self.notes_blob().map(|blob| named.name(&blob)),
-            vectors: self.vectors.sets().map(|set| set.names(|blob| named.name(blob))).collect(),
-            call_graph: self.call_graph_blob().map(|blob| named.name(blob)),
+        let (mut named, notes) = (Named::default(), self.notes_blob());
+        let mut manifest = named.manifest(self.mode, &self.facts, notes, self.vectors.sets());
+        if let Some(graph) = self.call_graph_blob() {
+            manifest.derived.push(DerivedKind::CALL_GRAPH.entry(None, named.name(graph)));
         }
-        .encode();
+        for (table, graph) in self.vectors.sets().flat_map(VectorSet::blobs) {
+            let entry = |graph| DerivedKind::NEIGHBOURS.entry(Some(table), named.name(graph));
+            manifest.derived.extend(graph.map(entry));
+        }
+        let manifest = manifest.encode();
 
         let (blobs, stored) = (named.0, &self.stored);
         let new = blobs.values().filter(|blob| !stored.sound.contains(&blob.name));

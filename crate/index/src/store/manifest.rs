@@ -1,40 +1,67 @@
 //! The one record that changes, and the envelope that it shares with an exported file.
 
-use dowse_types::{ChunkMode, EmbedderId};
+use dowse_graph::GRAPH_REVISION;
+use dowse_types::FACTS_REVISION;
 use serde::{Deserialize, Serialize};
 
 use super::Blob;
 use crate::error::check;
+use crate::vectors::Neighbours;
 use crate::{Error, Result};
 
-/// Raise this when a stored type changes its layout, and keep reading the versions before.
-pub const FORMAT_VERSION: u32 = 1;
+/// That of the manifest and the durable layer. A change to either needs a migration.
+pub const FORMAT_VERSION: u32 = 2;
 
-const MAGIC: Magic = *b"DOWSEIDX";
+pub(super) const MAGIC: Magic = *b"DOWSEIDX";
 
 pub(super) type Magic = [u8; 8];
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {
-    pub mode: ChunkMode,
+    pub mode: String,
     pub catalog: String,
-    pub segments: Vec<String>,
+    pub sources: Vec<String>,
     pub notes: Option<String>,
     /// The embedder in use first.
-    pub vectors: Vec<VectorSetNames>,
-    pub call_graph: Option<String>,
+    pub vectors: Vec<VectorTables>,
+    pub derived: Vec<DerivedBlob>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct VectorSetNames {
-    pub embedder: EmbedderId,
-    pub segments: Vec<VectorSegmentNames>,
+pub(super) struct VectorTables {
+    pub embedder: String,
+    pub tables: Vec<String>,
 }
 
+/// One of another kind or schema than this release's is never read, and goes with the next commit.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct VectorSegmentNames {
-    pub table: String,
-    pub neighbours: Option<String>,
+pub(super) struct DerivedBlob {
+    pub kind: String,
+    pub schema: u32,
+    /// The durable blob that it is made from, unless that is the whole project.
+    pub of: Option<String>,
+    pub blob: String,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct DerivedKind {
+    pub name: &'static str,
+    schema: u32,
+}
+
+impl DerivedKind {
+    pub const SEGMENT: Self = Self { name: "segment", schema: FACTS_REVISION };
+    pub const CALL_GRAPH: Self = Self { name: "call_graph", schema: GRAPH_REVISION };
+    pub const NEIGHBOURS: Self = Self { name: "neighbours", schema: Neighbours::SCHEMA };
+
+    pub fn entry(self, of: Option<&Blob>, blob: String) -> DerivedBlob {
+        let of = of.map(|durable| durable.name.clone());
+        DerivedBlob { kind: self.name.to_owned(), schema: self.schema, of, blob }
+    }
+
+    pub fn fits(self, derived: &DerivedBlob) -> bool {
+        derived.kind == self.name && derived.schema == self.schema
+    }
 }
 
 impl Manifest {
@@ -42,19 +69,22 @@ impl Manifest {
         seal(MAGIC, &serde_json::to_vec(self).expect("the manifest has only string keys"))
     }
 
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let manifest: Self =
-            serde_json::from_slice(unseal(MAGIC, bytes)?).map_err(Error::damaged)?;
-        check(manifest.blobs().all(|name| Blob::is_name(name)), "a blob's name is not valid")?;
-        Ok(manifest)
+    pub fn from_json(json: &[u8]) -> Result<Self> {
+        serde_json::from_slice(json).map_err(Error::damaged)
     }
 
-    pub fn blobs(&self) -> impl Iterator<Item = &String> {
-        let vectors = self.vectors.iter().flat_map(|set| &set.segments);
-        let vectors = vectors.flat_map(|names| [&names.table].into_iter().chain(&names.neighbours));
-        let facts = [&self.catalog].into_iter().chain(&self.segments);
-        facts.chain(&self.notes).chain(&self.call_graph).chain(vectors)
+    pub fn into_blobs(self) -> Result<Vec<String>> {
+        let tables = self.vectors.into_iter().flat_map(|set| set.tables);
+        let durable =
+            [self.catalog].into_iter().chain(self.sources).chain(self.notes).chain(tables);
+        checked_names(durable.chain(self.derived.into_iter().map(|derived| derived.blob)))
     }
+}
+
+pub(super) fn checked_names(names: impl Iterator<Item = String>) -> Result<Vec<String>> {
+    let names: Vec<String> = names.collect();
+    check(names.iter().all(|name| Blob::is_name(name)), "a blob's name is not valid")?;
+    Ok(names)
 }
 
 /// `magic`, the format's version, `body`, and a hash of all three.
@@ -67,8 +97,8 @@ pub(super) fn seal(magic: Magic, body: &[u8]) -> Vec<u8> {
     sealed
 }
 
-/// The version is read first: a newer format may be sealed in another way.
-pub(super) fn unseal(magic: Magic, sealed: &[u8]) -> Result<&[u8]> {
+/// The version and the body. The version is read first: a newer format may be sealed in another way.
+pub(super) fn unseal(magic: Magic, sealed: &[u8]) -> Result<(u32, &[u8])> {
     let cut_short = || Error::damaged("it is cut short");
     let rest = sealed.strip_prefix(&magic).ok_or(Error::NotAnIndex)?;
     let (version, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
@@ -79,5 +109,5 @@ pub(super) fn unseal(magic: Magic, sealed: &[u8]) -> Result<&[u8]> {
     let (body, hash) = rest.split_last_chunk().ok_or_else(cut_short)?;
     let is_whole = blake3::hash(&sealed[..sealed.len() - hash.len()]).as_bytes() == hash;
     check(is_whole, "its checksum is wrong, so it was cut short or altered")?;
-    Ok(body)
+    Ok((version, body))
 }

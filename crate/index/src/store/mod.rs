@@ -4,6 +4,7 @@ mod blob;
 pub(crate) mod codec;
 mod commit;
 mod manifest;
+mod migration;
 mod open;
 mod portable;
 
@@ -13,7 +14,6 @@ pub use blob::Blob;
 pub(crate) use blob::Sections;
 pub use commit::Commit;
 pub use manifest::FORMAT_VERSION;
-pub(crate) use manifest::{VectorSegmentNames, VectorSetNames};
 pub use portable::{Imported, is_export};
 
 /// What the host's store holds.
@@ -21,7 +21,7 @@ pub use portable::{Imported, is_export};
 pub(crate) struct Stored {
     manifest: Vec<u8>,
     sound: BTreeSet<String>,
-    /// Blobs that are missing or damaged. They are written anew, or deleted.
+    /// Blobs that are missing, damaged or of no use to this release. They are written anew, or deleted.
     unsound: BTreeSet<String>,
     pub damage: Vec<String>,
 }

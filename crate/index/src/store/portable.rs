@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
-use super::manifest::{Magic, Manifest, seal, unseal};
-use super::{Blob, Stored, codec, commit::Named};
-use crate::{Error, Index, Result};
+use super::manifest::{DerivedKind, Magic, seal, unseal};
+use super::{Blob, Stored, codec, commit::Named, open::Loader};
+use crate::{Error, Index, Result, durable};
 
 const MAGIC: Magic = *b"DOWSEEXP";
 /// For whoever looks into the file.
@@ -25,7 +25,7 @@ struct Export<'a> {
 pub struct Imported {
     /// The project's name.
     pub name: String,
-    /// Nothing of it is stored yet, and its jobs are still to run.
+    /// Nothing of it is stored yet. Its unparsed files and its jobs are still to do.
     pub index: Index,
 }
 
@@ -35,21 +35,18 @@ pub fn is_export(head: &[u8]) -> bool {
 }
 
 impl Index {
-    /// Facts, notes and the present embedder's vectors. Nothing is left in it of the source of files
+    /// Text, segments, notes and the present embedder's vectors. Nothing is left in it of the source of files
     /// that have since changed or been excluded.
     pub fn export(&self, name: &str) -> Result<Vec<u8>> {
+        // Without its chunks, nobody knows which notes belong to a file.
+        if !self.facts.is_parsed() {
+            return Err(Error::Unparsed);
+        }
         let facts = self.facts.without_dead_files()?;
         let notes = self.live_notes();
+        let notes = (!notes.is_empty()).then(|| Blob::new(durable::notes::encode(&notes)));
         let mut named = Named::default();
-        let manifest = Manifest {
-            mode: self.mode,
-            catalog: named.name(facts.catalog_blob()),
-            segments: facts.segments.values().map(|s| named.name(s.blob())).collect(),
-            notes: (!notes.is_empty()).then(|| named.name(&Blob::new(codec::pack(&notes)))),
-            vectors: vec![self.vectors.current.table_names(|blob| named.name(blob))],
-            call_graph: None,
-        }
-        .encode();
+        let manifest = named.manifest(self.mode, &facts, notes, [&self.vectors.current]).encode();
         let blobs = named.0.iter().map(|(name, blob)| (name.as_str(), Bytes::new(&blob.bytes)));
         let manifest = Bytes::new(&manifest);
         let export = Export { notice: NOTICE, name, manifest, blobs: blobs.collect() };
@@ -58,15 +55,13 @@ impl Index {
 
     /// Takes the whole of an exported file, or nothing.
     pub fn import(file: &[u8]) -> Result<Imported> {
-        let export: Export = codec::decode(unseal(MAGIC, file)?)?;
-        // Derived data is trusted as it is stored, so none is taken from a stranger's file.
-        let mut manifest = Manifest::decode(export.manifest)?;
-        manifest.call_graph = None;
-        for segment in manifest.vectors.iter_mut().flat_map(|set| &mut set.segments) {
-            segment.neighbours = None;
-        }
-        let read = |name: &str| export.blobs.get(name).map(|bytes| bytes.to_vec());
-        let mut index = Self::open(&manifest.encode(), read)?;
+        let (_, body) = unseal(MAGIC, file)?;
+        let export: Export = codec::decode(body)?;
+        let mut read = |name: &str| export.blobs.get(name).map(|bytes| bytes.to_vec());
+        let (loader, mut manifest) = Loader::new(export.manifest, &mut read)?;
+        // Graphs are trusted as they are stored, so none is taken from a stranger's file.
+        manifest.derived.retain(|derived| DerivedKind::SEGMENT.fits(derived));
+        let mut index = loader.index(&manifest);
         if !index.stored.damage.is_empty() {
             return Err(Error::damaged("a part of it is missing or cannot be read"));
         }

@@ -36,6 +36,9 @@ impl Point for RowOf {
 }
 
 impl Neighbours {
+    /// Raise this when a stored graph no longer fits, as it may not after a new instant-distance.
+    pub const SCHEMA: u32 = 1;
+
     /// The stored form of a new graph.
     pub fn build(table: Table) -> Vec<u8> {
         let table = Arc::new(table);

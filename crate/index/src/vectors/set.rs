@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::table::Row;
 use super::{Neighbours, Table};
-use crate::store::{Blob, VectorSegmentNames, VectorSetNames};
+use crate::store::Blob;
 use crate::{Error, Key, Result};
 
 /// A table of this many rows is sealed: it is not merged with the vectors of later edits.
@@ -98,18 +98,11 @@ impl VectorSet {
         self.rewrite(self.largest_rows(), has_unused, |key| live.contains(&key));
     }
 
-    pub fn names(&self, mut name: impl FnMut(&Blob) -> String) -> VectorSetNames {
-        let mut names = self.table_names(&mut name);
-        for (names, segment) in names.segments.iter_mut().zip(&self.segments) {
-            names.neighbours = segment.neighbours.as_ref().map(|graph| name(&graph.blob));
-        }
-        names
-    }
-
-    pub fn table_names(&self, mut name: impl FnMut(&Blob) -> String) -> VectorSetNames {
-        let tables = self.segments.iter().map(|segment| name(segment.table.blob()));
-        let segments = tables.map(|table| VectorSegmentNames { table, neighbours: None }).collect();
-        VectorSetNames { embedder: self.embedder.clone(), segments }
+    /// Each table, with its graph.
+    pub fn blobs(&self) -> impl Iterator<Item = (&Blob, Option<&Blob>)> {
+        self.segments.iter().map(|VectorSegment { table, neighbours }| {
+            (table.blob(), neighbours.as_ref().map(|graph| &graph.blob))
+        })
     }
 
     fn largest_rows(&self) -> usize {

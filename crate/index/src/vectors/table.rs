@@ -1,4 +1,4 @@
-//! An immutable segment of vectors.
+//! An immutable segment of vectors. Its layout is [durable](crate::durable).
 
 use dowse_kernels::dot_i8;
 use dowse_types::Vector;

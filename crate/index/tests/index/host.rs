@@ -3,15 +3,18 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use dowse_index::{Batch, Index, PendingFile, TextKind};
+use dowse_index::{Batch, Commit, Index, PendingFile, TextKind};
 use dowse_syntax::Parser;
-use dowse_types::{FileEntry, Listing, Vector};
+use dowse_types::{FileEntry, FileFacts, Listing, Vector};
+use serde_json::Value;
 
 thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new(dowse_grammars::find)));
 
 #[derive(Clone, Default)]
 pub struct Folder {
     files: BTreeMap<String, (String, u64)>,
+    /// What the settings say of some paths.
+    pub languages: BTreeMap<String, String>,
     clock: u64,
 }
 
@@ -39,6 +42,7 @@ impl Folder {
             size: text.len() as u64,
             modified: *modified,
             forced: false,
+            language: self.languages.get(path).cloned(),
         });
         Listing { files: files.collect(), skipped: Vec::new() }
     }
@@ -49,7 +53,7 @@ impl Folder {
         for file in files {
             batch.add(file, self.files[&file.entry.path].0.as_bytes(), |path, text| {
                 parsed += 1;
-                PARSER.with_borrow_mut(|parser| parser.parse(path, text))
+                parse(path, text)
             });
         }
         (batch.finish(), parsed)
@@ -70,6 +74,7 @@ impl Folder {
             index.add_batch(&batch).unwrap();
             work.parsed += parsed;
         }
+        work.parsed += rebuild(index, usize::MAX);
         index.run_jobs().unwrap();
         work.embedded = embed(index, usize::MAX);
         index.run_jobs().unwrap();
@@ -82,6 +87,31 @@ pub struct Work {
     pub read: usize,
     pub parsed: usize,
     pub embedded: usize,
+}
+
+/// Parses up to so many files from their stored text, and returns their number.
+pub fn rebuild(index: &mut Index, most: usize) -> usize {
+    let mut unparsed = index.unparsed();
+    unparsed.files.truncate(most);
+    for files in unparsed.files.chunks(3) {
+        let mut batch = Batch::default();
+        for file in files {
+            batch.add(file, unparsed.text(&file.entry.path).unwrap().as_bytes(), parse);
+        }
+        index.add_batch(&batch.finish()).unwrap();
+    }
+    unparsed.files.len()
+}
+
+/// Does all that needs neither the folder nor a model.
+pub fn rebuilt(mut index: Index) -> Index {
+    rebuild(&mut index, usize::MAX);
+    index.run_jobs().unwrap();
+    index
+}
+
+fn parse(path: &str, text: &str) -> FileFacts {
+    PARSER.with_borrow_mut(|parser| parser.parse(path, text))
 }
 
 /// Embeds up to so many batches, and returns the number of texts.
@@ -122,6 +152,36 @@ impl Store {
         self.blobs.retain(|name, _| !commit.delete.contains(name));
         assert_eq!(commit.stored_bytes, self.bytes() as u64);
         index.commit_stored(&commit);
+    }
+
+    /// What a crash may leave: this store, and the store after each write of `commit`.
+    pub fn after_each_write(&self, commit: &Commit) -> Vec<Self> {
+        let (mut store, mut states) = (self.clone(), vec![self.clone()]);
+        for blob in &commit.put {
+            store.blobs.insert(blob.name.clone(), blob.bytes.to_vec());
+            states.push(store.clone());
+        }
+        store.manifest.clone_from(&commit.manifest);
+        states.push(store.clone());
+        for name in &commit.delete {
+            store.blobs.remove(name);
+            states.push(store.clone());
+        }
+        states
+    }
+
+    /// The manifest, between its magic and version and its hash.
+    pub fn json(&self) -> Value {
+        serde_json::from_slice(&self.manifest[12..self.manifest.len() - 32]).unwrap()
+    }
+
+    /// Edits the manifest's entry for each derived blob, as another release might have written it.
+    pub fn edit_derived(&mut self, edit: impl FnMut(&mut Value)) {
+        let mut json = self.json();
+        json["derived"].as_array_mut().unwrap().iter_mut().for_each(edit);
+        self.manifest.truncate(12);
+        self.manifest.extend(json.to_string().into_bytes());
+        self.manifest.extend(*blake3::hash(&self.manifest).as_bytes());
     }
 
     pub fn open(&self) -> Index {

@@ -1,6 +1,9 @@
 mod damage;
 mod host;
 mod portable;
+mod rebuild;
 mod refresh;
+mod samples;
+mod schemas;
 mod sequences;
 mod vectors;

@@ -5,7 +5,7 @@ use dowse_types::ChunkMode;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::host::{Folder, Store, contents, embed};
+use crate::host::{Folder, Store, contents, embed, rebuild};
 
 #[derive(Clone, Debug)]
 enum Step {
@@ -21,6 +21,8 @@ enum Step {
     /// Stops after so many files and so many batches of texts, as a crash would.
     Interrupted(usize, usize),
     Reopen,
+    /// Another release has stored the index, and this one stops after rebuilding so many files.
+    OtherSchema(usize),
 }
 
 fn step() -> impl Strategy<Value = Step> {
@@ -34,6 +36,7 @@ fn step() -> impl Strategy<Value = Step> {
         4 => Just(Step::Refresh),
         2 => (0..3usize, 0..3usize).prop_map(|(files, texts)| Step::Interrupted(files, texts)),
         1 => Just(Step::Reopen),
+        2 => (0..6usize).prop_map(Step::OtherSchema),
     ]
 }
 
@@ -73,6 +76,12 @@ proptest! {
                     embed(&mut index, texts);
                     store.save(&mut index);
                     index = store.open();
+                }
+                Step::OtherSchema(files) => {
+                    store.save(&mut index);
+                    store.edit_derived(|blob| blob["schema"] = 0.into());
+                    index = store.open();
+                    rebuild(&mut index, files);
                 }
                 Step::Reopen => {
                     store.save(&mut index);

@@ -49,6 +49,22 @@ pub struct Commit {
     of: ProjectIndex,
 }
 
+/// Files that the index holds as text alone.
+#[wasm_bindgen]
+pub struct Unparsed(dowse_index::Unparsed);
+
+#[wasm_bindgen]
+impl Unparsed {
+    pub fn files(&self) -> Result<Vec<Ts<PendingFile>>> {
+        self.0.files.iter().map(to_js).collect()
+    }
+
+    /// What a parser takes for the file's bytes.
+    pub fn text(&self, path: &str) -> Result<Vec<u8>> {
+        Ok(self.0.text(path)?.into_bytes())
+    }
+}
+
 /// Work for `runJob`.
 #[wasm_bindgen]
 pub struct Job(dowse_index::Job);
@@ -128,6 +144,10 @@ impl ProjectIndex {
     #[wasm_bindgen(js_name = beginRefresh)]
     pub fn begin_refresh(&self, listing: Ts<Listing>) -> Result<Vec<Ts<PendingFile>>> {
         self.index.borrow_mut().begin_refresh(listing.to_rust()?, false).iter().map(to_js).collect()
+    }
+
+    pub fn unparsed(&self) -> Unparsed {
+        Unparsed(self.index.borrow().unparsed())
     }
 
     #[wasm_bindgen(js_name = addBatch)]

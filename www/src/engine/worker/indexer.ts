@@ -30,13 +30,14 @@ export class Indexer {
     this.#embedders = embedders;
   }
 
-  async open(id: string | null): Promise<void> {
+  async open(id: string | null, signal = new AbortController().signal): Promise<void> {
     if (id === (this.project?.record.id ?? null)) return this.publish();
     if (id === null) return this.#adopt(null);
     this.#context.progress.show("opening");
     const record = (await listRecords(this.#context)).find((record) => record.id === id);
     if (!record) throw failure("storage", "That project is not stored in this browser.");
-    const project = await OpenProject.read(this.#context, record);
+    const project = await OpenProject.read(this.#context, record, signal);
+    if (project.wasRebuilt && !project.needsFolder) await this.#storeRebuilt(project, signal);
     if (record.fileCount > 0) this.#embedders.get(record.settings.embedder).warmUp();
     // A full disk must not keep a project from being searched.
     await this.update(id, { openedAt: Date.now() }).catch(() => {});
@@ -103,12 +104,8 @@ export class Indexer {
   async import(offer: PortableOffer, signal: AbortSignal): Promise<void> {
     const project = await readPortable(this.#context, offer, signal);
     try {
-      await project.lock(signal, { urgent: true });
-      project.applySettings();
       this.#embedders.get(project.record.settings.embedder).warmUp();
-      this.#context.progress.show("linking");
-      await runJobs(this.#context, project, signal, () => project.index.ready() === "none");
-      await project.store();
+      await this.#linkAndStore(project, signal);
     } catch (error) {
       project.close();
       throw error;
@@ -158,6 +155,27 @@ export class Indexer {
     if (project)
       project.record = projects.find(({ id }) => id === project.record.id) ?? project.record;
     void this.#context.page.update({ projects, project: project?.record ?? null });
+  }
+
+  async #linkAndStore(project: OpenProject, signal: AbortSignal): Promise<void> {
+    await project.lock(signal, { urgent: true });
+    project.applySettings();
+    this.#context.progress.show("linking");
+    await runJobs(this.#context, project, signal, () => project.index.ready() === "none");
+    await project.store();
+  }
+
+  /** If the disk is full, the store keeps the old index, and the rebuilt one is searched anyway. */
+  async #storeRebuilt(project: OpenProject, signal: AbortSignal): Promise<void> {
+    try {
+      await this.#linkAndStore(project, signal);
+    } catch (error) {
+      if (problemOf(error).cause !== "disk-full") {
+        project.close();
+        throw error;
+      }
+      project.status = project.index.status();
+    }
   }
 
   #ready(): Ready {

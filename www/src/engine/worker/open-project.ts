@@ -4,6 +4,7 @@ import type { Ready } from "../types";
 import type { IndexStatus, ProjectIndex, Queries } from "../wasm/engine/module";
 import type { Context } from "./context";
 import { embedderIdOf } from "./embedders";
+import { rebuild } from "./parsing";
 import { listRecords, type ProjectRecord } from "./project-record";
 
 /** The most work that a crash loses, unless storing is slow. */
@@ -16,6 +17,8 @@ export class OpenProject {
   /** As of the last read or write of the database. */
   status: IndexStatus;
   isStored: boolean;
+  /** Whether reading it meant parsing its stored text again. */
+  wasRebuilt = false;
   /** Called after each read or write. */
   onChange: () => Promise<void> = async () => {};
 
@@ -33,8 +36,15 @@ export class OpenProject {
     this.isStored = isStored;
   }
 
-  static async read(context: Context, record: ProjectRecord): Promise<OpenProject> {
-    return new OpenProject(context, record, await context.database.read(record.id), true);
+  /** It has every file whose text is stored, so no query sees a half-rebuilt index. */
+  static async read(
+    context: Context,
+    record: ProjectRecord,
+    signal?: AbortSignal,
+  ): Promise<OpenProject> {
+    const index = await context.database.read(record.id);
+    const wasRebuilt = await rebuild(context, index, signal);
+    return Object.assign(new OpenProject(context, record, index, true), { wasRebuilt });
   }
 
   get ready(): Ready {
@@ -82,6 +92,7 @@ export class OpenProject {
   /** Goes back to what is stored. */
   async revert(): Promise<void> {
     const index = await this.#context.database.read(this.record.id);
+    await rebuild(this.#context, index);
     this.#free();
     [this.index, this.queries, this.status] = [index, index.queries(), index.status()];
     await this.onChange();

@@ -7,6 +7,7 @@ import { ProjectIndex } from "../wasm/engine/module";
 import type { Context } from "./context";
 import { choiceOf } from "./embedders";
 import { OpenProject } from "./open-project";
+import { rebuild } from "./parsing";
 import { newRecord } from "./project-record";
 
 export type PortableOffer = Extract<Offer, { kind: "export" | "url" | "sample" }>;
@@ -25,6 +26,7 @@ export async function readPortable(context: Context, offer: PortableOffer, signa
   const bytes = await bytesOf(context, offer, signal);
   const imported = ProjectIndex.fromExport(bytes);
   const [name, index] = [imported.name(), imported.intoIndex()];
+  await rebuild(context, index, signal);
   const { mode, embedder } = index.status();
   const record = { ...newRecord(name || "Imported index", choiceOf(embedder)), ownMode: mode };
   if (offer.kind === "sample")

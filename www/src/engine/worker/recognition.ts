@@ -23,7 +23,9 @@ export async function recognise(
     for (const record of await listRecords(context)) {
       if (record.sourceName !== name) continue;
       const isOpen = record.id === current?.record.id;
-      const project = isOpen ? current : await OpenProject.read(context, record).catch(unusable);
+      const project = isOpen
+        ? current
+        : await OpenProject.read(context, record, signal).catch(unusable);
       if (project) candidates.push(project);
     }
     const matches = [];

@@ -11,6 +11,7 @@ import { embedderIdOf, Embedders } from "./embedders";
 import { Housekeeping } from "./housekeeping";
 import { Indexer } from "./indexer";
 import { dropOnnxModel, pickOnnxModel, storeOnnxModel } from "./onnx-models";
+import { OpenProject } from "./open-project";
 import { sampleId } from "./portable";
 import { listRecords } from "./project-record";
 import { Scheduler } from "./scheduler";
@@ -60,17 +61,17 @@ export class Service {
 
   /** Opens this tab's project, or else the last that any tab opened. */
   reopen(preferred: string | null): Promise<void> {
-    return this.#scheduler.run(async () => {
+    return this.#scheduler.run(async (signal) => {
       const projects = await listRecords(this.#context);
       void this.#context.page.update({ projects });
       const project = projects.find(({ id }) => id === preferred) ?? projects[0];
-      await this.#indexer.open(project?.id ?? null);
+      await this.#indexer.open(project?.id ?? null, signal);
     });
   }
 
   open(id: string | null): Promise<void> {
     if (id === (this.#indexer.project?.record.id ?? null)) return Promise.resolve();
-    return this.#anew(() => this.#indexer.open(id));
+    return this.#anew((signal) => this.#indexer.open(id, signal));
   }
 
   add(
@@ -91,7 +92,7 @@ export class Service {
       const isSample = ({ id }: { id: string }) =>
         offer.kind === "sample" && id === sampleId(context);
       const stored = (await listRecords(context)).find(isSample);
-      return stored ? this.#indexer.open(stored.id) : this.#indexer.import(offer, signal);
+      return stored ? this.#indexer.open(stored.id, signal) : this.#indexer.import(offer, signal);
     });
   }
 
@@ -180,12 +181,12 @@ export class Service {
     if (!record) throw failure("storage", "That project is not stored in this browser.");
     const { project } = this.#indexer;
     const isOpen = project?.record.id === id && project.index.ready() !== "none";
-    const index = isOpen ? project.index : await this.#context.database.read(id);
+    const source = isOpen ? project : await OpenProject.read(this.#context, record);
     try {
-      const bytes = index.toExport(record.name) as Uint8Array<ArrayBuffer>;
+      const bytes = source.index.toExport(record.name) as Uint8Array<ArrayBuffer>;
       return new File([bytes], `${record.name}.dowse`, { type: "application/octet-stream" });
     } finally {
-      if (!isOpen) index.free();
+      if (!isOpen) source.close();
     }
   }
 

@@ -1,0 +1,13 @@
+//! The layouts of what cannot be made again: text, catalog and notes. Vectors are a
+//! [`Table`](crate::vectors::Table).
+//!
+//! They are frozen, so none of them holds a type that the rest of Dowse is free to change. A test
+//! pins their bytes. See `docs/format.md`.
+
+pub(crate) mod catalog;
+pub(crate) mod notes;
+mod sources;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use sources::{SourceRecord, Sources, SourcesWriter};

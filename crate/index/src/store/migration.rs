@@ -1,0 +1,190 @@
+//! Turns an index of format 1 into one of today's, in memory. Nothing else knows that format.
+//!
+//! Its segments held text and what was parsed from it in one blob. The text is copied out, and then
+//! lacks its segment as after any change of schema. Notes, vectors and their graphs have today's
+//! layout, and stay in their blobs. The store changes only with the next commit, which is atomic.
+
+use std::collections::BTreeMap;
+
+use dowse_types::Skipped;
+
+use super::manifest::{DerivedBlob, DerivedKind, Manifest, VectorTables, checked_names};
+use super::open::{CATALOG, Loader, SOURCES};
+use super::{Blob, Sections, codec};
+use crate::durable::{self, SourcesWriter};
+use crate::error::check;
+use crate::facts::{Catalog, Content, Entry, Place, Stamp};
+use crate::{Error, Result};
+
+/// The blobs that the JSON of an older manifest names.
+pub(super) fn blobs_of(version: u32, json: &[u8]) -> Result<Vec<String>> {
+    let old = decode(version, json)?;
+    let vectors = old.vectors.into_iter().flat_map(|set| set.segments);
+    let vectors = vectors.flat_map(|names| [names.table].into_iter().chain(names.neighbours));
+    let facts = [old.catalog].into_iter().chain(old.segments);
+    checked_names(facts.chain(old.notes).chain(old.call_graph).chain(vectors))
+}
+
+/// Today's manifest for an older one. `loader` is given the new blobs that it names.
+pub(super) fn upgrade(version: u32, json: &[u8], loader: &mut Loader) -> Result<Manifest> {
+    let old = decode(version, json)?;
+    let mut sources = BTreeMap::new();
+    for segment in old.segments {
+        if let Some(bytes) = loader.load(&segment, SOURCES, sources_of) {
+            sources.insert(segment, loader.supply(bytes));
+        }
+    }
+    let catalog = loader.load(&old.catalog, CATALOG, |blob| codec::unpack(&blob.bytes));
+    let catalog = catalog.map(|old| catalog_of(old, &sources)).unwrap_or_default();
+
+    let graphs = old.vectors.iter().flat_map(|set| &set.segments).filter_map(|names| {
+        Some(DerivedBlob {
+            kind: DerivedKind::NEIGHBOURS.name.to_owned(),
+            schema: v1::NEIGHBOURS_SCHEMA,
+            of: Some(names.table.clone()),
+            blob: names.neighbours.clone()?,
+        })
+    });
+    // An embedder's name stays as it is. Whether the texts of a `remote:` one had prefixes depends
+    // on which program sent them, and nothing that is stored tells.
+    let tables = |set: v1::VectorSet| VectorTables {
+        embedder: set.embedder,
+        tables: set.segments.into_iter().map(|names| names.table).collect(),
+    };
+    Ok(Manifest {
+        mode: old.mode,
+        catalog: loader.supply(durable::catalog::encode(&catalog)),
+        sources: sources.into_values().collect(),
+        notes: old.notes,
+        derived: graphs.collect(),
+        vectors: old.vectors.into_iter().map(tables).collect(),
+    })
+}
+
+fn decode(version: u32, json: &[u8]) -> Result<v1::Manifest> {
+    check(version == 1, "no release has written its format")?;
+    serde_json::from_slice(json).map_err(Error::damaged)
+}
+
+/// Each file keeps its slot.
+fn sources_of(segment: Blob) -> Result<Vec<u8>> {
+    let sections = Sections::open(segment, v1::FIRST_TEXT)?;
+    let (_revisions, files): v1::Header = codec::unpack(sections.get(v1::HEADER))?;
+    check(sections.count() == v1::FIRST_TEXT + files.len(), "a file's text is missing")?;
+    let mut writer = SourcesWriter::default();
+    for (section, (path, key, ..)) in (v1::FIRST_TEXT..).zip(files) {
+        writer.add(&path, key, None, sections.get(section).to_vec());
+    }
+    Ok(writer.finish())
+}
+
+/// `sources` has the new name of each segment that could be read.
+fn catalog_of(old: v1::Catalog, sources: &BTreeMap<String, String>) -> Catalog {
+    let files = old.files.into_iter().map(|(path, (stamp, content))| {
+        let (size, modified, forced, intake_revision) = stamp;
+        let content = match content {
+            v1::Content::Indexed { segment, slot } => {
+                let sources = sources.get(&segment).cloned().unwrap_or(segment);
+                Content::Indexed(Place { sources, slot })
+            }
+            v1::Content::Skipped(old) => Content::Skipped(skipped_of(old)),
+        };
+        (path, Entry { stamp: Stamp { size, modified, forced, intake_revision }, content })
+    });
+    Catalog {
+        listed: old.listed,
+        files: files.collect(),
+        unread: old.unread.into_iter().map(skipped_of).collect(),
+        pending: old.pending.into_iter().collect(),
+    }
+}
+
+fn skipped_of(v1::Skipped { path, folder, cause, reason }: v1::Skipped) -> Skipped {
+    let cause = v1::SKIP_CAUSES.get(cause as usize).copied().unwrap_or_default();
+    Skipped { path, folder, cause: durable::catalog::skip_cause(cause), reason }
+}
+
+/// The types of format 1. In postcard a tuple equals a struct, and a number a plain enum, so what is
+/// only stepped over is written as those.
+mod v1 {
+    use serde::Deserialize;
+
+    use crate::Key;
+
+    pub const HEADER: usize = 0;
+    pub const FIRST_TEXT: usize = 4;
+    pub const NEIGHBOURS_SCHEMA: u32 = 1;
+    pub const SKIP_CAUSES: [&str; 9] = [
+        "ignored",
+        "binary",
+        "minified",
+        "generated",
+        "lock_file",
+        "secret",
+        "too_large",
+        "unreadable",
+        "link",
+    ];
+
+    #[derive(Deserialize)]
+    pub struct Manifest {
+        pub mode: String,
+        pub catalog: String,
+        pub segments: Vec<String>,
+        pub notes: Option<String>,
+        pub vectors: Vec<VectorSet>,
+        pub call_graph: Option<String>,
+    }
+
+    #[derive(Deserialize)]
+    pub struct VectorSet {
+        pub embedder: String,
+        pub segments: Vec<VectorSegment>,
+    }
+
+    #[derive(Deserialize)]
+    pub struct VectorSegment {
+        pub table: String,
+        pub neighbours: Option<String>,
+    }
+
+    #[derive(Deserialize)]
+    pub struct Catalog {
+        pub listed: bool,
+        pub files: Vec<(String, (Stamp, Content))>,
+        pub unread: Vec<Skipped>,
+        pub pending: Vec<String>,
+    }
+
+    /// Size, time, whether the file is forced, and the revision of intake.
+    pub type Stamp = (u64, u64, bool, u32);
+
+    #[derive(Deserialize)]
+    pub enum Content {
+        Indexed { segment: String, slot: usize },
+        Skipped(Skipped),
+    }
+
+    #[derive(Deserialize)]
+    pub struct Skipped {
+        pub path: String,
+        pub folder: bool,
+        pub cause: u32,
+        pub reason: String,
+    }
+
+    pub type Header = ([u32; 3], Vec<File>);
+    /// Path, the hash of its bytes, the text's bytes and lines, its outline, and a digest a chunk.
+    pub type File = (String, Key, u32, u32, Outline, Vec<(Key, Key, [u32; 3])>);
+    /// Language, comment marks, chunks, and why it is plain text.
+    type Outline = (String, [String; 2], Vec<Chunk>, Option<String>);
+    type Chunk = (Declaration, Description, Structure);
+    /// Kind, name and qualified name, visibility, lines, the name's line, the declaration's lines.
+    type Declaration = (u32, [String; 2], u32, Lines, u32, Lines);
+    /// Signature, doc and card.
+    type Description = [String; 3];
+    /// Body, cuts, parent, part and addresses.
+    type Structure = (Option<Lines>, Vec<u32>, Option<u32>, Option<Part>, Option<[u64; 2]>);
+    type Part = (u32, u32, Lines);
+    type Lines = [u32; 2];
+}

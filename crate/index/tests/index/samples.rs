@@ -1,0 +1,114 @@
+//! What each release stored opens whole, without its folder. `docs/development.md` says how the
+//! samples are made.
+
+use std::{fs, path::PathBuf};
+
+use dowse_index::{FORMAT_VERSION, Index, Ready};
+use dowse_types::SkipCause;
+use serde_json::Value;
+
+use crate::host::{Store, contents, rebuild, rebuilt};
+
+const STORES: [&str; 1] = ["format-1-store"];
+
+fn sample(name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "../../tests/samples", name].iter().collect()
+}
+
+fn store(name: &str) -> Store {
+    let blobs = fs::read_dir(sample(name).join("blobs")).unwrap().map(|blob| {
+        let blob = blob.unwrap();
+        (blob.file_name().into_string().unwrap(), fs::read(blob.path()).unwrap())
+    });
+    Store { manifest: fs::read(sample(name).join("manifest")).unwrap(), blobs: blobs.collect() }
+}
+
+fn is_current(store: &Store) -> bool {
+    store.manifest[8..12] == FORMAT_VERSION.to_le_bytes()
+}
+
+#[test]
+fn a_store_opens_with_its_text_notes_and_skipped_files() {
+    for name in STORES {
+        let index = rebuilt(store(name).open());
+        let status = index.status();
+        assert!(status.ready >= Ready::Keyword && status.embedded > 0, "{status:?}");
+        assert_eq!((status.files, status.mode.to_string()), (6, "full".into()));
+        assert_eq!(status.damage, [""; 0]);
+
+        let text = |path| index.find_file(path).unwrap().read().unwrap().text().to_owned();
+        assert_eq!(text("wide.txt"), "Grüße aus München\n");
+        assert!(!text("sales.ipynb").contains("cells") && index.named("forecast").len() == 1);
+        let skipped: Vec<_> =
+            index.skipped().iter().map(|skip| (&*skip.path, skip.cause)).collect();
+        assert_eq!(skipped, [(".env", SkipCause::Secret), ("noise.txt", SkipCause::Binary)]);
+        let note = index.note(index.named("round_cents")[0]).unwrap();
+        assert!(note.inferred_type.as_ref().unwrap().contains("float"), "{note:?}");
+    }
+}
+
+#[test]
+fn notes_and_vectors_keep_their_very_blobs() {
+    for name in STORES {
+        let (old, mut new) = (store(name), store(name));
+        new.save(&mut rebuilt(old.open()));
+        let json = new.json();
+        let kept = json["vectors"][0]["tables"].as_array().unwrap().iter().chain([&json["notes"]]);
+        let kept: Vec<&str> = kept.filter_map(Value::as_str).collect();
+        assert!(kept.len() == 2 && kept.iter().all(|name| old.blobs[*name] == new.blobs[*name]));
+        assert_eq!(json["vectors"][0]["embedder"], old.json()["vectors"][0]["embedder"]);
+        assert!(is_current(&new));
+    }
+}
+
+#[test]
+fn a_crash_at_any_write_of_a_migration_loses_nothing() {
+    let old = store(STORES[0]);
+    let expected = contents(&rebuilt(old.open()));
+    // The first commit may come before, during or after the parsing.
+    for files in 0..=6 {
+        let (mut store, mut index) = (old.clone(), old.open());
+        rebuild(&mut index, files);
+        for _ in 0..2 {
+            let Some(commit) = index.next_commit() else { break };
+            for crashed in store.after_each_write(&commit) {
+                let opened = rebuilt(crashed.open());
+                assert_eq!((contents(&opened), opened.status().damage), (expected.clone(), vec![]));
+            }
+            store.save(&mut index);
+            index = rebuilt(index);
+        }
+        assert!(is_current(&store));
+    }
+}
+
+#[test]
+fn damage_to_an_older_store_costs_only_the_damaged_part() {
+    let sound = store(STORES[0]);
+    let (json, whole) = (sound.json(), rebuilt(sound.open()).status());
+    for name in sound.blobs.keys().filter(|name| json["call_graph"] != **name) {
+        let mut store = sound.clone();
+        store.blobs.get_mut(name).unwrap()[3] ^= 1;
+        let status = rebuilt(store.open()).status();
+        assert_eq!(status.damage.len(), 1, "{status:?}");
+        if json["catalog"] != *name {
+            assert_eq!(status.files + status.pending_files, whole.files);
+        }
+    }
+}
+
+#[test]
+fn an_export_opens_and_can_be_passed_on() {
+    for format in 1..FORMAT_VERSION {
+        let file = fs::read(sample(&format!("format-{format}/shop.dowse"))).unwrap();
+        let imported = Index::import(&file).unwrap();
+        let index = rebuilt(imported.index);
+        let summary = &index.note(index.named("round_cents")[0]).unwrap().summary;
+        assert_eq!(summary.as_deref(), Some("Trims money to whole pennies."));
+        assert!(imported.name == "shop" && index.status().embedded > 0);
+
+        let again = Index::import(&index.export("shop").unwrap()).unwrap().index;
+        assert!(again.unparsed().files.is_empty());
+        assert_eq!(contents(&rebuilt(again)), contents(&index));
+    }
+}
