@@ -29,6 +29,7 @@ packs! {
         "python" => tree_sitter_python::LANGUAGE,
         "typescript" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
         "tsx" => tree_sitter_typescript::LANGUAGE_TSX,
+        "flow" => tree_sitter_typescript::LANGUAGE_TSX,
     }
     "systems" {
         "c" => tree_sitter_c::LANGUAGE,
@@ -40,7 +41,7 @@ packs! {
     "managed" {
         "csharp" => tree_sitter_c_sharp::LANGUAGE,
         "java" => tree_sitter_java::LANGUAGE,
-        "kotlin" => tree_sitter_kotlin_ng::LANGUAGE,
+        "kotlin" => brokk_tree_sitter_kotlin::LANGUAGE,
     }
     "dynamic" {
         "elixir" => tree_sitter_elixir::LANGUAGE,
@@ -50,6 +51,7 @@ packs! {
         "ruby" => tree_sitter_ruby::LANGUAGE,
     }
     "extra" {
+        "dart" => tree_sitter_dart::LANGUAGE,
         "haskell" => tree_sitter_haskell::LANGUAGE,
         "scala" => tree_sitter_scala::LANGUAGE,
         "swift" => tree_sitter_swift::LANGUAGE,

@@ -25,6 +25,7 @@ pub(crate) enum Imports {
     Python,
     Rust,
     Go,
+    Dart,
 }
 
 pub(crate) struct Language {
@@ -95,7 +96,7 @@ const LANGUAGES: &[Language] = &[
         ..ANY
     },
     Language {
-        names: &["typescript", "tsx", "javascript", "vue", "svelte", "html"],
+        names: &["typescript", "tsx", "javascript", "vue", "svelte", "astro", "html"],
         sharing: Sharing::File,
         imports: Imports::Relative,
         endings: SCRIPT_ENDINGS,
@@ -138,6 +139,13 @@ const LANGUAGES: &[Language] = &[
         overloads: true,
         nested_namespaces: true,
         indexer: "operator[]",
+        ..ANY
+    },
+    Language {
+        names: &["dart"],
+        sharing: Sharing::File,
+        imports: Imports::Dart,
+        indexer: "[]",
         ..ANY
     },
     Language { names: &["swift"], overloads: true, indexer: "subscript", ..ANY },

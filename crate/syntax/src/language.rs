@@ -35,6 +35,10 @@ pub(crate) struct Language {
     pub endings: Vec<String>,
     pub file_names: Vec<String>,
     pub interpreters: Vec<String>,
+    /// What its files start with, by which those with an unknown ending are recognised.
+    pub opening: Option<String>,
+    /// Whether a page may start with code between two lines of `---`.
+    pub has_frontmatter: bool,
     pub claims: Option<Claim>,
     pub comment: Comment,
     pub nodes: Nodes,
@@ -76,6 +80,8 @@ pub(crate) struct Comment {
     pub close: String,
     /// How a comment starts that is about the file or module around it.
     pub inner: Option<String>,
+    /// Whether a disguise hides block comments, which are then read from between the nodes.
+    pub is_disguised: bool,
 }
 
 /// Kinds of syntax nodes.
@@ -98,6 +104,8 @@ pub(crate) struct Names {
     pub owned_are_methods: bool,
     /// Whether a parameter's name comes before its type with no colon between them.
     pub parameter_first: bool,
+    /// Whether optional parameters stand together in brackets, as in `f(a, {b, c})`.
+    pub parameter_groups: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -164,6 +172,8 @@ const FOLDERS: &[Folder] = include!(concat!(env!("OUT_DIR"), "/folders.rs"));
 
 /// A claim looks this far into a file.
 const CLAIM_BYTES: usize = 64 * 1024;
+/// An opening must stand this early, since a host that chooses a pack reads little more.
+const OPENING_BYTES: usize = 64;
 
 static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
     let load = |folder: &Folder| {
@@ -179,7 +189,7 @@ static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
 
 impl Language {
     pub fn of(path: &str, text: &str) -> &'static Self {
-        let named = Self::by_name_or_shebang(path, text);
+        let named = Self::by_name_or_head(path, text);
         let head = &text.as_bytes()[..text.len().min(CLAIM_BYTES)];
         let holds = |claim: &Claim| {
             claim.from.iter().any(|from| from == named.folder.name)
@@ -188,9 +198,10 @@ impl Language {
         Self::find(|language| language.claims.as_ref().is_some_and(holds)).unwrap_or(named)
     }
 
-    pub fn by_name_or_shebang(path: &str, head: &str) -> &'static Self {
+    pub fn by_name_or_head(path: &str, head: &str) -> &'static Self {
         Self::by_file_name(path)
             .or_else(|| Self::by_shebang(head))
+            .or_else(|| Self::by_opening(head))
             .unwrap_or_else(|| Self::in_folder("text"))
     }
 
@@ -213,6 +224,11 @@ impl Language {
         })
     }
 
+    fn by_opening(head: &str) -> Option<&'static Self> {
+        let head = head[..head.floor_char_boundary(OPENING_BYTES)].trim_start().to_lowercase();
+        Self::find(|language| language.opening.as_ref().is_some_and(|text| head.starts_with(text)))
+    }
+
     pub fn in_folder(name: &str) -> &'static Self {
         Self::find(|language| language.folder.name == name).expect("a folder of this name")
     }
@@ -229,7 +245,7 @@ impl Language {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
+    use std::collections::{BTreeSet, HashSet};
 
     use super::*;
 
@@ -245,6 +261,15 @@ mod tests {
                 assert!(!pattern.regex().is_match(b"plain words\n"), "{}", pattern.text);
             }
         }
+    }
+
+    #[test]
+    fn each_language_can_be_named_in_a_filter_or_a_setting() {
+        // A notebook is known by its ending, since it must be unpacked before it is parsed.
+        let read = LANGUAGES.iter().map(|l| l.name.as_str()).filter(|&name| name != "notebook");
+        let named = dowse_types::LANGUAGES.iter().map(|(name, _)| *name);
+        assert_eq!(BTreeSet::from_iter(read), BTreeSet::from_iter(named.clone()));
+        named.for_each(|name| assert_eq!(Language::in_folder(name).name, name));
     }
 
     #[test]

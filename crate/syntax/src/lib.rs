@@ -23,10 +23,10 @@ pub use parser::Parser;
 /// `head` is the start of the file's text. It matters only where [`needs_head`] says so.
 pub fn pack_of(path: &str, head: Option<&str>) -> Option<&'static str> {
     let head = head.unwrap_or_default();
-    Language::by_name_or_shebang(path, head).pack.as_deref()
+    Language::by_name_or_head(path, head).pack.as_deref()
 }
 
-/// Whether a shebang line could change this file's pack.
+/// Whether its start, such as a shebang, could change this file's pack.
 pub fn needs_head(path: &str) -> bool {
     Language::by_file_name(path).is_none()
 }

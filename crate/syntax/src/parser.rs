@@ -51,7 +51,7 @@ impl Parser {
         match language.format {
             Format::Code => self.read_code(language.parsed_as(), source, &[]),
             Format::Markup => {
-                let Some(scripts) = text::scripts(source) else {
+                let Some(scripts) = text::scripts(language, source) else {
                     return Ok((text::sketch(language, source), References::default()));
                 };
                 let (mut sketch, references) =

@@ -5,6 +5,7 @@
 
 mod addresses;
 mod facts;
+mod languages;
 mod listing;
 pub mod notebook;
 mod references;
@@ -16,6 +17,7 @@ pub mod words;
 
 pub use addresses::*;
 pub use facts::*;
+pub use languages::*;
 pub use listing::*;
 pub use references::*;
 pub use render::*;

@@ -17,11 +17,13 @@ async function withKeywords(name: string, keywords: string): Promise<Language> {
 
 const LOADERS: Record<string, () => Promise<Language>> = {
   assembly: async () => stream((await import("@codemirror/legacy-modes/mode/gas")).gas),
+  astro: html,
   bash: async () => stream((await import("@codemirror/legacy-modes/mode/shell")).shell),
   c: cpp,
   cpp,
   csharp: async () => stream((await clike()).csharp),
   css,
+  dart: async () => stream((await clike()).dart),
   diff: async () => stream((await import("@codemirror/legacy-modes/mode/diff")).diff),
   elixir: async () => stream((await import("@codemirror/legacy-modes/mode/ruby")).ruby),
   gleam: () =>

@@ -41,7 +41,7 @@ impl<'a> Resolver<'a> {
                     self.own_member(file, this, name, want)
                 }
                 kind if is_type(kind) => None,
-                _ => self.through_wildcards(def.own, name, want),
+                _ => self.through_wildcards(def.own, name, want, Viewer::Inside),
             };
             match found {
                 Some(value) => return value,
@@ -82,7 +82,7 @@ impl<'a> Resolver<'a> {
         if language.sharing == Sharing::Folder {
             let defs = self.project.members(def.shared, name).to_vec();
             let found = self.choose(&defs, want, Viewer::Outside);
-            return found.or_else(|| self.through_wildcards(def.own, name, want));
+            return found.or_else(|| self.through_wildcards(def.own, name, want, Viewer::Inside));
         }
         let around = self.project.def(def.parent).shared;
         let mut space = Some(def.shared);
@@ -93,7 +93,7 @@ impl<'a> Resolver<'a> {
             let parent = self.project.parents.get(&shared).copied();
             space = parent.filter(|&parent| language.nested_namespaces && parent != around);
         }
-        self.through_wildcards(def.own, name, want)
+        self.through_wildcards(def.own, name, want, Viewer::Inside)
     }
 
     pub fn in_space(
@@ -115,36 +115,50 @@ impl<'a> Resolver<'a> {
             }
             (Some(value), _) if self.is_telling(value) && !self.fits(value, want) => {
                 // A module, where a function of the same name is wanted, or the reverse.
-                let other = self.through_wildcards(space, name, want);
+                let other = self.through_wildcards(space, name, want, viewer);
                 other.filter(|&other| self.fits(other, want)).or(defined)
             }
             (Some(_), _) => defined,
-            (None, _) => self.through_wildcards(space, name, want),
+            (None, _) => self.through_wildcards(space, name, want, viewer),
         }
     }
 
-    fn through_wildcards(&mut self, space: Space, name: Name, want: Want) -> Option<ValueId> {
+    /// A private wildcard serves its own module alone. A partial one joins the files of one module.
+    fn through_wildcards(
+        &mut self,
+        space: Space,
+        name: Name,
+        want: Want,
+        viewer: Viewer,
+    ) -> Option<ValueId> {
         let count = self.project.wildcards.get(&space)?.len();
-        if let Some(&known) = self.imported.get(&(space, name, want)) {
+        let is_inside = viewer == Viewer::Inside;
+        let key = (space, name, want, is_inside);
+        if let Some(&known) = self.imported.get(&key) {
             return known;
         }
         // Modules that import each other's names end here.
-        self.imported.insert((space, name, want), None);
+        self.imported.insert(key, None);
         let is_outermost = !std::mem::replace(&mut self.is_in_wildcard, true);
         let found = self.descend(|this| {
             (0..count).find_map(|at| {
                 let wildcard = this.project.def(this.project.wildcards[&space][at]);
+                if wildcard.flags.has(Flags::PRIVATE) && !is_inside {
+                    return None;
+                }
+                let stays_inside = is_inside && wildcard.flags.has(Flags::PARTIAL);
+                let viewer = if stays_inside { Viewer::Inside } else { Viewer::Wildcard };
                 let source = this.evaluate(wildcard.file, wildcard.value, Want::Type);
                 match this.values.get(source) {
-                    Value::Module(from) => this.in_space(from, name, want, Viewer::Wildcard),
+                    Value::Module(from) => this.in_space(from, name, want, viewer),
                     _ => this.own_member(wildcard.file, source, name, want),
                 }
             })
         });
         // A miss within a cycle may be a hit when the search starts elsewhere.
         match found {
-            None if !is_outermost => self.provisional.push((space, name, want)),
-            _ => _ = self.imported.insert((space, name, want), found),
+            None if !is_outermost => self.provisional.push(key),
+            _ => _ = self.imported.insert(key, found),
         }
         if is_outermost {
             self.is_in_wildcard = false;

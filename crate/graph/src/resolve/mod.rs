@@ -47,9 +47,9 @@ struct Resolver<'a> {
     evaluated: Vec<[ValueId; 4]>,
     ancestors: FxHashMap<ValueId, Rc<[ValueId]>>,
     /// What a space's wildcard imports give for a name.
-    imported: FxHashMap<(Space, Name, Want), Option<ValueId>>,
+    imported: FxHashMap<(Space, Name, Want, bool), Option<ValueId>>,
     /// The keys of `imported` that hold only for the search under way.
-    provisional: Vec<(Space, Name, Want)>,
+    provisional: Vec<(Space, Name, Want, bool)>,
     is_in_wildcard: bool,
 
     /// The file of the term that is being evaluated.

@@ -80,6 +80,7 @@ impl<'a> Modules<'a> {
             Imports::Python => (self.python(project, file, text), text.starts_with('.')),
             Imports::Rust => (self.rust_module(project, from, text), true),
             Imports::Go => (self.go_package(project, file, text), false),
+            Imports::Dart => (self.dart_library(file, text).map(own_space), !text.contains(':')),
             Imports::Relative => {
                 let is_own = text.starts_with(['.', '~', '#']) || text.starts_with("@/");
                 (self.relative(file, text).map(own_space), is_own)
@@ -122,6 +123,15 @@ impl<'a> Modules<'a> {
             outwards(folder)
                 .find_map(|root| at(root, &format!("src/{rest}")).or_else(|| at(root, &rest)))
         })
+    }
+
+    /// `package:shop/cart.dart`, or a path from the importing file.
+    fn dart_library(&self, file: &File<'a>, text: &str) -> Option<FileId> {
+        let at = |folder: &str, rest: &str| self.with_ending(file, &join(folder, rest)?);
+        if !text.contains(':') {
+            return at(split(file.path).0, text);
+        }
+        self.mapped(file, text).find_map(|(mapping, rest)| at(&mapping.target, rest))
     }
 
     /// The mappings that cover an import, the most exact first, each with the rest of the import.

@@ -21,9 +21,9 @@ const LONGEST_PATH: usize = 1024;
 
 /// They tell `missing.py:3` from `example.com:443`, together with the project's own endings.
 const FILE_ENDINGS: &[&str] = &[
-    "c", "cc", "cpp", "cs", "css", "erl", "ex", "gleam", "go", "h", "hpp", "hs", "html", "java",
-    "js", "json", "jsx", "kt", "lua", "md", "mjs", "php", "py", "rb", "rs", "scala", "sh", "sql",
-    "swift", "toml", "ts", "tsx", "txt", "vue", "xml", "yaml", "yml", "zig",
+    "c", "cc", "cpp", "cs", "css", "dart", "erl", "ex", "gleam", "go", "h", "hpp", "hs", "html",
+    "java", "js", "json", "jsx", "kt", "lua", "md", "mjs", "php", "py", "rb", "rs", "scala", "sh",
+    "sql", "swift", "toml", "ts", "tsx", "txt", "vue", "xml", "yaml", "yml", "zig",
 ];
 
 pub(super) struct Citation<'a> {

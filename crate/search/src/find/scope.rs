@@ -1,13 +1,10 @@
 //! The part of a project that a query's filters leave.
 
 use dowse_index::{ChunkView, File};
-use dowse_types::ChunkKind;
+use dowse_types::{ChunkKind, language_named};
 use regex::{Regex, RegexBuilder};
 
-use crate::{
-    Error, Filter, FilterField, Result, Searcher,
-    query::{kind_named, language_named},
-};
+use crate::{Error, Filter, FilterField, Result, Searcher, query::kind_named};
 
 /// Filters on one field are alternatives. Fields must all pass, and so must every negation.
 #[derive(Default)]

@@ -8,43 +8,6 @@ use crate::{Error, Filter, FilterField, Result};
 
 const MAX_FILTERS: usize = 64;
 
-/// Each language, with the other names that people call it by.
-const LANGUAGES: &[(&str, &[&str])] = &[
-    ("bash", &["sh", "shell", "zsh"]),
-    ("c", &[]),
-    ("cpp", &["c++", "cxx", "cc"]),
-    ("csharp", &["c#", "cs", "c-sharp", "c_sharp"]),
-    ("elixir", &["ex", "exs"]),
-    ("gleam", &[]),
-    ("go", &["golang"]),
-    ("haskell", &["hs"]),
-    ("html", &[]),
-    ("java", &[]),
-    ("javascript", &["js"]),
-    ("json", &[]),
-    ("kotlin", &["kt"]),
-    ("lua", &[]),
-    ("markdown", &["md"]),
-    ("php", &[]),
-    ("python", &["py"]),
-    ("ruby", &["rb"]),
-    ("rust", &["rs"]),
-    ("scala", &[]),
-    ("sql", &[]),
-    ("swift", &[]),
-    ("text", &["txt"]),
-    ("toml", &[]),
-    ("typescript", &["ts"]),
-    ("yaml", &["yml"]),
-    ("zig", &[]),
-];
-
-/// The usual name of the language that `name` stands for.
-pub fn language_named(name: &str) -> Option<&'static str> {
-    let known = LANGUAGES.iter().find(|(usual, others)| *usual == name || others.contains(&name));
-    known.map(|(usual, _)| *usual)
-}
-
 pub fn kind_named(name: &str) -> Result<ChunkKind> {
     let name = name.to_lowercase();
     let usual = match name.as_str() {

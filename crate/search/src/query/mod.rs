@@ -9,7 +9,7 @@ pub mod trace;
 use std::{borrow::Cow, sync::LazyLock};
 
 pub use diff::FileDiff;
-pub use filters::{kind_named, language_named};
+pub use filters::kind_named;
 pub use pattern::Pattern;
 pub use place::Place;
 use regex::Regex;

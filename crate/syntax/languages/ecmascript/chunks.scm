@@ -3,7 +3,7 @@
 
 (import_statement) @import
 (export_statement source: (string)) @import
-(variable_declarator value: [(call_expression) (member_expression)] @_value (#match? @_value "^require[(]")) @import
+(variable_declarator value: [(call_expression) (member_expression)] @_value (#match? @_value "^require[(]") (#not-match? @_value "[{]\\s*\\n")) @import
 
 (export_statement
   "default" @name

@@ -1,4 +1,5 @@
-[(php_tag) (declare_statement) (namespace_definition !body) (namespace_use_declaration)] @import
+[(php_tag) (namespace_definition !body) (namespace_use_declaration)] @import
+(declare_statement (declare_directive) .) @import
 (expression_statement [(require_expression) (require_once_expression) (include_once_expression)]) @import
 
 (namespace_definition name: (_) @name) @module
@@ -11,4 +12,4 @@
 (method_declaration name: (_) @name) @method
 (const_declaration (const_element . (name) @name)) @constant
 
-[(namespace_definition) (if_statement) (compound_statement)] @transparent
+[(namespace_definition) (declare_statement) (if_statement) (compound_statement)] @transparent

@@ -44,7 +44,10 @@ impl<'a> Described<'a> {
         let described = |parameters, types, verb| Self { noun, parameters, types, verb };
         match chunk.kind {
             ChunkKind::Function | ChunkKind::Method => {
-                let (parameters, result) = parameter_list(after).unwrap_or((Vec::new(), after));
+                let (mut parameters, result) = parameter_list(after).unwrap_or((Vec::new(), after));
+                if names.parameter_groups {
+                    open_last_group(&mut parameters);
+                }
                 let result = result.split(" where ").next().unwrap_or_default();
                 let result = result.split(" throws ").next().unwrap_or_default();
                 // With no result after the parameters, it is the word before the name.
@@ -138,6 +141,19 @@ fn parameter_list(text: &str) -> Option<(Vec<&str>, &str)> {
         }
     }
     Some((parameters, ""))
+}
+
+/// Turns a last parameter such as `{b, c}` into `b` and `c`.
+fn open_last_group(parameters: &mut Vec<&str>) {
+    let Some(group) = parameters.pop_if(|last| last.trim_start().starts_with(['{', '['])) else {
+        return;
+    };
+    let inside = &group.trim_start()[1..];
+    let mut start = 0;
+    for (at, _) in top_level(inside).filter(|(_, byte)| b",]}".contains(byte)) {
+        parameters.push(&inside[start..at]);
+        start = at + 1;
+    }
 }
 
 /// The bytes outside any brackets that open in `text`.

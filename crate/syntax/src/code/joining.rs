@@ -29,6 +29,16 @@ impl Siblings {
         }
     }
 
+    /// Makes the lines up to `end` part of the last definition's body.
+    pub fn continue_last(&mut self, end: u32) {
+        if let Some(Piece { chunk, .. }) = self.pieces.last_mut()
+            && chunk.lines.end < end
+        {
+            chunk.body = Some(Lines::new(chunk.declaration.end + 1, end));
+            chunk.lines.end = end;
+        }
+    }
+
     pub fn extend_last(&mut self, end: u32) {
         if let Some(last) = self.pieces.last_mut() {
             last.chunk.lines.end = last.chunk.lines.end.max(end);

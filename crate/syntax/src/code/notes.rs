@@ -43,6 +43,20 @@ impl<'a> Notes<'a> {
         }
     }
 
+    /// Adds the block comments that a disguise hides just before `offset`. Returns the first's start.
+    pub fn add_disguised(&mut self, offset: usize) -> Option<usize> {
+        let gap = self.disguised[..offset].trim_ascii_end().len()..offset;
+        let (known, mut end) = (self.seen.len(), gap.start);
+        for stretch in self.text(&gap).split_inclusive("*/") {
+            let start = stretch.find("/*").map(|at| end + at);
+            end += stretch.len();
+            if let Some(start) = start {
+                self.add(Note { bytes: start..end, doc: Some(start..end) });
+            }
+        }
+        self.seen.get(known).map(|note| note.bytes.start)
+    }
+
     /// The notes that start at `offset` or later.
     pub fn since(&self, offset: usize) -> &[Note] {
         &self.seen[self.seen.partition_point(|note| note.bytes.start < offset)..]

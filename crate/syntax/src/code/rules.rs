@@ -39,6 +39,8 @@ pub(super) enum Role {
     Transparent,
     /// Belongs to the definition after it.
     Attribute,
+    /// Belongs to the definition before it.
+    Continuation,
     /// Documents the definition before it, or else the scope that it opens.
     Docstring,
     /// Sets the visibility of the members after it.
@@ -152,6 +154,7 @@ fn capture(name: &str) -> Result<Capture, String> {
         "wrapper" => Capture::Role(Role::Wrapper),
         "transparent" => Capture::Role(Role::Transparent),
         "attribute" => Capture::Role(Role::Attribute),
+        "continuation" => Capture::Role(Role::Continuation),
         "docstring" => Capture::Role(Role::Docstring),
         "label" => Capture::Role(Role::Label),
         "test" => Capture::Role(Role::Chunk(ChunkKind::Statements)),

@@ -119,7 +119,12 @@ impl<'a, 'tree> Walker<'a, 'tree> {
         let mut stays_with_previous = true;
         let mut is_first = true;
         self.for_each_child(parent, |walker, node| {
-            let start = node.start_position().row;
+            let mut start = node.start_position().row;
+            if walker.rules.language.comment.is_disguised
+                && let Some(comment) = walker.notes.add_disguised(node.start_byte())
+            {
+                start = walker.source.line_of(comment) as usize - 1;
+            }
             if !stays_with_previous && starts_line(walker.source.text(), node.start_byte()) {
                 walker.cuts.push(Cut { line: start as u32 + 1, depth, seam });
             }
@@ -192,6 +197,9 @@ impl<'a, 'tree> Walker<'a, 'tree> {
             Some(Role::Attribute) => {
                 let doc = found.doc.map(|doc| doc.byte_range());
                 return self.notes.add(Note { bytes: node.byte_range(), doc });
+            }
+            Some(Role::Continuation) if is_declared => {
+                scope.members.continue_last(node.end_position().row as u32 + 1);
             }
             Some(Role::Label) => {
                 let rules = &self.rules.language.visibility;

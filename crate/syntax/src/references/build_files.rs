@@ -3,7 +3,8 @@
 use dowse_types::{Definition, DefinitionKind, References, ReferencesBuilder, Term};
 use serde_json::Value;
 
-/// The mappings of `go.mod`, `Cargo.toml`, `package.json`, `tsconfig.json` or `jsconfig.json`.
+/// The mappings of `go.mod`, `Cargo.toml`, `pubspec.yaml`, `package.json`, `tsconfig.json` or
+/// `jsconfig.json`.
 ///
 /// A mapping's name is the start of an import, and its target is relative to the file's folder.
 pub(crate) fn of_build_file(path: &str, text: &str) -> Option<References> {
@@ -13,6 +14,7 @@ pub(crate) fn of_build_file(path: &str, text: &str) -> Option<References> {
     let mappings = match name {
         "go.mod" => go_module(text),
         "Cargo.toml" => cargo_crate(text),
+        "pubspec.yaml" => dart_package(text),
         "package.json" => json(text).and_then(|package| npm_package(&package)),
         _ if is_compiler_settings => json(text).map(|settings| compiler_paths(&settings)),
         _ => None,
@@ -34,6 +36,12 @@ fn go_module(text: &str) -> Option<Mappings> {
     let module =
         lines.find_map(|mut words| words.next().filter(|&w| w == "module").and(words.next()))?;
     Some(vec![(module.trim_matches('"').to_owned(), ".".to_owned())])
+}
+
+fn dart_package(text: &str) -> Option<Mappings> {
+    let name =
+        text.lines().find_map(|line| line.strip_prefix("name:"))?.split_whitespace().next()?;
+    Some(vec![(format!("package:{}", name.trim_matches(['"', '\''])), "lib".to_owned())])
 }
 
 fn cargo_crate(text: &str) -> Option<Mappings> {

@@ -1,4 +1,6 @@
-//! The scripts in HTML, Vue and Svelte files.
+//! The scripts in HTML, Vue, Svelte and Astro files.
+
+use std::ops;
 
 use dowse_types::{Lines, Source};
 use tree_sitter::{Point, Range};
@@ -14,11 +16,12 @@ pub(crate) struct Scripts {
 }
 
 /// `None` if the page has no code in it.
-pub(crate) fn scripts(source: &Source) -> Option<Scripts> {
+pub(crate) fn scripts(page_language: &'static Language, source: &Source) -> Option<Scripts> {
     let page = source.text().to_ascii_lowercase();
-    let mut ending = "js";
-    let mut ranges = Vec::new();
-    let mut at = 0;
+    let mut language = page_language.parsed_as();
+    let frontmatter = page_language.has_frontmatter.then(|| frontmatter(&page)).flatten();
+    let mut at = frontmatter.as_ref().map_or(0, |code| code.end);
+    let mut stretches = Vec::from_iter(frontmatter);
     while let Some(open) = page[at..].find('<').map(|offset| at + offset) {
         at = open + 1;
         if page[open..].starts_with("<!--") {
@@ -30,19 +33,40 @@ pub(crate) fn scripts(source: &Source) -> Option<Scripts> {
         }
         let Some(attributes) = tag_end(rest).map(|end| &rest[..end]) else { break };
         let start = open + "<script".len() + attributes.len() + 1;
+        if attributes.ends_with('/') {
+            continue;
+        }
         at = page[start..].find("</script").map_or(page.len(), |offset| start + offset);
-        if is_code(attributes) && !page[start..at].trim().is_empty() {
-            ending = match attribute(attributes, "lang") {
-                Some("ts" | "typescript") => "ts",
-                Some("tsx") => "tsx",
-                _ => ending,
+        if is_code(attributes) {
+            language = match attribute(attributes, "lang") {
+                Some("ts" | "typescript") => Language::in_folder("typescript"),
+                Some("tsx") => Language::in_folder("tsx"),
+                _ => language,
             };
-            let (start_point, end_point) = (point(source, start), point(source, at));
-            ranges.push(Range { start_byte: start, end_byte: at, start_point, end_point });
+            stretches.push(start..at);
         }
     }
-    let language = Language::by_ending(ending)?;
+    stretches.retain(|code| !page[code.clone()].trim().is_empty());
+    let range = |ops::Range { start, end }| Range {
+        start_byte: start,
+        end_byte: end,
+        start_point: point(source, start),
+        end_point: point(source, end),
+    };
+    let ranges = Vec::from_iter(stretches.into_iter().map(range));
     (!ranges.is_empty()).then_some(Scripts { language, ranges })
+}
+
+/// The code between the fences. Only comments may stand before the first.
+fn frontmatter(page: &str) -> Option<ops::Range<usize>> {
+    let mut rest = page.trim_start();
+    while let Some(comment) = rest.strip_prefix("<!--") {
+        rest = comment.split_once("-->")?.1.trim_start();
+    }
+    let code = rest.strip_prefix("---")?;
+    let lines = code.split_inclusive('\n').take_while(|line| line.trim() != "---");
+    let start = page.len() - code.len();
+    Some(start..start + lines.map(str::len).sum::<usize>())
 }
 
 impl Scripts {

@@ -15,6 +15,7 @@ fn a_long_function_is_split_between_statements_and_each_part_has_its_signature()
         ("a.rb", "def long(a)", "  step(\n    a\n  )\n", "  finale\nend\n"),
         ("a.gleam", "fn long(a) {", "  step(\n    a,\n  )\n", "  finale\n}\n"),
         ("a.kt", "fun long(a: Int) {", "  step(\n    a\n  )\n", "  finale()\n}\n"),
+        ("a.dart", "void long(int a) {", "  step(\n    a,\n  );\n", "  finale();\n}\n"),
         ("a.swift", "func long(a: Int) {", "  step(\n    a\n  )\n", "  finale()\n}\n"),
         ("a.scala", "def long(a: Int) = {", "  step(\n    a\n  )\n", "  finale()\n}\n"),
         ("a.lua", "function long(a)", "  step(\n    a\n  )\n", "  finale()\nend\n"),

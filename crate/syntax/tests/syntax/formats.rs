@@ -6,7 +6,7 @@ use dowse_types::ChunkKind;
 use crate::{properties::assert_no_line_is_lost, support::*};
 
 #[test]
-fn a_file_goes_by_its_name_then_by_its_shebang() {
+fn a_file_goes_by_its_name_then_by_its_start() {
     for (path, text, language) in [
         ("bin/serve", "#!/usr/bin/env -S python3.12 -u\n", "python"),
         ("deploy", "#! /bin/sh -e\n", "bash"),
@@ -15,6 +15,11 @@ fn a_file_goes_by_its_name_then_by_its_shebang() {
         ("Rakefile", "", "ruby"),
         ("a.h", "struct a { int b; };\n", "c"),
         ("a.h", "class A {};\n", "cpp"),
+        ("tax.inc", "<?php\n", "php"),
+        ("shop.module", "\n<?PHP // hooks\n", "php"),
+        ("artisan", "<?php\n", "php"),
+        ("tables.inc", "static int a[] = {1};\n", "text"),
+        ("README", "Start a file with\n<?php\n", "text"),
         ("notes", "#!important\n", "text"),
     ] {
         assert_eq!(parse(path, text).outline.language, language, "{path}");
@@ -27,6 +32,7 @@ fn a_file_names_the_one_pack_that_it_needs() {
     assert_eq!(pack_of("README.md", None), None);
     assert!(needs_head("run") && !needs_head("run.rb"));
     assert_eq!(pack_of("run", Some("#!/usr/bin/ruby")), pack_of("run.rb", None));
+    assert_eq!(pack_of("tax.inc", Some("<?php")), pack_of("tax.php", None));
 }
 
 #[test]

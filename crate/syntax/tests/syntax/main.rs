@@ -3,6 +3,7 @@
 mod chunks;
 mod fixtures;
 mod formats;
+mod idioms;
 mod limits;
 mod modes;
 mod properties;
