@@ -25,6 +25,8 @@ pub struct IndexStatus {
     pub mode: ChunkMode,
     pub embedder: EmbedderId,
     pub files: usize,
+    /// Those of the files that were read only in part.
+    pub partial_files: usize,
     /// Files and whole folders.
     pub skipped: usize,
     /// Files that wait to be read, for which the folder is needed.
@@ -49,6 +51,7 @@ impl Index {
             mode: self.mode,
             embedder: self.embedder().clone(),
             files: view.files.len(),
+            partial_files: view.partial_files,
             skipped: view.skipped.len(),
             pending_files: self.facts.catalog.pending.len(),
             chunks: self.chunk_count(),

@@ -45,6 +45,7 @@ pub(crate) struct Language {
     pub names: Names,
     pub visibility: VisibilityRules,
     pub disguises: Vec<Disguise>,
+    pub macros: Option<Macros>,
     pub headings: Vec<Heading>,
 }
 
@@ -133,6 +134,14 @@ pub(crate) struct Disguise {
     pub pattern: Pattern,
     #[serde(default)]
     pub with: String,
+}
+
+/// Whose macros a language has. Seeing through them takes more than a pattern.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Macros {
+    C,
+    Rust,
 }
 
 /// A line that starts a chunk in a language without a grammar. The first group is its name.

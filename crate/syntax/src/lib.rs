@@ -12,10 +12,11 @@ mod limits;
 mod listing;
 mod parser;
 mod references;
+mod shortfall;
 mod text;
 
 use language::Language;
-pub use limits::{MAX_LINE_BYTES, MAX_NESTING};
+pub use limits::{MAX_LINE_BYTES, MAX_NESTING, MAX_TOKENS};
 pub use parser::Parser;
 
 /// The grammar pack that parsing this file needs; with `None`, any parser will do.

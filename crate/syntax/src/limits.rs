@@ -2,14 +2,18 @@
 
 use std::ops::ControlFlow;
 
-use tree_sitter::{ParseOptions, ParseState, Tree};
+use tree_sitter::{ParseOptions, ParseState, Range, Tree};
 
 /// A file with a longer line is cut as plain text.
 pub const MAX_LINE_BYTES: usize = 100_000;
 /// A file with more brackets open at once is cut as plain text.
 pub const MAX_NESTING: usize = 2_000;
+/// A file with more is parsed in portions, and of a statement with more the rest is plain text.
+pub const MAX_TOKENS: usize = 1_000_000;
 
-/// Tree-sitter reports progress every 100 steps, and sound code takes about a step a byte.
+/// How often tree-sitter reports its progress.
+const STEPS_PER_PROGRESS_REPORT: usize = 100;
+/// Sound code takes about a step a byte.
 const BYTES_PER_PROGRESS_REPORT: usize = 5;
 const FREE_PROGRESS_REPORTS: usize = 1_000;
 
@@ -33,17 +37,41 @@ pub(crate) fn check(text: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// Gives up after a number of steps, not seconds, so that every machine gets the same chunks.
-pub(crate) fn parse(parser: &mut tree_sitter::Parser, text: &[u8]) -> Result<Tree, String> {
-    let mut reports_left = FREE_PROGRESS_REPORTS + text.len() / BYTES_PER_PROGRESS_REPORT;
-    let mut on_progress = |_: &ParseState| {
-        reports_left = reports_left.saturating_sub(1);
-        if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    let options = ParseOptions::new().progress_callback(&mut on_progress);
-    let mut read = |offset: usize, _| text.get(offset..).unwrap_or_default();
-    parser.parse_with_options(&mut read, None, Some(options)).ok_or_else(|| {
-        parser.reset();
-        "it has too many syntax errors".to_owned()
-    })
+/// The work that a parser may still do. It counts steps, not seconds, so that every machine gets
+/// the same chunks.
+pub(crate) struct Budget {
+    reports_left: usize,
+}
+
+impl Budget {
+    pub fn for_bytes(bytes: usize) -> Self {
+        Self { reports_left: FREE_PROGRESS_REPORTS + bytes / BYTES_PER_PROGRESS_REPORT }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.reports_left == 0
+    }
+
+    /// Parses `ranges` of the text, or all of it if there are none.
+    pub fn parse(
+        &mut self,
+        parser: &mut tree_sitter::Parser,
+        text: &[u8],
+        ranges: &[Range],
+    ) -> Result<Tree, String> {
+        parser.set_included_ranges(ranges).map_err(|_| "its scripts overlap")?;
+        // A short parse makes no report, and a long token is one step.
+        let bytes: usize = ranges.iter().map(|range| range.end_byte - range.start_byte).sum();
+        self.reports_left = self.reports_left.saturating_sub(1 + bytes / STEPS_PER_PROGRESS_REPORT);
+        let mut on_progress = |_: &ParseState| {
+            self.reports_left = self.reports_left.saturating_sub(1);
+            if self.is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let options = ParseOptions::new().progress_callback(&mut on_progress);
+        let mut read = |offset: usize, _| text.get(offset..).unwrap_or_default();
+        parser.parse_with_options(&mut read, None, Some(options)).ok_or_else(|| {
+            parser.reset();
+            "it has too many syntax errors".to_owned()
+        })
+    }
 }

@@ -10,7 +10,7 @@ use crate::{
     code::CodeReader,
     language::{Format, Language},
     layout::{self, Sketch},
-    limits, listing, text,
+    limits, listing, shortfall, text,
 };
 
 /// Keep one for many files: it compiles each language's queries on first use.
@@ -28,7 +28,7 @@ impl Parser {
     pub fn parse(&mut self, path: &str, text: &str) -> FileFacts {
         let language = Language::of(path, text);
         let source = Source::new(text.to_owned());
-        let (sketch, references, fallback) = match self.read(language, &source) {
+        let (mut sketch, references, refusal) = match self.read(language, &source) {
             Ok((sketch, references)) => (sketch, references, None),
             Err(why) => (text::sketch(language, &source), References::default(), Some(why)),
         };
@@ -37,9 +37,12 @@ impl Parser {
             open: language.comment.open.clone(),
             close: language.comment.close.clone(),
         };
+        let fallback = refusal.as_deref().map(shortfall::as_plain_text).or(shortfall::of(&sketch));
+        let aliases = std::mem::take(&mut sketch.aliases);
         let chunks = layout::chunks(path, sketch, &source);
         let mut outline = Outline { language: language.name.clone(), comment, chunks, fallback };
-        cards::write(&mut outline, path, &source, language);
+        cards::write(&mut outline, path, &source, language, refusal.is_none());
+        outline.chunks = layout::add_aliases(outline.chunks, aliases);
         FileFacts { outline, references }
     }
 

@@ -6,7 +6,7 @@ use crate::{Addresses, References};
 
 /// The schema of a stored segment. Raise it when the same text would give other chunks, cards,
 /// references or terms, or another layout of them. Every index is then rebuilt from its stored text.
-pub const FACTS_REVISION: u32 = 1;
+pub const FACTS_REVISION: u32 = 2;
 
 /// Longer code is split between statements. Docs and nested definitions do not count.
 pub const MAX_CHUNK_CHARS: usize = 3_000;
@@ -25,7 +25,7 @@ pub struct Outline {
     pub comment: CommentSyntax,
     /// The file's own chunk first, then the rest by first line, a parent before its members.
     pub chunks: Vec<Chunk>,
-    /// Why the file was cut as plain text although its language is known.
+    /// Which lines were read as plain text although the language is known, and why.
     pub fallback: Option<String>,
 }
 

@@ -86,6 +86,21 @@ test("a missing file is explained and can be included; a refresh lists its chang
   await dowse.expectFirstHit("award_loyalty_points", "drafts/loyalty.py");
 });
 
+test("a file with a syntax error is listed as read in part, with the line", async ({
+  dowse,
+  folder,
+  site,
+}) => {
+  const { page } = dowse;
+  site.hold(/\.onnx/);
+  const broken = "def before():\n    return total(1,\n\n\ndef after():\n    return 2\n";
+  await dowse.drop(folder("draft", { "broken.py": broken, "sound.py": "def run():\n    pass\n" }));
+  await page.getByRole("link", { name: "Why is a file missing?" }).click();
+  await expect(page.getByText("1 file was read only in part")).toBeVisible();
+  const row = page.getByRole("list", { name: "Files and their fate" }).getByRole("listitem");
+  await expect(row).toHaveText([/broken\.py.*Read in part.*syntax error.*line 2/]);
+});
+
 test("projects are switched, changed, renamed, exported, deleted and imported", async ({
   dowse,
   folder,

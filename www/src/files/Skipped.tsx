@@ -25,6 +25,7 @@ const CAUSES: Record<SkipCause, string> = {
 export function Skipped() {
   const [text, setText] = useState("");
   const rows = useMemo(() => explain(files.value ?? [], text), [files.value, text]);
+  const partial = files.value?.filter((file) => file.partial).length ?? 0;
   return (
     <>
       <div class="page-head stack">
@@ -33,6 +34,8 @@ export function Skipped() {
           <p class="muted">
             {format.count(skipped.value.length, "file or folder was", "files and folders were")}{" "}
             left out. A skipped folder is one row, since nothing in it was read.
+            {partial > 0 &&
+              ` ${format.count(partial, "file was", "files were")} read only in part. Every line can be searched, but definitions and calls may be missing.`}
           </p>
         </div>
         <input
@@ -76,9 +79,7 @@ function Row({ row }: { row: FileRow }) {
           <code class="truncate" title={row.path}>
             {isIndexed ? <CodeLink path={row.path}>{row.path}</CodeLink> : row.path}
           </code>
-          <Badge tone={isIndexed ? "success" : row.cause === "secret" ? "warning" : undefined}>
-            {row.cause && !isIndexed ? CAUSES[row.cause] : "Indexed"}
-          </Badge>
+          <Fate row={row} />
         </div>
         <p class="muted small truncate" title={row.reason ?? undefined}>
           {row.reason}
@@ -91,6 +92,12 @@ function Row({ row }: { row: FileRow }) {
       )}
     </div>
   );
+}
+
+function Fate({ row }: { row: FileRow }) {
+  if (row.partial) return <Badge tone="warning">Read in part</Badge>;
+  if (!row.cause) return <Badge tone="success">Indexed</Badge>;
+  return <Badge tone={row.cause === "secret" ? "warning" : undefined}>{CAUSES[row.cause]}</Badge>;
 }
 
 async function override(path: string, isWanted: boolean): Promise<void> {

@@ -23,13 +23,14 @@ test("the trail to a file passes through joined folders", () => {
 
 test("a missing path is explained by the skipped folder that it lies in", () => {
   const rows = [
-    { path: "src/dist.py", status: "indexed", folder: false, reason: null },
-    { path: "dist", status: "skipped", folder: true, reason: "ignored by .gitignore" },
+    { path: "src/dist.py", status: "indexed", folder: false, partial: false, reason: null },
+    { path: "a.c", status: "indexed", folder: false, partial: true, reason: "a syntax error" },
+    { path: "dist", status: "skipped", folder: true, partial: false, reason: "ignored" },
   ] as const;
   const found = (text: string) => explain([...rows], text).map(({ path }) => path);
   expect(found("C:\\shop\\dist\\app.js")).toEqual(["dist"]);
   expect(found("/home/me/shop/src/dist.py")).toEqual(["src/dist.py"]);
   expect(found("DIST")).toEqual(["dist", "src/dist.py"]);
   expect(found("distant/a.js")).toEqual([]);
-  expect(found("")).toEqual(["dist"]);
+  expect(found("")).toEqual(["dist", "a.c"]);
 });

@@ -16,7 +16,8 @@ pub fn files(session: &Session, output: &mut Output) -> Result<Outcome> {
             let reason = row.reason.as_deref().unwrap_or_default();
             [match row.status {
                 FileStatus::Indexed => {
-                    line.text(row.language.as_deref().unwrap_or("text")).aside(reason)
+                    let line = line.text(row.language.as_deref().unwrap_or("text"));
+                    line.text(if row.partial { ", read in part" } else { "" }).aside(reason)
                 }
                 FileStatus::Skipped => line.text("skipped").aside(reason),
             }]

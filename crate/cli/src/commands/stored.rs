@@ -91,11 +91,15 @@ fn report_on(store: &Store) -> Result<Report> {
 }
 
 fn describe(Report { project, store, stored_bytes, status }: &Report) -> Vec<Line> {
+    let in_part = match status.partial_files {
+        0 => String::new(),
+        count => format!(" ({count} read only in part; see `dowse files`)"),
+    };
     let rows = [
         ("Project", project.clone()),
         ("Store", format!("{store} ({})", Size(*stored_bytes))),
         ("Ready", readiness(status)),
-        ("Files", format!("{} indexed, {} skipped", status.files, status.skipped)),
+        ("Files", format!("{} indexed{in_part}, {} skipped", status.files, status.skipped)),
         ("Chunks", format!("{} in {} lines", status.chunks, status.lines)),
         ("Mode", status.mode.to_string()),
         ("Model", status.embedder.0.clone()),

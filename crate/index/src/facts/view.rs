@@ -52,6 +52,7 @@ pub(crate) struct View {
     /// Each segment, with the id of each of its chunks that is in a present file.
     pub segments: Vec<(Arc<Segment>, Vec<Option<ChunkId>>)>,
     pub lengths: Vec<Lengths>,
+    pub partial_files: usize,
     pub lines: u64,
     pub bytes: u64,
     pub words: u64,
@@ -99,6 +100,7 @@ impl View {
         self.bytes += u64::from(record.text_bytes);
         self.words += words;
         let (role, segment) = (FileRole::Source, segment.clone());
+        self.partial_files += usize::from(record.outline.fallback.is_some());
         self.files.push(File { id, role, words, first_chunk, segment, slot });
         first_chunk
     }

@@ -66,7 +66,9 @@ pub struct FileRow {
     pub lines: u32,
     pub bytes: u64,
     pub cause: Option<SkipCause>,
-    /// Why it was skipped, or why it was cut as plain text.
+    /// Whether it is indexed, but some of its lines could not be read as code.
+    pub partial: bool,
+    /// Why it was skipped, or which lines could not be read and why.
     pub reason: Option<String>,
 }
 

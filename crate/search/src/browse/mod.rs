@@ -25,6 +25,7 @@ impl<'a> Searcher<'a> {
             lines: file.line_count(),
             bytes: file.bytes(),
             cause: None,
+            partial: file.outline().fallback.is_some(),
             reason: file.outline().fallback.clone(),
         });
         let skipped_paths = self.index.skipped().iter().map(|skipped| skipped.path.as_str());
@@ -39,6 +40,7 @@ impl<'a> Searcher<'a> {
             lines: 0,
             bytes: 0,
             cause: Some(skipped.cause),
+            partial: false,
             reason: Some(skipped.reason.clone()),
         });
         let mut rows: Vec<FileRow> = indexed.chain(skipped).collect();

@@ -9,7 +9,7 @@
   ] @name) @function
 (preproc_function_def name: (_) @name value: (_) @body) @function
 
-(type_definition type: (_ body: (_) @body) declarator: (_) @name) @type
+(type_definition type: (_ name: (_)? @alias body: (_) @body) declarator: (_) @name) @type
 (type_definition declarator: (_) @name) @type
 (struct_specifier name: (_) @name body: (_)) @type
 (union_specifier name: (_) @name body: (_)) @type
@@ -25,4 +25,5 @@
   (preproc_else)
   (linkage_specification)
   (declaration_list)
+  (declaration type: (_ body: (_)))
 ] @transparent

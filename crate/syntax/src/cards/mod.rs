@@ -26,9 +26,15 @@ const PLAIN_PATH_NAMES: &[&str] =
 const CONSTRUCTORS: &[&str] = &["__init__", "__construct", "constructor", "initialize"];
 
 /// Gives a card to each chunk that its reader left without one.
-pub(crate) fn write(outline: &mut Outline, path: &str, source: &Source, language: &Language) {
+pub(crate) fn write(
+    outline: &mut Outline,
+    path: &str,
+    source: &Source,
+    language: &Language,
+    is_parsed: bool,
+) {
     let vocabulary = Vocabulary::new(outline, source);
-    let writer = Writer { outline, source, language, vocabulary, place: place(path) };
+    let writer = Writer { outline, source, language, is_parsed, vocabulary, place: place(path) };
     let missing = (0..outline.chunks.len()).filter(|&at| outline.chunks[at].card.is_empty());
     let cards: Vec<_> = missing.map(|at| (at, writer.card(at))).collect();
     for (at, card) in cards {
@@ -59,6 +65,8 @@ struct Writer<'a> {
     outline: &'a Outline,
     source: &'a Source,
     language: &'a Language,
+    /// Whether the file was read in its own format, and not as plain text.
+    is_parsed: bool,
     vocabulary: Vocabulary,
     place: String,
 }
@@ -130,7 +138,7 @@ impl Writer<'_> {
         let is_code = matches!(self.language.format, Format::Code | Format::Notebook);
         let title = prose::summary(&chunk.qualified_name.replace(" > ", ", "), DOC_WORDS / 2);
         let about = match chunk.kind {
-            ChunkKind::Section if is_code && self.outline.fallback.is_none() => doc,
+            ChunkKind::Section if is_code && self.is_parsed => doc,
             ChunkKind::Section if self.language.is_prose => {
                 let skipped = u32::from(!title.is_empty() && chunk.name_line == chunk.lines.start);
                 let lines = dowse_types::Lines::new(chunk.lines.start + skipped, chunk.lines.end);

@@ -12,7 +12,10 @@ use super::{
     visibility,
     walk::{Place, Scope, Walker},
 };
-use crate::{layout::Piece, text::indent};
+use crate::{
+    layout::{Alias, Piece},
+    text::indent,
+};
 
 const MAX_SIGNATURE_BYTES: usize = 600;
 /// How far below a definition's node its attributes and comments are looked for.
@@ -78,6 +81,10 @@ impl<'tree> Walker<'_, 'tree> {
             Lines::new(chunk.declaration.end.max(doc_end) + 1, end - u32::from(keeps_last_line));
         chunk.body = (omitted.count() > 0).then_some(omitted);
 
+        if let Some(alias) = found.alias.filter(|&alias| self.text(alias) != chunk.name) {
+            let line = self.source.line_of(alias.start_byte());
+            self.aliases.push(Alias { name: names::unquoted(self.text(alias)).to_owned(), line });
+        }
         piece.members = inner.members.pieces;
         scope.members.add(piece, found.options.join.or(scope.wrapped.join), self.source);
         Some(())

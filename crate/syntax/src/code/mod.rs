@@ -1,29 +1,34 @@
 //! Reads source code through its syntax tree.
 
 mod declaration;
+mod disguise;
 mod joining;
 mod names;
 mod notes;
+mod portions;
 mod repair;
 mod rules;
+mod stretches;
 mod visibility;
 mod walk;
 
-use std::borrow::Cow;
-
 use dowse_types::{References, Source};
-use rustc_hash::FxHashSet;
-use tree_sitter::{QueryCursor, Range, Tree};
+use tree_sitter::{QueryCursor, Range};
 
-use self::rules::Rules;
+use self::{
+    disguise::comment_runs,
+    portions::Portions,
+    repair::Reading,
+    rules::Rules,
+    stretches::{lines_of, range_of},
+};
 use crate::{
     language::Language,
-    layout::{Piece, Sketch},
-    limits,
-    references::Extractor,
+    layout::Sketch,
+    limits::{Budget, MAX_TOKENS},
+    references::{Extractor, FlatTree},
+    text,
 };
-
-const CONFLICT_MARKERS: [&[u8]; 4] = [b"<<<<<<< ", b"||||||| ", b"=======", b">>>>>>> "];
 
 /// One language's parser and compiled queries.
 pub(crate) struct CodeReader {
@@ -55,58 +60,44 @@ impl CodeReader {
         source: &Source,
         ranges: &[Range],
     ) -> Result<(Sketch, References), String> {
-        self.parser.set_included_ranges(ranges).map_err(|_| "its scripts overlap")?;
-        let seen = disguised(self.rules.language, source.text());
-        let tree = limits::parse(&mut self.parser, &seen)?;
-        let mut sketch_of = |tree: &Tree, seen: &[u8]| {
-            walk::sketch(&self.rules, &mut self.queries, tree.root_node(), source, seen)
-        };
-        let sketch = sketch_of(&tree, &seen);
-        if ranges.is_empty()
-            && let Some((tree, seen)) =
-                repair::without_broken_stretch(&mut self.parser, &tree, &seen)
-            && let repaired = sketch_of(&tree, &seen)
-            && !names_in(&repaired.pieces).is_subset(&names_in(&sketch.pieces))
-        {
-            return Ok((repaired, self.extractor.extract(&tree, source.text())));
+        let language = self.rules.language;
+        let mut seen = disguise::disguised(language, source.text());
+        let hidden_comments = comment_runs::hide(source, &language.comment.open, &mut seen);
+        let mut portions = Portions::default();
+        if ranges.is_empty() && seen.len() > MAX_TOKENS {
+            portions = portions::divide(source, seen.to_mut(), &language.comment.open);
         }
-        Ok((sketch, self.extractor.extract(&tree, source.text())))
-    }
-}
-
-fn names_in(pieces: &[Piece]) -> FxHashSet<&str> {
-    let (mut names, mut levels) = (FxHashSet::default(), vec![pieces]);
-    while let Some(level) = levels.pop() {
-        names.extend(level.iter().map(|piece| piece.chunk.qualified_name.as_str()));
-        levels.extend(level.iter().map(|piece| piece.members.as_slice()));
-    }
-    names
-}
-
-/// The text as the grammar sees it. Every byte and line keeps its place.
-fn disguised<'a>(language: &Language, text: &'a str) -> Cow<'a, [u8]> {
-    let mut seen = Cow::Borrowed(text.as_bytes());
-    // Some grammars take a form feed for an error, or for indentation.
-    for (at, _) in text.match_indices('\x0c') {
-        seen.to_mut()[at] = b' ';
-    }
-    // Both sides of an unfinished merge are read as code.
-    if text.contains("\n>>>>>>> ") {
-        let is_marker = |line: &&mut [u8]| CONFLICT_MARKERS.iter().any(|m| line.starts_with(m));
-        seen.to_mut()
-            .split_mut(|&byte| byte == b'\n')
-            .filter(is_marker)
-            .for_each(|line| line.fill(b' '));
-    }
-    for disguise in &language.disguises {
-        let matches = disguise.pattern.regex().captures_iter(text.as_bytes());
-        for hidden in matches.filter_map(|groups| groups.get(1)) {
-            if hidden.len() >= disguise.with.len() {
-                let mut with = disguise.with.bytes();
-                let bytes = seen.to_mut()[hidden.range()].iter_mut().filter(|byte| **byte != b'\n');
-                bytes.for_each(|byte| *byte = with.next().unwrap_or(b' '));
-            }
+        let mut later = portions.rows.iter().map(|rows| [range_of(source, rows)]);
+        let first = later.next();
+        let mut nodes = FlatTree::new(source.text());
+        let first = first.as_ref().map_or(ranges, |first| first);
+        let mut sketch = self.read_portion(source, &seen, first, &mut nodes)?;
+        for portion in later {
+            sketch.append(self.read_portion(source, &seen, &portion, &mut nodes)?);
         }
+        for lines in portions.left_out.iter().map(lines_of) {
+            sketch.cuts.extend(text::cuts(source, lines));
+            sketch.left_out.push(lines);
+        }
+        sketch.comments.extend(hidden_comments);
+        sketch.comments.sort();
+        Ok((sketch, self.extractor.extract(&nodes)))
     }
-    seen
+
+    fn read_portion(
+        &mut self,
+        source: &Source,
+        seen: &[u8],
+        ranges: &[Range],
+        nodes: &mut FlatTree<'_>,
+    ) -> Result<Sketch, String> {
+        let tree = Budget::for_bytes(seen.len()).parse(&mut self.parser, seen, ranges)?;
+        let sketch = walk::sketch(&self.rules, &mut self.queries, tree.root_node(), source, seen);
+        let mut reading = Reading { tree, sketch };
+        if reading.tree.root_node().has_error() {
+            reading = repair::repair(self, reading, source, seen, ranges);
+        }
+        nodes.append(&reading.tree);
+        Ok(reading.sketch)
+    }
 }

@@ -51,6 +51,7 @@ pub(super) enum Role {
 enum Capture {
     Role(Role),
     Name,
+    Alias,
     Owner,
     Body,
     Value,
@@ -83,6 +84,8 @@ pub(super) enum Join {
 pub(super) struct Match<'tree> {
     pub role: Option<Role>,
     pub name: Option<Node<'tree>>,
+    /// A second name, in the definition's first lines.
+    pub alias: Option<Node<'tree>>,
     pub owner: Option<Node<'tree>>,
     pub body: Option<Node<'tree>>,
     /// The expression that is given the name. Its `body` field is the definition's.
@@ -131,6 +134,7 @@ impl Rules {
                 match self.captures[captured.index as usize] {
                     Capture::Role(role) => found.role = Some(role),
                     Capture::Name => found.name = Some(node),
+                    Capture::Alias => found.alias = Some(node),
                     Capture::Owner => found.owner = Some(node),
                     Capture::Body => found.body = Some(node),
                     Capture::Value => found.value = Some(node),
@@ -159,6 +163,7 @@ fn capture(name: &str) -> Result<Capture, String> {
         "label" => Capture::Role(Role::Label),
         "test" => Capture::Role(Role::Chunk(ChunkKind::Statements)),
         "name" => Capture::Name,
+        "alias" => Capture::Alias,
         "owner" => Capture::Owner,
         "body" => Capture::Body,
         "value" => Capture::Value,

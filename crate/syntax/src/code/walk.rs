@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     comments,
-    layout::{Cut, Piece, Seam, Sketch},
+    layout::{Alias, Cut, Piece, Seam, Sketch},
 };
 
 /// Deeper nodes stay in the chunk around them. This bounds the recursion here and in layout.
@@ -27,6 +27,7 @@ pub(super) struct Walker<'a, 'tree> {
     pub rules: &'a Rules,
     pub source: &'a Source,
     pub notes: Notes<'a>,
+    pub aliases: Vec<Alias>,
     queries: &'a mut QueryCursor,
     /// Spare cursors, since making one allocates.
     cursors: Vec<TreeCursor<'tree>>,
@@ -71,9 +72,19 @@ pub(super) fn sketch(
     seen: &[u8],
 ) -> Sketch {
     let notes = Notes::new(source, seen, rules.language.comment.inner.as_deref());
-    let (cursors, cuts, docstrings, listed) = Default::default();
-    let mut walker =
-        Walker { rules, source, notes, queries, cursors, cuts, docstrings, listed, crowd: (0, 0) };
+    let (aliases, cursors, cuts, docstrings, listed) = Default::default();
+    let mut walker = Walker {
+        rules,
+        source,
+        notes,
+        aliases,
+        queries,
+        cursors,
+        cuts,
+        docstrings,
+        listed,
+        crowd: (0, 0),
+    };
     let mut file = Scope::default();
     walker.visit_children(
         root,
@@ -91,7 +102,14 @@ pub(super) fn sketch(
     let mut comments = walker.notes.comment_lines();
     comments.extend(walker.docstrings);
     comments.sort();
-    Sketch { doc, pieces, comments, cuts: walker.cuts, prose: Vec::new() }
+    Sketch {
+        doc,
+        pieces,
+        comments,
+        cuts: walker.cuts,
+        aliases: walker.aliases,
+        ..Sketch::default()
+    }
 }
 
 /// A file's header ends where the code of its first import, or its first definition, starts.

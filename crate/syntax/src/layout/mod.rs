@@ -1,20 +1,39 @@
 //! From the pieces that a reader recognised to chunks that hold every line and are not too long.
 
+mod aliases;
 mod gaps;
 mod parts;
 
 use dowse_types::{Chunk, ChunkKind, Lines, Source};
+
+pub(crate) use self::aliases::{Alias, add_aliases};
 
 /// What a reader found in a file.
 #[derive(Default)]
 pub(crate) struct Sketch {
     pub doc: String,
     pub pieces: Vec<Piece>,
+    pub aliases: Vec<Alias>,
     pub cuts: Vec<Cut>,
     /// The comments that have their lines to themselves, ascending.
     pub comments: Vec<Lines>,
     /// The stretches that are not code, ascending.
     pub prose: Vec<Lines>,
+    /// Where syntax errors may have cost definitions or calls.
+    pub broken: Vec<Lines>,
+    /// What was too long to be parsed.
+    pub left_out: Vec<Lines>,
+}
+
+impl Sketch {
+    /// Adds the sketch of a later portion of the file.
+    pub fn append(&mut self, later: Self) {
+        self.pieces.extend(later.pieces);
+        self.aliases.extend(later.aliases);
+        self.cuts.extend(later.cuts);
+        self.comments.extend(later.comments);
+        self.broken.extend(later.broken);
+    }
 }
 
 /// A chunk with its members, in order. Layout sets `parent`, `cuts` and `part`.

@@ -18,10 +18,10 @@ mod terms;
 mod tree;
 
 use dowse_types::References;
-use tree_sitter::{Language, Tree};
+use tree_sitter::Language;
 
-pub(crate) use self::{build_files::of_build_file, calls::called_names};
-use self::{extraction::Extraction, rules::Rules, tree::FlatTree};
+pub(crate) use self::{build_files::of_build_file, calls::called_names, tree::FlatTree};
+use self::{extraction::Extraction, rules::Rules};
 
 /// One language's rules, ready for use.
 pub(crate) struct Extractor(Rules);
@@ -32,8 +32,7 @@ impl Extractor {
         Rules::new(grammar, rules).map(Self)
     }
 
-    /// The tree's bytes and rows are those of `text`, the whole file, also for embedded scripts.
-    pub(crate) fn extract(&self, tree: &Tree, text: &str) -> References {
-        Extraction::new(&self.0, &FlatTree::new(tree, text)).run()
+    pub(crate) fn extract(&self, tree: &FlatTree<'_>) -> References {
+        Extraction::new(&self.0, tree).run()
     }
 }

@@ -21,17 +21,27 @@ pub(super) struct Node {
     end: u32,
 }
 
-pub(super) struct FlatTree<'t> {
-    pub nodes: Vec<Node>,
+pub(crate) struct FlatTree<'t> {
+    pub(super) nodes: Vec<Node>,
     text: &'t str,
 }
 
 impl<'t> FlatTree<'t> {
-    /// Comments are left out.
-    pub fn new(tree: &Tree, text: &'t str) -> Self {
-        let mut nodes: Vec<Node> = Vec::with_capacity(tree.root_node().descendant_count());
+    /// `text` is the whole file, also for embedded scripts.
+    pub fn new(text: &'t str) -> Self {
+        Self { nodes: Vec::new(), text }
+    }
+
+    /// Copies a tree, without its comments. The statements of a later one join the first root's.
+    pub fn append(&mut self, tree: &Tree) {
+        let previous = self.nodes.first().and_then(|_| self.children(0).last());
+        let (mut parent, mut previous) = (0, previous.unwrap_or_default());
+        let nodes = &mut self.nodes;
+        nodes.reserve_exact(tree.root_node().descendant_count());
         let mut cursor = tree.walk();
-        let (mut parent, mut previous) = (0, 0);
+        if !nodes.is_empty() && !cursor.goto_first_child() {
+            return;
+        }
         loop {
             let node = cursor.node();
             if !node.is_extra() || node.is_error() {
@@ -55,7 +65,7 @@ impl<'t> FlatTree<'t> {
             }
             while !cursor.goto_next_sibling() {
                 if !cursor.goto_parent() {
-                    return Self { nodes, text };
+                    return;
                 }
                 nodes[parent as usize].after = nodes.len() as NodeId;
                 (previous, parent) = (parent, nodes[parent as usize].parent);
@@ -63,7 +73,7 @@ impl<'t> FlatTree<'t> {
         }
     }
 
-    pub fn node(&self, id: NodeId) -> &Node {
+    pub(super) fn node(&self, id: NodeId) -> &Node {
         &self.nodes[id as usize]
     }
 

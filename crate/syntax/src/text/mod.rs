@@ -52,7 +52,7 @@ pub(crate) fn sketch(language: &Language, source: &Source) -> Sketch {
     let comments: Vec<Lines> = comments.map(|line| Lines::new(line, line)).collect();
     let header = comments.iter().zip(1..).take_while(|(comment, line)| comment.start == *line);
     let doc = comments::doc(header.map(|(&comment, _)| source.lines(comment)));
-    Sketch { doc, pieces, cuts: cuts(source, all), comments, prose: vec![all] }
+    Sketch { doc, pieces, cuts: cuts(source, all), comments, prose: vec![all], ..Sketch::default() }
 }
 
 /// A pattern may look at the next line too, for a title that is underlined.

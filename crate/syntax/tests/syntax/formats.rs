@@ -38,7 +38,8 @@ fn a_file_names_the_one_pack_that_it_needs() {
 #[test]
 fn without_its_grammar_a_file_is_text_and_says_so() {
     let outline = Parser::new(|_| None).parse("a.py", "def f(): pass\n").outline;
-    assert_eq!(outline.fallback.as_deref(), Some("its grammar is not loaded"));
+    let why = "its grammar is not loaded, so all its lines are cut as plain text";
+    assert_eq!(outline.fallback.as_deref(), Some(why));
     assert_eq!(outline.chunks.len(), 2);
 }
 

@@ -122,13 +122,17 @@ fn assert_no_class_repeats_a_body(parsed: &Parsed) {
     }
 }
 
-proptest! {
-    #![proptest_config(Config {
-        cases: std::env::var("PROPTEST_CASES").map_or(400, |cases| cases.parse().unwrap()),
+pub fn seeded(cases: u32) -> Config {
+    Config {
+        cases: std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap()),
         rng_seed: RngSeed::Fixed(3),
         failure_persistence: None,
         ..Config::default()
-    })]
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
 
     #[test]
     fn however_a_file_is_mangled_its_chunks_hold_every_line(
