@@ -46,7 +46,7 @@ enum Row {
 struct Open {
     row: usize,
     indent: usize,
-    /// How many brackets its own lines have left open.
+    /// How many brackets it has left open so far.
     brackets: isize,
     awaits_brace: bool,
 }
@@ -113,7 +113,9 @@ impl<'a> Stretches<'a> {
         let mut follows_deeper = false;
         while let Some(last) = open.last_mut().filter(|last| last.indent >= indent) {
             let continues = match line[0] {
-                b')' | b']' | b'}' => follows_deeper || (last.brackets > 0 && end == row),
+                b')' | b']' | b'}' if end == row => follows_deeper || last.brackets > 0,
+                // After a gap, it may as well close a namespace whose members are not indented.
+                b')' | b']' | b'}' => follows_deeper && last.brackets > 0,
                 b'{' if line.len() > 1 && self.line(row - 1).is_empty() => false,
                 b'{' => !matches!(self.line(end - 1).last(), Some(b';' | b'}')),
                 b'.' | b',' | b':' | b'|' | b'&' | b'?' | b'=' | b'>' => {
@@ -123,13 +125,17 @@ impl<'a> Stretches<'a> {
                 _ => is_among(first_word(line), CONTINUING_WORDS),
             };
             if last.indent == indent && continues {
-                last.brackets = (last.brackets + open_brackets(line)).max(0);
+                last.brackets += open_brackets(line);
                 last.awaits_brace |= awaits_brace;
                 return Row::Continues { start: last.row as u32 };
             }
             self.rows[last.row] = Row::Starts { end: end as u32 };
             follows_deeper = true;
+            let left_open = last.brackets * isize::from(last.indent > indent);
             open.pop();
+            if let Some(outer) = open.last_mut() {
+                outer.brackets += left_open;
+            }
         }
         open.push(Open { row, indent, brackets: open_brackets(line), awaits_brace });
         Row::Starts { end: 0 }
@@ -199,6 +205,24 @@ impl<'a> Stretches<'a> {
         (rows.start + 1..rows.end).any(|row| !self.line(row).is_empty() && self.indent(row) < least)
     }
 
+    /// Whether as many brackets of each kind close in `rows` as open.
+    pub fn is_paired(&self, rows: &Rows) -> bool {
+        let mut open = [0; 3];
+        let code = rows.clone().filter(|&row| self.is_code(row));
+        for (kind, change) in code.flat_map(|row| brackets(self.line(row))) {
+            open[kind] += change;
+        }
+        open == [0; 3]
+    }
+
+    /// Whether a stretch is a call such as `DECLARE(int, size);`, which has no block.
+    pub fn is_macro_call(&self, stretch: &Rows) -> bool {
+        let code = self.text.get(self.code_bytes(stretch)).unwrap_or_default();
+        let (name, rest) = code.split_at(first_word(code).len());
+        let is_call = rest.starts_with(b"(") && self.is_paired(stretch) && !rest.contains(&b'{');
+        is_call && !name.is_empty() && !name.iter().any(u8::is_ascii_lowercase)
+    }
+
     /// The stretch with the comments directly above it.
     pub fn with_comments(&self, stretch: &Rows) -> Rows {
         let above = (0..stretch.start).rev().take_while(|&row| self.rows[row] == Row::Aside);
@@ -254,10 +278,25 @@ pub(super) fn lines_of(rows: &Rows) -> Lines {
     Lines::new(rows.start as u32 + 1, rows.end as u32)
 }
 
-/// How many more brackets `text` opens than it closes.
-pub(super) fn open_brackets(text: &[u8]) -> isize {
-    let change = |byte| isize::from(b"([{".contains(byte)) - isize::from(b")]}".contains(byte));
-    text.iter().map(change).sum()
+/// How many more brackets a line opens than it closes.
+pub(super) fn open_brackets(line: &[u8]) -> isize {
+    brackets(line).map(|(_, change)| change).sum()
+}
+
+/// Each bracket outside quotes: its kind, and 1 if it opens or -1 if it closes.
+fn brackets(mut rest: &[u8]) -> impl Iterator<Item = (usize, isize)> {
+    let unquoted = std::iter::from_fn(move || {
+        let (&first, later) = rest.split_first()?;
+        let quoted = match (first, later) {
+            (b'\'', [_, b'\'', ..]) => Some(1),
+            (b'"', _) => later.iter().position(|&byte| byte == b'"'),
+            _ => None,
+        };
+        rest = &later[quoted.map_or(0, |length| length + 1)..];
+        Some(first)
+    });
+    let places = unquoted.filter_map(|byte| b"()[]{}".iter().position(|&bracket| bracket == byte));
+    places.map(|at| (at / 2, if at % 2 == 0 { 1 } else { -1 }))
 }
 
 fn first_word(line: &[u8]) -> &[u8] {

@@ -4,6 +4,8 @@ use super::tree::{FlatTree, NodeId};
 
 /// How far `^kind` looks up, and `**` down, so that deep trees cost no more than shallow ones.
 const FARTHEST: usize = 48;
+/// How many children are looked at after a step up. Each of a file's functions may take that step.
+const WIDEST: usize = 128;
 
 /// The nodes of the first chain that finds any.
 pub(super) struct Selector(pub Vec<Vec<Step>>);
@@ -44,16 +46,20 @@ type Visit<'a> = &'a mut dyn FnMut(NodeId) -> bool;
 
 impl Selector {
     pub fn first(&self, tree: &FlatTree<'_>, from: NodeId) -> Option<NodeId> {
+        self.first_among(tree, from, usize::MAX)
+    }
+
+    fn first_among(&self, tree: &FlatTree<'_>, from: NodeId, width: usize) -> Option<NodeId> {
         let mut found = None;
         let mut keep = |node| found.replace(node).is_none();
-        self.0.iter().any(|chain| follow(chain, tree, from, &mut keep));
+        self.0.iter().any(|chain| follow(chain, tree, from, width, &mut keep));
         found
     }
 
     pub fn all(&self, tree: &FlatTree<'_>, from: NodeId, most: usize) -> Vec<NodeId> {
         let mut found = Vec::new();
         for chain in &self.0 {
-            follow(chain, tree, from, &mut |node| {
+            follow(chain, tree, from, usize::MAX, &mut |node| {
                 found.push(node);
                 found.len() >= most
             });
@@ -65,24 +71,34 @@ impl Selector {
     }
 }
 
-fn follow(chain: &[Step], tree: &FlatTree<'_>, from: NodeId, visit: Visit<'_>) -> bool {
+/// Looks at no more than `width` children of a node.
+fn follow(
+    chain: &[Step],
+    tree: &FlatTree<'_>,
+    from: NodeId,
+    width: usize,
+    visit: Visit<'_>,
+) -> bool {
     let Some((step, rest)) = chain.split_first() else { return visit(from) };
-    let passes = |node| step.tests.iter().all(|(test, wanted)| test.holds(tree, node) == *wanted);
-    let mut go = |node: NodeId| passes(node) && follow(rest, tree, node, visit);
+    let children = || tree.children(from).take(width);
+    let width = if matches!(step.axis, Axis::Parent | Axis::Ancestor(_)) { WIDEST } else { width };
+    let passes =
+        |node| step.tests.iter().all(|(test, wanted)| test.holds(tree, node, width) == *wanted);
+    let mut go = |node: NodeId| passes(node) && follow(rest, tree, node, width, visit);
     let is = |node: NodeId, kind: u16| tree.node(node).kind == kind;
     match step.axis {
         Axis::Itself => go(from),
         Axis::Parent => tree.parent(from).is_some_and(go),
         Axis::Previous => tree.node(from).previous != 0 && go(tree.node(from).previous),
         Axis::Next => tree.next_sibling(from).is_some_and(go),
-        Axis::NamedChildren => tree.named_children(from).any(go),
+        Axis::NamedChildren => children().any(|at| tree.node(at).is_named && go(at)),
         Axis::Subtree => {
             (from..tree.node(from).after).take(FARTHEST).find(|&at| passes(at)).is_some_and(go)
         }
         Axis::Nth(place) => tree.named_children(from).nth(place).is_some_and(go),
         Axis::Last => tree.named_children(from).last().is_some_and(go),
-        Axis::Field(field) => tree.children(from).any(|at| tree.node(at).field == field && go(at)),
-        Axis::Kind(kind) => tree.children(from).any(|at| is(at, kind) && go(at)),
+        Axis::Field(field) => children().any(|at| tree.node(at).field == field && go(at)),
+        Axis::Kind(kind) => children().any(|at| is(at, kind) && go(at)),
         Axis::Ancestor(kind) => {
             tree.ancestors(from).take(FARTHEST).find(|&at| is(at, kind)).is_some_and(go)
         }
@@ -90,7 +106,7 @@ fn follow(chain: &[Step], tree: &FlatTree<'_>, from: NodeId, visit: Visit<'_>) -
 }
 
 impl Test {
-    fn holds(&self, tree: &FlatTree<'_>, node: NodeId) -> bool {
+    fn holds(&self, tree: &FlatTree<'_>, node: NodeId, width: usize) -> bool {
         match self {
             Self::Text(texts) => texts.iter().any(|text| text == tree.text(node)),
             Self::Prefix(texts) => texts.iter().any(|text| tree.text(node).starts_with(text)),
@@ -98,7 +114,7 @@ impl Test {
             Self::Kind(kinds) => kinds.contains(&tree.node(node).kind),
             Self::Field(fields) => fields.contains(&tree.node(node).field),
             Self::Capitalized => tree.text(node).starts_with(char::is_uppercase),
-            Self::Finds(selector) => selector.first(tree, node).is_some(),
+            Self::Finds(selector) => selector.first_among(tree, node, width).is_some(),
         }
     }
 }

@@ -123,4 +123,5 @@ fn a_file_says_which_lines_it_lost_and_is_silent_if_it_lost_none() {
     assert_eq!(places("a.rs", "fn a() {}\n\nfn (b: u8 {\n    c();\n}\n").unwrap(), "lines 3-5");
     let valid = "int f(va_list all) {\n  each(a, all) {\n    g(va_arg(all, struct b *));\n  }\n}\n";
     assert_eq!(places("a.c", valid), None);
+    assert_eq!(places("a.cpp", "VISIT(signed char, int);\nVISIT(long, unsigned);\n"), None);
 }

@@ -69,6 +69,10 @@ fn a_macro_in_a_class_is_not_a_member() {
             ),
             ("template <typename T, ENABLE_IF(!is_a<T>::value)>\nKIT_FUNC auto f(T) -> T {}", "f"),
             (
+                "class A : public EITHER(B, C) {\n  void g();\n};\nextern template API int h<int>(int);",
+                "A A.g",
+            ),
+            (
                 "class A : public QObject {\n  Q_OBJECT\n  Q_PROPERTY(int size READ size)\npublic:\n  Q_INVOKABLE QString f();\nsignals:\n  void g();\nprivate Q_SLOTS:\n  void h() { emit g(); }\n};",
                 "A A.f A.g A.h",
             ),

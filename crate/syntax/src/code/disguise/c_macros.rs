@@ -64,13 +64,11 @@ impl Declarations<'_, '_> {
             self.hide_strays(&items[..tag]);
             items.drain(..tag);
         }
-        let mut rest = end;
-        while !self.tokens.is_mark(rest, ";{}") && rest < self.tokens.count() {
-            rest = self.tokens.after(rest);
-        }
+        let rest = self.next_mark(end, ";{}");
         let is_linkage =
             items.is_empty() && self.tokens.kind(end.max(1) - 1) == Some(Kind::Literal);
         if self.tokens.is_mark(rest, "{") && (is_linkage || self.opens_container(&items, end)) {
+            self.hide_arguments_in_list(end..rest);
             return self.container(&items, rest);
         }
         self.declaration(items, end);
@@ -88,18 +86,18 @@ impl Declarations<'_, '_> {
         }
         match self.tokens.text(at) {
             b"}" => self.follows_type = self.open.pop().is_some_and(|closed| closed.is_type),
+            // It only asks for an instance that another file has.
+            b"template" if self.tokens.text(at.max(1) - 1) == b"extern" => {
+                let end = self.next_mark(at, ";{}");
+                self.tokens.hide(at - 1..end + usize::from(self.tokens.is_mark(end, ";")));
+                return end;
+            }
             b"template" => {
                 let end = heads::after_template_arguments(self.tokens, at + 1);
                 self.hide_arguments_in_list(at + 1..end);
                 return end;
             }
-            b"using" | b"static_assert" => {
-                let mut end = at;
-                while !self.tokens.is_mark(end, ";}") && end < self.tokens.count() {
-                    end = self.tokens.after(end);
-                }
-                return end;
-            }
+            b"using" | b"static_assert" => return self.next_mark(at, ";}"),
             b"export" => {
                 self.tokens.hide(at..at + 1);
                 if let Some(closer) =
@@ -112,6 +110,14 @@ impl Declarations<'_, '_> {
             _ => {}
         }
         at + 1
+    }
+
+    /// The next of `marks` outside any brackets that open on the way, or else the end.
+    fn next_mark(&self, mut at: usize, marks: &str) -> usize {
+        while at < self.tokens.count() && !self.tokens.is_mark(at, marks) {
+            at = self.tokens.after(at);
+        }
+        at
     }
 
     /// Whether the head is `struct Name`, and not that of a function that returns one.
@@ -274,11 +280,12 @@ impl Declarations<'_, '_> {
         }
     }
 
-    /// Leaves a bare name of each macro that stands for a template's parameter or an enum's member.
+    /// Leaves a bare name of each macro that stands for a template's parameter, a base class or an enum's member.
     fn hide_arguments_in_list(&mut self, list: Range<usize>) {
         let mut at = list.start + 1;
         while at < list.end {
-            let is_macro = self.tokens.is_mark(at - 1, "{<,")
+            let is_macro = (self.tokens.is_mark(at - 1, "{<,:")
+                || self.tokens.text(at - 1) == b"public")
                 && self.tokens.is_mark(at + 1, "(")
                 && Item::new(Role::Name, at..at + 1).macro_likeness(self.tokens) > 0;
             let next = self.tokens.after(at + usize::from(is_macro));

@@ -48,9 +48,7 @@ fn is_whole_c_body(node: Node, ancestors: &[Node], stretches: &Stretches, rules:
     let function = ancestors.last().filter(|_| is_c && node.kind() == "compound_statement");
     let name = function.and_then(|function| function.child_by_field_name("declarator"));
     let stretch = name.and_then(|name| stretches.around(name.start_position().row));
-    let closer = || node.child(node.child_count().checked_sub(1)? as u32);
-    stretch.is_some_and(|stretch| stretch.end == rows_of(node).end)
-        && closer().is_some_and(|closer| !closer.is_missing())
+    stretch.is_some_and(|stretch| stretch.end == rows_of(node).end && stretches.is_paired(&stretch))
 }
 
 /// The strings and comments of several lines.

@@ -20,7 +20,7 @@ use self::{
 use super::{
     CodeReader,
     disguise::{blank, hide_macros},
-    stretches::{Rows, Stretches, bytes_of, lines_of, open_brackets},
+    stretches::{Rows, Stretches, bytes_of, lines_of},
     walk,
 };
 use crate::{language::Macros, layout::Sketch, limits::Budget};
@@ -42,7 +42,6 @@ struct Repair<'a> {
     source: &'a Source,
     seen: &'a [u8],
     ranges: &'a [Range],
-    budget: Budget,
 }
 
 /// The best reading of a text whose `first` has errors.
@@ -57,7 +56,7 @@ pub(super) fn repair(
     let comment = &reader.rules.language.comment.open;
     let literals = errors::literals(&first.tree, source.text(), &reader.rules);
     let stretches = Stretches::new(source, &code, comment, literals.iter());
-    let mut repair = Repair { reader, source, seen, ranges, budget: Budget::for_bytes(seen.len()) };
+    let mut repair = Repair { reader, source, seen, ranges };
 
     let mut repaired = None;
     if repair.errors(&first.tree, &stretches).iter().any(|error| error.spreads) {
@@ -78,12 +77,16 @@ pub(super) fn repair(
         }
         // Unpaired brackets show a real error, where others may be the grammar's.
         Some(Repaired { mut hidden, .. }) => {
-            hidden.retain(|rows| open_brackets(&code[bytes_of(source, rows)]) != 0);
+            hidden.retain(|rows| !stretches.is_paired(rows));
             (first, hidden)
         }
         None => (first, Vec::new()),
     };
     broken.extend(repair.costly_errors(&reading, &stretches));
+    // What only a macro defines has no name in any case.
+    broken.retain(|rows| {
+        !stretches.is_macro_call(&stretches.around(rows.start).unwrap_or(rows.clone()))
+    });
     reading.sketch.broken = broken.iter().map(lines_of).collect();
     reading
 }
@@ -119,7 +122,7 @@ impl Repair<'_> {
         let suspect: Vec<Rows> = spreading.map(with_line_above).collect();
         if !suspect.is_empty() {
             let more = self.search(first, stretches, &text, &suspect).run();
-            if more != broken && !self.budget.is_spent() {
+            if more != broken {
                 tree = self.parse_without(&more, stretches, first)?;
                 broken = more;
             }
@@ -129,12 +132,19 @@ impl Repair<'_> {
         }
 
         let mut sketch = self.sketch(&tree);
-        self.budget = Budget::for_bytes(text.len());
-        for broken in &broken {
-            let rows = stretches.with_comments(&broken.rows);
-            let part = self.search(first, stretches, &text, &[]).parse(&broken.frame, &rows);
+        let mut search = self.search(first, stretches, &text, &[]);
+        let parts: Vec<_> = broken
+            .iter()
+            .map(|broken| search.parse(&broken.frame, &stretches.with_comments(&broken.rows)))
+            .collect();
+        for (broken, part) in broken.iter().zip(parts) {
             let part = part.map(|part| self.sketch(&part)).unwrap_or_default();
-            graft::graft(&mut sketch, part, broken, lines_of(&rows));
+            graft::graft(
+                &mut sketch,
+                part,
+                broken,
+                lines_of(&stretches.with_comments(&broken.rows)),
+            );
         }
         sketch.comments.sort();
         let hidden = broken.into_iter().map(|broken| broken.rows).collect();
@@ -149,7 +159,7 @@ impl Repair<'_> {
         suspect: &'s [Rows],
     ) -> Search<'s> {
         let CodeReader { parser, rules, .. } = self.reader;
-        let (budget, source) = (&mut self.budget, self.source);
+        let (budget, source) = (Budget::for_bytes(text.len()), self.source);
         Search { parser, budget, rules, source, text, stretches, tree, suspect }
     }
 

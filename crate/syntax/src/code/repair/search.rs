@@ -30,7 +30,7 @@ pub(super) struct Broken {
 
 pub(super) struct Search<'a> {
     pub parser: &'a mut Parser,
-    pub budget: &'a mut Budget,
+    pub budget: Budget,
     pub rules: &'a Rules,
     pub source: &'a Source,
     /// Without directives, since a stretch may hold half of a condition.
@@ -67,7 +67,8 @@ impl Search<'_> {
             if self.budget.is_spent() || broken.len() + loose.len() >= MAX_BROKEN {
                 break;
             }
-            if adjacent == 0 && self.is_sound_in_tree(&stretch) {
+            let is_suspect = self.is_suspect(&stretch);
+            if adjacent == 0 && !is_suspect && self.is_sound_in_tree(&stretch) {
                 continue;
             }
             let count = loose.len();
@@ -76,8 +77,9 @@ impl Search<'_> {
             let openers = openers.take(MAX_TRIES).map(|at| at..at + 1);
             let framed = |partners: &Range<usize>| [frame, &loose[partners.clone()]].concat();
             let mut whole = openers.filter(|_| stretches.only_closes(&stretch)).chain(runs.clone());
-            let partners =
-                whole.find(|partners| self.parses(&framed(partners), &stretch)).or_else(|| {
+            let partners = whole
+                .find(|partners| self.parses(&framed(partners), &stretch, is_suspect))
+                .or_else(|| {
                     let mut runs = runs.filter(|_| depth < MAX_DEPTH);
                     runs.find(|run| self.look_in_body(&stretch, &framed(run), depth, broken))
                 });
@@ -98,25 +100,26 @@ impl Search<'_> {
         depth: usize,
         broken: &mut Vec<Broken>,
     ) -> bool {
-        for body in self.stretches.bodies(stretch).into_iter().take(MAX_TRIES) {
-            let header =
-                stretch.start..self.stretches.with_comments(&body).start.max(stretch.start + 1);
+        let stretches = self.stretches;
+        for body in stretches.bodies(stretch).into_iter().take(MAX_TRIES) {
+            let header = stretch.start..stretches.with_comments(&body).start.max(stretch.start + 1);
             let frame = [frame, &[header, body.end..stretch.end]].concat();
-            // Where indentation is syntax, a body must not be empty.
-            let last_line = self
-                .stretches
-                .around(body.end - 1)
-                .filter(|last| last.len() == 1 && !self.stretches.only_closes(last));
-            let samples = self.stretches.within(body.clone()).take(MAX_TRIES).chain(last_line);
-            if iter::once(0..0)
-                .chain(samples.filter(|_| body.end == stretch.end))
-                .any(|sample| self.parses(&frame, &sample))
-            {
+            // Where indentation is syntax, a body must not be empty, so some of it is tried too.
+            let is_one_line = |last: &Rows| last.len() == 1 && !stretches.only_closes(last);
+            let last_line = stretches.around(body.end - 1).filter(is_one_line);
+            let samples = stretches.within(body.clone()).take(MAX_TRIES).chain(last_line);
+            let mut samples = iter::once(0..0).chain(samples.filter(|_| body.end == stretch.end));
+            if samples.any(|sample| self.parses(&frame, &sample, false)) {
                 self.look_in(body, &frame, depth + 1, broken);
                 return true;
             }
         }
         false
+    }
+
+    fn is_suspect(&self, rows: &Rows) -> bool {
+        let next = self.suspect.get(self.suspect.partition_point(|other| other.end <= rows.start));
+        next.is_some_and(|suspect| suspect.start < rows.end)
     }
 
     fn is_sound_in_tree(&self, stretch: &Rows) -> bool {
@@ -127,10 +130,9 @@ impl Search<'_> {
         node.filter(stands_alone).is_some_and(|node| !node.has_error() && rows_of(node) == *stretch)
     }
 
-    fn parses(&mut self, frame: &[Rows], rows: &Rows) -> bool {
+    fn parses(&mut self, frame: &[Rows], rows: &Rows, is_strict: bool) -> bool {
         let Some(tree) = self.parse(frame, rows) else { return false };
-        let next = self.suspect.get(self.suspect.partition_point(|other| other.end <= rows.start));
-        match next.is_some_and(|suspect| suspect.start < rows.end) {
+        match is_strict {
             true => !tree.root_node().has_error(),
             false => {
                 errors(&tree, self.text, self.stretches, self.rules).iter().all(|e| !e.spreads)
