@@ -6,6 +6,7 @@ use clap::{
     ColorChoice, Parser, Subcommand, ValueEnum, ValueHint,
     builder::{PossibleValuesParser, TypedValueParser},
 };
+use dowse_search::Viewpoint;
 use dowse_types::ChunkMode;
 
 use crate::lsp;
@@ -46,7 +47,8 @@ pub struct Args {
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Global options")]
 pub struct Global {
-    /// The project: a folder, a zip archive or a single file [default: the current folder]
+    /// The project: a folder, a zip archive or a single file [default: the repository that you
+    /// are in]
     #[arg(short = 'C', long = "directory", global = true, value_name = "DIR")]
     pub project: Option<PathBuf>,
     /// Answer from an exported .dowse file, without any folder
@@ -60,6 +62,8 @@ pub struct Global {
     pub color: ColorChoice,
     #[command(flatten)]
     pub embedder: EmbedderArgs,
+    #[arg(skip)]
+    pub viewpoint: Viewpoint,
 }
 
 #[derive(Clone, clap::Args)]

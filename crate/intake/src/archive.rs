@@ -9,9 +9,8 @@ use dowse_types::Skipped;
 use zip::ZipArchive;
 
 use crate::{
-    Entry, EntryKind, Error, Folders, Overrides, Walked,
+    Entry, EntryKind, Error, Files, Folders, Overrides, Walked,
     content::unreadable,
-    encoding::text_of,
     limits::{FOLDER_DEPTH, FORCED_FILE_BYTES, UNPACKED_BYTES},
     walk,
 };
@@ -45,8 +44,8 @@ impl<R: Read + Seek> Archive<R> {
             if entry.encrypted() {
                 return Err(Error::EncryptedArchive);
             }
-            // Windows writes names in the local code page, and some of its tools use `\`.
-            let name = text_of(entry.name_raw()).replace('\\', "/");
+            // Some tools of Windows use `\`.
+            let name = entry.name().map_err(damaged)?.replace('\\', "/");
             let names: Vec<&str> = name.split('/').filter(|n| !matches!(*n, "" | ".")).collect();
             if name.ends_with('/') || names.is_empty() || name.starts_with(RESOURCE_FORKS) {
                 continue;
@@ -109,7 +108,9 @@ impl<R: Read + Seek> Folders for Archive<R> {
         }
         Ok(entries)
     }
+}
 
+impl<R: Read + Seek> Files for Archive<R> {
     fn read_start(&mut self, path: &str, most: u64) -> Result<Option<Vec<u8>>, String> {
         let Some(member) = self.members.get(path) else { return Ok(None) };
         let file = self.zip.by_index(member.number).map_err(|error| error.to_string())?;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use dowse_types::{FileEntry, SkipCause, Skipped};
 
 use crate::{
-    encoding::{is_binary, text_of},
+    encoding::{NOT_TEXT, is_binary, text_of},
     names::{FileName, Verdict},
     notebook,
 };
@@ -34,7 +34,7 @@ pub fn decode(entry: &FileEntry, bytes: &[u8]) -> Result<String, Skipped> {
         return Ok(text_of(bytes));
     }
     if is_binary(bytes) {
-        return skip(Verdict::new(SkipCause::Binary, "binary file"));
+        return skip(Verdict::new(SkipCause::Binary, NOT_TEXT));
     }
     let text = text_of(bytes);
     match secret(&name, &text)

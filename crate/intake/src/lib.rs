@@ -8,10 +8,13 @@ mod archive;
 mod content;
 mod encoding;
 mod error;
+mod git;
 pub mod limits;
 mod names;
 mod notebook;
+mod path;
 mod patterns;
+mod rule_files;
 mod rules;
 mod settings;
 mod walker;
@@ -20,9 +23,12 @@ pub use archive::Archive;
 pub use content::{decode, unreadable};
 pub use encoding::text_of;
 pub use error::Error;
+pub use git::{GitConfig, GitFolders, GlobalIgnore, Membership, membership};
+pub use names::is_build_file;
+pub use rule_files::{Fetched, Files};
 pub use rules::Overrides;
 pub use settings::{SETTINGS_FILE, parse_settings};
-pub use walker::{Entry, EntryKind, Folders, RuleFile, Walked, Walker, walk};
+pub use walker::{Entry, EntryKind, Folders, Walked, Walker, walk};
 
 /// Raise this when the same bytes would give another text, or another verdict.
-pub const INTAKE_REVISION: u32 = 1;
+pub const INTAKE_REVISION: u32 = 2;

@@ -12,6 +12,8 @@ pub const DATA_FILE_BYTES: u64 = 2 * MIB;
 pub const FORCED_FILE_BYTES: u64 = 64 * MIB;
 /// The largest ignore or settings file.
 pub const RULE_FILE_BYTES: u64 = MIB;
+/// The largest index of a git repository that is read, for the files that it tracks.
+pub const GIT_INDEX_BYTES: u64 = 256 * MIB;
 /// The most files in a project, not counting those in skipped folders.
 pub const FILE_COUNT: usize = 500_000;
 /// The most folders inside one another.

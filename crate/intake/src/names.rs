@@ -182,7 +182,7 @@ impl BuildSite {
     pub fn of<'a>(folder: &str, names: impl Iterator<Item = &'a str>) -> Self {
         let mut site = Self { is_project_root: folder.is_empty(), ..Self::default() };
         for name in names.map(FileName::of) {
-            site.is_project_root |= has(BUILD_FILES, name.whole());
+            site.is_project_root |= is_build_file(name.whole());
             match name.whole() {
                 "mix.exs" => site.own_outputs.push("deps"),
                 "podfile" => site.own_outputs.push("Pods"),
@@ -201,6 +201,11 @@ impl BuildSite {
             || (self.is_project_root && has(OUTPUT_FOLDERS, subfolder));
         is_output.then(|| Verdict::ignored("build output or dependencies, by its name and place"))
     }
+}
+
+/// Whether a file of this name stands at the top of a project or package.
+pub fn is_build_file(name: &str) -> bool {
+    has(BUILD_FILES, &name.to_lowercase())
 }
 
 fn has(list: &str, word: &str) -> bool {

@@ -6,9 +6,13 @@ use dowse_types::Settings;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error,
+    Entry, Error,
+    encoding::{NOT_TEXT, is_binary, text_of},
+    git::GitRules,
     names::{FileName, Verdict},
-    patterns::{Patterns, Rule},
+    path::join,
+    patterns::{Case, Patterns, Rule, innermost},
+    rule_files::DOWSEIGNORE,
     settings::{SETTINGS_FILE, spellings_of},
 };
 
@@ -33,21 +37,14 @@ pub(crate) enum Ruling {
     Skipped(Verdict),
 }
 
-/// The rules that hold for the whole project.
-struct ProjectRules {
-    include: Patterns,
-    exclude: Patterns,
-    force: Vec<String>,
-}
-
 #[derive(Clone)]
 pub(crate) struct Scope {
-    project: Rc<ProjectRules>,
-    /// Outermost first, as are `gitignores`.
+    include: Rc<Patterns>,
+    exclude: Rc<Patterns>,
+    force: Rc<[String]>,
+    /// The outermost first.
     dowseignores: Vec<Rc<Patterns>>,
-    gitignores: Vec<Rc<Patterns>>,
-    /// Whether a `.gitignore` here or above says what is build output.
-    has_gitignore: bool,
+    pub git: GitRules,
     /// Whether `include` is empty or matched a folder above.
     is_included: bool,
     /// Set in a skipped folder that is walked only for something in it that the user asked for.
@@ -55,7 +52,7 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    pub fn root(settings: &Settings, overrides: &Overrides) -> Result<Self, Error> {
+    pub fn root(settings: &Settings, overrides: &Overrides, git: GitRules) -> Result<Self, Error> {
         let patterns = |key: &str, in_file: &[String], chosen: &[String]| {
             let mut rules = Vec::new();
             for (patterns, source) in [(in_file, SETTINGS_FILE), (chosen, "the project's settings")]
@@ -65,47 +62,47 @@ impl Scope {
                     let texts = spellings_of(pattern)
                         .map_err(|cause| Error::UnreadableRules { path: place.clone(), cause })?;
                     let texts = texts.into_iter().filter(|text| !text.is_empty());
-                    rules.extend(texts.map(|text| Rule { text, place: place.clone() }));
+                    rules.extend(texts.map(|text| Rule::new(text, place.clone())));
                 }
             }
-            Patterns::new("", &format!("{key:?}"), rules)
+            Patterns::new("", &format!("{key:?}"), rules, Case::Counts).map(Rc::new)
         };
-        let project = ProjectRules {
-            include: patterns("include", &settings.include, &overrides.include)?,
+        let include = patterns("include", &settings.include, &overrides.include)?;
+        Ok(Self {
+            is_included: include.rules().iter().all(Rule::is_negated),
+            include,
             exclude: patterns("exclude", &settings.exclude, &overrides.exclude)?,
             force: overrides.force.iter().map(|path| path.trim_matches('/').to_owned()).collect(),
-        };
-        Ok(Self {
-            is_included: project.include.rules().iter().all(Rule::is_negated),
-            project: Rc::new(project),
             dowseignores: Vec::new(),
-            gitignores: Vec::new(),
-            has_gitignore: false,
+            git,
             inherited: None,
         })
     }
 
-    pub fn add_dowseignore(&mut self, patterns: Patterns) {
+    pub fn add_dowseignore(&mut self, folder: &str, bytes: &[u8]) -> Result<(), Error> {
+        let path = join(folder, DOWSEIGNORE);
+        if is_binary(bytes) {
+            return Err(Error::UnreadableRules { path, cause: NOT_TEXT.to_owned() });
+        }
+        let patterns = Patterns::of_file(folder, &path, &text_of(bytes), Case::Counts)?;
         self.dowseignores.push(Rc::new(patterns));
+        Ok(())
     }
 
-    pub fn add_gitignore(&mut self, patterns: Patterns) {
-        self.has_gitignore = true;
-        self.add_git_exclude(patterns);
+    /// In Dowse's own patterns, brackets that spell out a real name mean that name. Not so in git's.
+    pub fn meet_names(&mut self, entries: &[Entry]) -> Result<(), Error> {
+        let names = entries.iter().map(|entry| entry.name.as_str());
+        let names: Vec<&str> = names.filter(|name| name.contains('[')).collect();
+        if names.is_empty() {
+            return Ok(());
+        }
+        let mut own = self.dowseignores.iter_mut().chain([&mut self.include, &mut self.exclude]);
+        own.try_for_each(|patterns| patterns.meet_names(&names))
     }
 
-    /// Git writes this file into every clone, so it is no sign that build output is listed.
-    pub fn add_git_exclude(&mut self, patterns: Patterns) {
-        self.gitignores.push(Rc::new(patterns));
-    }
-
-    pub fn has_gitignore(&self) -> bool {
-        self.has_gitignore
-    }
-
-    /// The strongest rule decides: a forced path, `exclude`, `.dowseignore`, `include`, `.gitignore`.
+    /// The strongest rule decides: a forced path, `exclude`, `.dowseignore`, `include`, git.
     pub fn rule_on(&self, path: &str, is_folder: bool) -> Ruling {
-        let ProjectRules { include, exclude, force } = &*self.project;
+        let Self { include, exclude, force, .. } = self;
         if force.iter().any(|forced| forced == path) {
             return Ruling::Forced;
         }
@@ -131,9 +128,8 @@ impl Scope {
         if is_folder && wanted().any(|rule| rule.spells_out(path)) {
             return Ruling::Forced;
         }
-        if let Some(rule) = innermost(&self.gitignores, path, is_folder).filter(|r| !r.is_negated())
-        {
-            return ignored_by(rule);
+        if let Some(verdict) = self.git.verdict(path, is_folder) {
+            return Ruling::Skipped(verdict);
         }
         match (including, wanted().next()) {
             (Some(rule), _) if rule.is_negated() => ignored_by(rule),
@@ -151,7 +147,7 @@ impl Scope {
     pub fn wants_something_in(&self, folder: &str) -> bool {
         let is_inside =
             |path: &String| path.strip_prefix(folder).is_some_and(|r| r.starts_with('/'));
-        self.project.force.iter().any(is_inside)
+        self.force.iter().any(is_inside)
             || self.dowseignores.iter().any(|patterns| {
                 let folder = patterns.relative(folder);
                 patterns.rules().iter().any(|rule| rule.is_negated() && rule.reaches_into(folder))
@@ -159,12 +155,13 @@ impl Scope {
     }
 
     /// The scope inside `folder`, before its own rule files are read.
-    pub fn enter(&self, folder: &str, skipped: Option<Verdict>) -> Self {
-        let including = self.project.include.deciding(folder, true);
+    pub fn enter(&self, folder: &str, is_forced: bool, skipped: Option<Verdict>) -> Self {
+        let including = self.include.deciding(folder, true);
         let is_included = self.is_included
             || including.is_some_and(|rule| !rule.is_negated())
-            || self.project.force.iter().any(|forced| forced == folder);
-        Self { is_included, inherited: skipped, ..self.clone() }
+            || self.force.iter().any(|forced| forced == folder);
+        let git = self.git.enter(folder, is_forced);
+        Self { is_included, git, inherited: skipped, ..self.clone() }
     }
 
     pub fn skip_the_rest(&mut self, verdict: Verdict) {
@@ -172,10 +169,6 @@ impl Scope {
     }
 }
 
-fn innermost<'a>(files: &'a [Rc<Patterns>], path: &str, is_folder: bool) -> Option<&'a Rule> {
-    files.iter().rev().find_map(|patterns| patterns.deciding(path, is_folder))
-}
-
 fn ignored_by(rule: &Rule) -> Ruling {
-    Ruling::Skipped(Verdict::ignored(format!("ignored by `{}` ({})", rule.text, rule.place)))
+    Ruling::Skipped(rule.verdict())
 }

@@ -4,14 +4,21 @@ use dowse_types::Settings;
 use jsonc_parser::ParseOptions;
 use serde_json::Value;
 
-use crate::{Error, encoding::text_of, patterns::fault_of};
+use crate::{
+    Error,
+    encoding::{NOT_TEXT, is_binary, text_of},
+    patterns::fault_of,
+};
 
 pub const SETTINGS_FILE: &str = ".dowse.json";
 const PATTERN_BYTES: usize = 4096;
 const SPELLINGS: usize = 256;
 
-/// Accepts any encoding, comments and trailing commas. A wrong key or value is named.
+/// Accepts comments and trailing commas. A wrong key or value is named.
 pub fn parse_settings(bytes: &[u8]) -> Result<Settings, Error> {
+    if is_binary(bytes) {
+        return Err(Error::Settings(NOT_TEXT.to_owned()));
+    }
     let value = jsonc_parser::parse_to_serde_value(&text_of(bytes), &ParseOptions::default());
     value.map_err(|error| error.to_string()).and_then(settings_of).map_err(Error::Settings)
 }
@@ -65,14 +72,15 @@ pub(crate) fn spellings_of(pattern: &str) -> Result<Vec<String>, String> {
     if pattern.len() > PATTERN_BYTES {
         return Err(format!("a pattern is longer than {PATTERN_BYTES} bytes"));
     }
-    let pattern = pattern.trim().replace('\\', "/");
+    let pattern = with_forward_slashes(pattern.trim());
     let (negation, path) = pattern.split_at(usize::from(pattern.starts_with('!')));
     let path = match path.strip_prefix('.') {
         Some("" | "/") => "*",
         Some(rest) if rest.starts_with('/') => rest,
         _ => path,
     };
-    let (mut open, mut done) = (vec![format!("{negation}{path}")], Vec::new());
+    let written = format!("{negation}{path}");
+    let (mut open, mut done) = (vec![written.clone()], Vec::new());
     while let Some(pattern) = open.pop() {
         let braces = pattern.split_once('}').and_then(|(head, after)| {
             head.rsplit_once('{').map(|(before, choices)| (before, choices, after))
@@ -87,5 +95,13 @@ pub(crate) fn spellings_of(pattern: &str) -> Result<Vec<String>, String> {
             return Err(format!("a pattern's braces make more than {SPELLINGS} patterns"));
         }
     }
+    // A real name may have braces too.
+    done.extend(Some(written).filter(|_| done.len() > 1));
     Ok(done)
+}
+
+/// `app\[id]` is a path of Windows, and `app/\[id\]` escapes its brackets.
+fn with_forward_slashes(pattern: &str) -> String {
+    let has_escapes = pattern.contains("\\]") || pattern.contains("\\)");
+    if has_escapes { pattern.to_owned() } else { pattern.replace('\\', "/") }
 }

@@ -6,18 +6,15 @@ use dowse_types::{FileEntry, Listing, Settings, SkipCause};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error,
-    encoding::text_of,
-    limits::{FILE_COUNT, FOLDER_DEPTH, RULE_FILE_BYTES, Size},
+    Error, Fetched, Files,
+    git::{GITIGNORE, GitRules},
+    limits::{FILE_COUNT, FOLDER_DEPTH},
     names::{BuildSite, FileName, Verdict, folder_verdict, marked_folder_verdict},
-    patterns::Patterns,
+    path::join,
+    rule_files::RuleFiles,
     rules::{Overrides, Ruling, Scope},
-    settings::{SETTINGS_FILE, parse_settings},
+    settings::parse_settings,
 };
-
-const GITIGNORE: &str = ".gitignore";
-const DOWSEIGNORE: &str = ".dowseignore";
-const GIT_EXCLUDE: &str = ".git/info/exclude";
 
 /// One thing in a folder.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,13 +40,6 @@ pub enum EntryKind {
     Unreadable(String),
 }
 
-/// The content of a file that [`Walker::rule_files`] asked for.
-#[derive(Clone, Debug)]
-pub struct RuleFile {
-    pub path: String,
-    pub bytes: Vec<u8>,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Walked {
@@ -66,9 +56,17 @@ pub struct Walker {
     walked: Walked,
 }
 
+#[derive(Clone)]
 struct Waiting {
     scope: Scope,
     forced: bool,
+}
+
+enum Arrival {
+    Inside(Scope),
+    /// What is in the folder shows that it is no part of the project.
+    Skipped(Verdict),
+    Unexpected,
 }
 
 impl Walker {
@@ -76,16 +74,17 @@ impl Walker {
         Self { overrides, waiting: BTreeMap::new(), walked: Walked::default() }
     }
 
-    /// The paths, from the root, of the files to read for [`Self::visit`]. One may be
-    /// `.git/info/exclude`, which need not exist.
-    pub fn rule_files(folder: &str, entries: &[Entry]) -> Vec<String> {
-        let rule_file = |entry: &Entry| match (entry.name.as_str(), &entry.kind) {
-            (".git", EntryKind::Folder) => Some(join(folder, GIT_EXCLUDE)),
-            (GITIGNORE | DOWSEIGNORE, EntryKind::File) => Some(join(folder, &entry.name)),
-            (SETTINGS_FILE, EntryKind::File) if folder.is_empty() => Some(entry.name.clone()),
-            _ => None,
-        };
-        entries.iter().filter_map(rule_file).collect()
+    /// The files to fetch before `folder` is visited, each with how many of its bytes. One file can
+    /// lead to another, so ask until there are none.
+    pub fn lacks(
+        &mut self,
+        folder: &str,
+        entries: &[Entry],
+        fetched: &mut Fetched,
+    ) -> BTreeMap<String, u64> {
+        // A rehearsal. What goes wrong in it will go wrong in the visit too, and is reported then.
+        let _ = self.arrive(folder, entries, fetched);
+        std::mem::take(&mut fetched.lacking)
     }
 
     /// Takes in one folder, and returns those of its subfolders that must be visited too.
@@ -93,32 +92,22 @@ impl Walker {
         &mut self,
         folder: &str,
         entries: &[Entry],
-        rule_files: &[RuleFile],
+        files: &mut dyn Files,
     ) -> Result<Vec<String>, Error> {
-        let Some(Waiting { mut scope, forced }) = self.arrive(folder, rule_files)? else {
-            return Ok(Vec::new());
-        };
-        let names = || entries.iter().map(|entry| entry.name.as_str());
-        if let Some(verdict) = marked_folder_verdict(names()).filter(|_| !forced) {
-            if !scope.wants_something_in(folder) {
+        let arrival = self.arrive(folder, entries, files)?;
+        self.waiting.remove(folder);
+        let scope = match arrival {
+            Arrival::Inside(scope) => scope,
+            Arrival::Skipped(verdict) => {
                 self.walked.listing.skipped.push(verdict.on_folder(folder));
                 return Ok(Vec::new());
             }
-            scope.skip_the_rest(verdict);
-        }
-        let patterns = |name: &str| {
-            let path = join(folder, name);
-            let bytes = rule_bytes(rule_files, &path)?;
-            bytes.map(|bytes| Patterns::of_file(folder, &path, &text_of(bytes))).transpose()
+            Arrival::Unexpected => return Ok(Vec::new()),
         };
-        patterns(GIT_EXCLUDE)?.into_iter().for_each(|found| scope.add_git_exclude(found));
-        patterns(GITIGNORE)?.into_iter().for_each(|found| scope.add_gitignore(found));
-        patterns(DOWSEIGNORE)?.into_iter().for_each(|found| scope.add_dowseignore(found));
-
-        let site = if scope.has_gitignore() {
+        let site = if scope.git.has_gitignore {
             BuildSite::default()
         } else {
-            BuildSite::of(folder, names())
+            BuildSite::of(folder, entries.iter().map(|entry| entry.name.as_str()))
         };
         let mut subfolders = Vec::new();
         for entry in entries {
@@ -157,17 +146,45 @@ impl Walker {
         self.walked
     }
 
-    fn arrive(&mut self, folder: &str, rule_files: &[RuleFile]) -> Result<Option<Waiting>, Error> {
-        if !folder.is_empty() {
-            return Ok(self.waiting.remove(folder));
+    /// Reads a folder's own rules.
+    fn arrive(
+        &mut self,
+        folder: &str,
+        entries: &[Entry],
+        files: &mut dyn Files,
+    ) -> Result<Arrival, Error> {
+        let RuleFiles { settings, dowseignore, gitignore, dot_git } =
+            RuleFiles::read(folder, entries, files)?;
+        let Waiting { mut scope, forced } = match self.waiting.get(folder) {
+            Some(waiting) => waiting.clone(),
+            None if folder.is_empty() => {
+                self.walked.settings = parse_settings(&settings.unwrap_or_default())?;
+                let git = GitRules::above_project(files)?;
+                Waiting {
+                    scope: Scope::root(&self.walked.settings, &self.overrides, git)?,
+                    forced: true,
+                }
+            }
+            None => return Ok(Arrival::Unexpected),
+        };
+        let verdict = marked_folder_verdict(entries.iter().map(|entry| entry.name.as_str()))
+            .or_else(|| scope.git.copy_verdict(dot_git.as_ref()?, files));
+        match verdict.filter(|_| !forced) {
+            Some(verdict) if scope.wants_something_in(folder) => scope.skip_the_rest(verdict),
+            Some(verdict) => return Ok(Arrival::Skipped(verdict)),
+            None => {}
         }
-        if let Some(bytes) = rule_bytes(rule_files, SETTINGS_FILE)? {
-            self.walked.settings = parse_settings(bytes)?;
+        if let Some(dot_git) = dot_git {
+            scope.git.add_repository(folder, &dot_git, files)?;
         }
-        Ok(Some(Waiting {
-            scope: Scope::root(&self.walked.settings, &self.overrides)?,
-            forced: true,
-        }))
+        if let Some(bytes) = gitignore {
+            scope.git.add_gitignore(folder, &join(folder, GITIGNORE), &bytes)?;
+        }
+        if let Some(bytes) = dowseignore {
+            scope.add_dowseignore(folder, &bytes)?;
+        }
+        scope.meet_names(entries)?;
+        Ok(Arrival::Inside(scope))
     }
 
     fn meet_folder(
@@ -197,7 +214,7 @@ impl Walker {
                 None
             }
             verdict => {
-                let scope = scope.enter(&path, verdict);
+                let scope = scope.enter(&path, forced, verdict);
                 self.waiting.insert(path.clone(), Waiting { scope, forced });
                 Some(path)
             }
@@ -231,11 +248,8 @@ impl Walker {
 }
 
 /// A project that can be read without waiting, unlike a folder in a browser.
-pub trait Folders {
+pub trait Folders: Files {
     fn list(&mut self, folder: &str) -> Result<Vec<Entry>, String>;
-
-    /// The first `most` bytes of a file, or `None` if there is no such file.
-    fn read_start(&mut self, path: &str, most: u64) -> Result<Option<Vec<u8>>, String>;
 }
 
 /// Drives a [`Walker`] from start to end.
@@ -243,37 +257,10 @@ pub fn walk(project: &mut impl Folders, overrides: Overrides) -> Result<Walked, 
     let mut walker = Walker::new(overrides);
     let mut folders = vec![String::new()];
     while let Some(folder) = folders.pop() {
-        let entries = match project.list(&folder) {
-            Ok(entries) => entries,
-            Err(cause) => {
-                walker.give_up(&folder, cause)?;
-                continue;
-            }
-        };
-        let mut rule_files = Vec::new();
-        for path in Walker::rule_files(&folder, &entries) {
-            match project.read_start(&path, RULE_FILE_BYTES + 1) {
-                Ok(found) => rule_files.extend(found.map(|bytes| RuleFile { path, bytes })),
-                Err(_) if path.ends_with(GIT_EXCLUDE) => {}
-                // Going on could index what the file was written to keep out.
-                Err(cause) => return Err(Error::UnreadableRules { path, cause }),
-            }
+        match project.list(&folder) {
+            Ok(entries) => folders.extend(walker.visit(&folder, &entries, project)?),
+            Err(cause) => walker.give_up(&folder, cause)?,
         }
-        folders.extend(walker.visit(&folder, &entries, &rule_files)?);
     }
     Ok(walker.finish())
-}
-
-fn rule_bytes<'a>(rule_files: &'a [RuleFile], path: &str) -> Result<Option<&'a [u8]>, Error> {
-    match rule_files.iter().find(|file| file.path == path) {
-        Some(file) if file.bytes.len() as u64 > RULE_FILE_BYTES => Err(Error::UnreadableRules {
-            path: path.to_owned(),
-            cause: format!("it is larger than {}", Size(RULE_FILE_BYTES)),
-        }),
-        found => Ok(found.map(|file| file.bytes.as_slice())),
-    }
-}
-
-fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }

@@ -19,6 +19,7 @@ mod text;
 mod tokens;
 mod tools;
 mod view;
+mod viewpoint;
 
 pub use api::*;
 pub use chat::*;
@@ -30,15 +31,21 @@ pub use text::counted;
 use text::{fixed_regex, shortened};
 pub use tokens::estimate_tokens;
 pub use tools::{INSTRUCTIONS, tool_definitions};
+pub use viewpoint::Viewpoint;
 
 /// The questions that an index answers. Making one costs nothing.
 #[derive(Clone, Copy)]
 pub struct Searcher<'a> {
     index: &'a Index,
+    viewpoint: &'a Viewpoint,
 }
 
 impl<'a> Searcher<'a> {
     pub fn new(index: &'a Index) -> Self {
-        Self { index }
+        Self { index, viewpoint: Viewpoint::ROOT }
+    }
+
+    pub fn seen_from(self, viewpoint: &'a Viewpoint) -> Self {
+        Self { viewpoint, ..self }
     }
 }

@@ -2,6 +2,8 @@
 
 use crate::{Error, Result, Searcher, view::FileExt};
 use dowse_index::File;
+use dowse_types::path::{is_absolute, is_within};
+use percent_encoding::percent_decode_str;
 
 /// A file whose path ends as a given one does.
 #[derive(Clone, Copy)]
@@ -16,9 +18,42 @@ pub(crate) struct Likeness<'a> {
 }
 
 impl<'a> Searcher<'a> {
+    /// A file's path as it opens from where the user stands.
+    pub(crate) fn shown_path(&self, file: &File) -> String {
+        self.viewpoint.show(file.path())
+    }
+
+    /// The file at exactly this path: from the user's folder, or else from the root.
+    pub(crate) fn file_at(&self, given: &str) -> Option<&'a File> {
+        let find = |path: &str| self.index.find_file(path);
+        let located = |path: &str| find(&self.viewpoint.locate(path)?);
+        located(given).or_else(|| find(given)).or_else(|| located(&normalize(given)))
+    }
+
+    /// The folder that `given` names, as the start of its files' paths: `src/`, or `""` for the root.
+    pub(crate) fn folder_at(&self, given: &str) -> Option<String> {
+        let given = normalize(given);
+        let with_files = |folder: &str| {
+            let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+            let files = self.index.files();
+            let first = files.get(files.partition_point(|file| *file.path() < *start))?;
+            first.path().starts_with(&start).then_some(start)
+        };
+        if let Some(folder) = self.viewpoint.locate_anchored(&given) {
+            return with_files(&folder);
+        }
+        let from_root = given.trim_matches('/');
+        let from_here = self.viewpoint.locate(&given).filter(|_| !from_root.is_empty());
+        // Where the root is not known, as in an export, the end of an absolute path must do.
+        let is_foreign = is_absolute(&given) && self.viewpoint.roots.is_empty();
+        let ends = from_root.match_indices('/').map(|(at, _)| &from_root[at + 1..]);
+        let ends = ends.filter(|_| is_foreign);
+        from_here.as_deref().into_iter().chain([from_root]).chain(ends).find_map(with_files)
+    }
+
     /// The files with the name that `given` ends in, the most alike first.
     pub(crate) fn files_like(&self, given: &str) -> Vec<Likeness<'a>> {
-        let given = normalize(given);
+        let given = self.file_at(given).map_or_else(|| normalize(given), |file| file.path().into());
         let names: Vec<&str> =
             given.rsplit('/').filter(|name| !matches!(*name, "" | ".")).collect();
         let names = names.split(|name| *name == "..").next().unwrap_or_default();
@@ -51,8 +86,11 @@ impl<'a> Searcher<'a> {
 
     /// The files that a person may mean by `given`: all that end with it, or the one it ends with.
     pub(crate) fn files_meant(&self, given: &str) -> Vec<&'a File> {
-        if let Some(file) = self.index.find_file(given) {
+        if let Some(file) = self.file_at(given) {
             return vec![file];
+        }
+        if is_absolute(given) && self.viewpoint.locate(given).is_some() {
+            return Vec::new();
         }
         let found = self.files_like(given);
         let best = found.iter().take_while(|like| like.shared == found[0].shared);
@@ -65,7 +103,8 @@ impl<'a> Searcher<'a> {
             [] => Err(self.no_such_file(given)),
             [file] => Ok(file),
             several => {
-                let paths: Vec<&str> = several.iter().take(8).map(|file| file.path()).collect();
+                let paths: Vec<String> =
+                    several.iter().take(8).map(|file| self.shown_path(file)).collect();
                 Err(Error::BadQuery(format!(
                     "{} files are called {given:?}. Give more of the path: {}.",
                     several.len(),
@@ -76,9 +115,9 @@ impl<'a> Searcher<'a> {
     }
 
     pub(crate) fn no_such_file(&self, given: &str) -> Error {
+        let paths = [self.viewpoint.locate(given), Some(given.to_owned())];
         let covers = |skipped: &&dowse_types::Skipped| {
-            let rest = given.strip_prefix(skipped.path.trim_end_matches('/'));
-            rest.is_some_and(|rest| rest.is_empty() || (skipped.folder && rest.starts_with('/')))
+            paths.iter().flatten().any(|path| is_within(path, &skipped.path))
         };
         Error::NotFound(match self.index.skipped().iter().find(covers) {
             Some(skipped) => format!("{given:?} is not indexed: {}", skipped.reason),
@@ -93,13 +132,7 @@ fn normalize(path: &str) -> String {
     if !path.contains("://") {
         return path;
     }
-    let mut pieces = path.split(['?', '#']).next().unwrap_or_default().split('%');
-    let mut bytes: Vec<u8> = pieces.next().unwrap_or_default().into();
-    for piece in pieces {
-        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-            Some(byte) => bytes.extend([byte].into_iter().chain(piece[2..].bytes())),
-            None => bytes.extend([b'%'].into_iter().chain(piece.bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
+    let path = path.strip_prefix("file://").unwrap_or(&path);
+    let path = path.split(['?', '#']).next().unwrap_or_default();
+    percent_decode_str(path).decode_utf8_lossy().into_owned()
 }

@@ -98,7 +98,7 @@ impl<'a> Searcher<'a> {
 
     pub(crate) fn describe(&self, chunk: ChunkView) -> SymbolInfo {
         SymbolInfo {
-            path: chunk.file.path().to_owned(),
+            path: self.shown_path(chunk.file),
             start_line: chunk.lines.start,
             end_line: chunk.lines.end,
             line: chunk.name_line,

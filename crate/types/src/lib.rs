@@ -8,6 +8,7 @@ mod facts;
 mod languages;
 mod listing;
 pub mod notebook;
+pub mod path;
 mod references;
 mod render;
 mod role;

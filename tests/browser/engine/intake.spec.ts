@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { zipSync } from "fflate";
@@ -138,6 +139,28 @@ test("a drop, a folder input and a zip account for the same files as the command
       expect(await outline(dowse, name), name).toEqual(["function greet 5"]);
     await dowse.engine((engine) => engine.remove(engine.project.value!.id));
   }
+});
+
+test("a dropped repository keeps what git tracks, and not its worktrees", async ({
+  dowse,
+  folder,
+}) => {
+  const path = folder("repository", {
+    ".gitignore": "out/\n",
+    "out/tracked.py": CLEAN,
+    "out/built.py": CLEAN,
+  });
+  const git = (...words: string[]) =>
+    execFileSync("git", ["-c", "user.name=A", "-c", "user.email=a@example.com", ...words], {
+      cwd: path,
+      stdio: "ignore",
+    });
+  git("init");
+  git("add", "--force", "out/tracked.py");
+  git("commit", "--message", "Start");
+  git("worktree", "add", "trees/fix");
+  await indexKeywords(dowse, path);
+  expect(await indexedPaths(dowse)).toEqual([".gitignore", "out/tracked.py"]);
 });
 
 test("a loop of links ends, and loose files are one project", async ({ dowse, folder }) => {

@@ -27,7 +27,7 @@ struct Report {
     seconds: f64,
 }
 
-pub fn index(mut session: Session, args: &IndexArgs, output: &mut Output) -> Result<Outcome> {
+pub fn index(session: &mut Session, args: &IndexArgs, output: &mut Output) -> Result<Outcome> {
     ensure!(session.store.is_some(), "an exported file cannot be updated; `dowse import` it first");
     let began = Instant::now();
     let files_parsed = session.refresh(args.force)?.parsed;
@@ -37,14 +37,14 @@ pub fn index(mut session: Session, args: &IndexArgs, output: &mut Output) -> Res
     let embed =
         |session: &mut Session| if args.no_embed { Ok(()) } else { session.embed(&|| false) };
     let patience = Duration::from_secs(args.lsp_timeout);
-    let enrichment = args.lsp.as_ref().map(|names| Enrichment::start(&session, names, patience));
-    embed(&mut session)?;
+    let enrichment = args.lsp.as_ref().map(|names| Enrichment::start(session, names, patience));
+    embed(session)?;
     let mut symbols_enriched = 0;
     if let Some(enrichment) = enrichment {
-        symbols_enriched = enrichment.finish(&mut session)?;
+        symbols_enriched = enrichment.finish(session)?;
         // A server may have written into the project.
         session.refresh(false)?;
-        embed(&mut session)?;
+        embed(session)?;
     }
     let semantic_time = began.elapsed() - keyword_time;
     session.build_graphs(&|| false)?;

@@ -16,7 +16,7 @@ use dowse_search::SymbolInfo;
 
 use crate::{
     args::{Args, Command},
-    mcp,
+    mcp, project,
     session::Session,
     terminal::{Line, Output},
 };
@@ -35,34 +35,45 @@ impl Outcome {
     }
 }
 
-pub fn run(Args { command, global }: Args) -> Result<Outcome> {
+pub fn run(Args { command, mut global }: Args) -> Result<Outcome> {
+    let is_general = matches!(command, Command::Completions { .. } | Command::Status { all: true });
+    if !is_general && global.exported_file().is_none() {
+        let (root, viewpoint) = project::locate(global.project.as_deref())?;
+        (global.project, global.viewpoint) = (Some(root), viewpoint);
+    }
     let output = &mut Output::new(global.json);
-    let refreshed = |mode| Session::refreshed(&global, mode);
+    let open = |mode| Session::open(&global, mode);
     let outcome = match command {
-        Command::Search(args) => search::search(refreshed(args.mode.mode)?, &args, output),
-        Command::Context { query, budget, mode } => {
-            search::context(refreshed(mode.mode)?, text_of(&query)?, budget, output)
+        Command::Search(args) => {
+            open(args.mode.mode)?.run(|session| search::search(session.refreshed()?, &args, output))
         }
-        Command::Definition(of) => navigate::definition(&refreshed(None)?, &of.target, output),
-        Command::Callers(of) => navigate::callers(&refreshed(None)?, &of.target, output),
-        Command::Callees(of) => navigate::callees(&refreshed(None)?, &of.target, output),
+        Command::Context { query, budget, mode } => open(mode.mode)?
+            .run(|session| search::context(session.refreshed()?, text_of(&query)?, budget, output)),
+        Command::Definition(of) => {
+            navigate::definition(open(None)?.refreshed()?, &of.target, output)
+        }
+        Command::Callers(of) => navigate::callers(open(None)?.refreshed()?, &of.target, output),
+        Command::Callees(of) => navigate::callees(open(None)?.refreshed()?, &of.target, output),
         Command::Impact { target, hops } => {
-            navigate::impact(&refreshed(None)?, text_of(&[target])?, hops, output)
+            navigate::impact(open(None)?.refreshed()?, text_of(&[target])?, hops, output)
         }
-        Command::Path { from, to } => navigate::path(&refreshed(None)?, from, to, output),
-        Command::Map { path, budget } => navigate::map(&refreshed(None)?, path, budget, output),
-        Command::Mcp => mcp::serve(Session::open(&global, None)?).map(|()| Outcome::Done),
+        Command::Path { from, to } => navigate::path(open(None)?.refreshed()?, from, to, output),
+        Command::Map { path, budget } => {
+            navigate::map(open(None)?.refreshed()?, path, budget, output)
+        }
+        Command::Mcp => mcp::serve(open(None)?).map(|()| Outcome::Done),
         Command::Index(args) => {
-            index::index(Session::open(&global, args.mode.mode)?, &args, output)
+            open(args.mode.mode)?.run(|session| index::index(session, &args, output))
         }
         Command::Status { all } => stored::status(&global, all, output),
-        Command::Files => lists::files(&refreshed(None)?, output),
-        Command::Chunks(mode) => lists::chunks(&refreshed(mode.mode)?, output),
-        Command::Calls => lists::calls(&refreshed(None)?, output),
-        Command::Export { file, no_embed, mode } => {
-            portable::export(refreshed(mode.mode)?, &file, no_embed, output)
+        Command::Files => lists::files(open(None)?.refreshed()?, output),
+        Command::Chunks(mode) => {
+            open(mode.mode)?.run(|session| lists::chunks(session.refreshed()?, output))
         }
-        Command::Import { file } => portable::import(Session::open(&global, None)?, &file, output),
+        Command::Calls => lists::calls(open(None)?.refreshed()?, output),
+        Command::Export { file, no_embed, mode } => open(mode.mode)?
+            .run(|session| portable::export(session.refreshed()?, &file, no_embed, output)),
+        Command::Import { file } => portable::import(open(None)?, &file, output),
         Command::Forget => stored::forget(&global, output),
         Command::Completions { shell } => {
             // Written to memory first, because the generator panics on a closed pipe.

@@ -23,7 +23,7 @@ struct Exported {
 }
 
 pub fn export(
-    mut session: Session,
+    session: &mut Session,
     file: &Path,
     no_embed: bool,
     output: &mut Output,

@@ -26,15 +26,15 @@ struct Refusal {
 }
 
 /// Brings the semantic stage up to date when the first query needs it.
-struct Asker {
-    session: Session,
+struct Asker<'a> {
+    session: &'a mut Session,
     /// Whether keywords alone would not do.
     insists: bool,
     has_embedded: bool,
     has_warned: bool,
 }
 
-pub fn search(session: Session, args: &SearchArgs, output: &mut Output) -> Result<Outcome> {
+pub fn search(session: &mut Session, args: &SearchArgs, output: &mut Output) -> Result<Outcome> {
     let mut asker = Asker::new(session, args.using == Using::Vector);
     let snippets = !output.is_json();
     let request_for = |query| SearchRequest {
@@ -74,7 +74,7 @@ pub fn search(session: Session, args: &SearchArgs, output: &mut Output) -> Resul
 }
 
 pub fn context(
-    session: Session,
+    session: &mut Session,
     query: String,
     budget: Option<NonZeroUsize>,
     output: &mut Output,
@@ -88,8 +88,8 @@ pub fn context(
     Ok(Outcome::found(!context.blocks.is_empty()))
 }
 
-impl Asker {
-    fn new(session: Session, insists: bool) -> Self {
+impl<'a> Asker<'a> {
+    fn new(session: &'a mut Session, insists: bool) -> Self {
         Self { session, insists, has_embedded: false, has_warned: false }
     }
 

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashSet,
-    io::{self, BufRead, BufReader, Read, Write},
+    io::{BufRead, BufReader},
     path::Path,
     process::{Child, Command, Stdio},
     sync::{
@@ -14,11 +14,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail};
-use serde_json::{Value, json};
+use lsp_server::{Message, Notification, Request, RequestId, Response};
+use serde_json::Value;
 
 use crate::interrupt;
 
-const MESSAGE_BYTES: u64 = 64 << 20;
 const POLL: Duration = Duration::from_millis(50);
 const FAREWELL: Duration = Duration::from_secs(1);
 
@@ -28,13 +28,13 @@ pub type Answer = Result<Value, String>;
 pub struct Client {
     child: Child,
     /// Threads of their own do the reading and writing, either of which a server can stall.
-    outgoing: Sender<Value>,
-    incoming: Receiver<Value>,
+    outgoing: Sender<Message>,
+    incoming: Receiver<Message>,
     /// The last line that the server wrote to standard error.
     last_words: Arc<Mutex<String>>,
     /// The tokens of the work that the server has announced and not finished.
     busy_with: HashSet<String>,
-    last_id: u64,
+    last_id: i32,
     patience: Duration,
 }
 
@@ -52,16 +52,14 @@ impl Client {
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((mut stdin, stdout), stderr) = pipes.context("it has no pipes")?;
 
-        let (outgoing, to_write) = mpsc::channel::<Value>();
-        thread::spawn(move || {
-            to_write.iter().map(|message| message.to_string()).try_for_each(|body| {
-                stdin.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())
-            })
-        });
+        let (outgoing, to_write) = mpsc::channel::<Message>();
+        thread::spawn(move || to_write.iter().try_for_each(|message| message.write(&mut stdin)));
         let (read, incoming) = mpsc::channel();
         thread::spawn(move || {
             let mut stdout = BufReader::new(stdout);
-            while read_message(&mut stdout).is_ok_and(|message| read.send(message).is_ok()) {}
+            while let Ok(Some(message)) = Message::read(&mut stdout)
+                && read.send(message).is_ok()
+            {}
         });
         let last_words = Arc::<Mutex<String>>::default();
         let words = Arc::clone(&last_words);
@@ -85,21 +83,18 @@ impl Client {
     }
 
     pub fn notify(&self, method: &str, params: Value) {
-        self.send(json!({ "jsonrpc": "2.0", "method": method, "params": params }));
+        self.send(Notification::new(method.to_owned(), params));
     }
 
     /// Fails only if the server is of no more use.
     pub fn request(&mut self, method: &str, params: Value) -> Result<Answer> {
         self.last_id += 1;
-        let id = self.last_id;
-        self.send(json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }));
+        let id = RequestId::from(self.last_id);
+        self.send(Request::new(id.clone(), method.to_owned(), params));
         let deadline = Instant::now() + self.patience;
         loop {
-            if let Some(mut answer) = self.receive(deadline)?.filter(|answer| answer["id"] == id) {
-                return Ok(match answer["error"]["message"].as_str() {
-                    Some(message) => Err(message.to_owned()),
-                    None => Ok(answer["result"].take()),
-                });
+            if let Some(answer) = self.receive(deadline)?.filter(|answer| answer.id == id) {
+                return Ok(answer.response_result.map_err(|error| error.message));
             }
         }
     }
@@ -128,13 +123,13 @@ impl Client {
         }
     }
 
-    fn send(&self, message: Value) {
+    fn send(&self, message: impl Into<Message>) {
         // A server that has gone is noticed when its answer is missed.
-        let _ = self.outgoing.send(message);
+        let _ = self.outgoing.send(message.into());
     }
 
     /// Deals with the next message, if one comes soon, and returns it if it is an answer.
-    fn receive(&mut self, deadline: Instant) -> Result<Option<Value>> {
+    fn receive(&mut self, deadline: Instant) -> Result<Option<Response>> {
         interrupt::check()?;
         if Instant::now() > deadline {
             bail!("it gave no answer in {} s (see --lsp-timeout)", self.patience.as_secs());
@@ -144,18 +139,21 @@ impl Client {
             Err(RecvTimeoutError::Timeout) => return Ok(None),
             Err(RecvTimeoutError::Disconnected) => return Err(self.cause_of_death()),
         };
-        let Some(method) = message["method"].as_str() else { return Ok(Some(message)) };
-        let params = &message["params"];
-        if let Some(id) = message.get("id") {
-            // Null declines whatever is asked, and leaves each setting at its default.
-            let settings = params["items"].as_array().map(|items| vec![Value::Null; items.len()]);
-            self.send(json!({ "jsonrpc": "2.0", "id": id, "result": settings }));
-        } else if method == "$/progress" {
-            let token = params["token"].to_string();
-            match params["value"]["kind"].as_str() {
-                Some("end") => self.busy_with.remove(&token),
-                _ => self.busy_with.insert(token),
-            };
+        match message {
+            Message::Response(answer) => return Ok(Some(answer)),
+            Message::Request(Request { id, params, .. }) => {
+                // Null declines whatever is asked, and leaves each setting at its default.
+                let settings = params["items"].as_array().map(|all| vec![Value::Null; all.len()]);
+                self.send(Response::new_ok(id, settings));
+            }
+            Message::Notification(Notification { method, params }) if method == "$/progress" => {
+                let token = params["token"].to_string();
+                match params["value"]["kind"].as_str() {
+                    Some("end") => self.busy_with.remove(&token),
+                    _ => self.busy_with.insert(token),
+                };
+            }
+            Message::Notification(_) => {}
         }
         Ok(None)
     }
@@ -179,26 +177,5 @@ impl Drop for Client {
         // Either fails only if the server has ended already.
         let _ = self.child.kill();
         let _ = self.child.wait();
-    }
-}
-
-fn read_message(reader: &mut impl BufRead) -> io::Result<Value> {
-    let mut length = None;
-    loop {
-        let mut header = String::new();
-        if reader.by_ref().take(1024).read_line(&mut header)? == 0 {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-        match (header.trim().split_once(':'), length) {
-            (Some((name, value)), _) if name.eq_ignore_ascii_case("content-length") => {
-                length = value.trim().parse::<u64>().ok().filter(|&length| length <= MESSAGE_BYTES);
-            }
-            (None, Some(length)) => {
-                let mut body = Vec::new();
-                reader.take(length).read_to_end(&mut body)?;
-                return Ok(serde_json::from_slice(&body)?);
-            }
-            _ => {}
-        }
     }
 }

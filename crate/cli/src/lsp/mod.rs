@@ -18,10 +18,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use dowse_index::{ChunkView, File, Index, Key, Note};
 use dowse_types::{ChunkKind, Source, words::is_identifier_char};
 use lsp_types::{Hover, Position};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use crate::{
     interrupt::{self, Deferral},
+    project::slashed,
     session::Session,
     terminal::{count_bar, say},
 };
@@ -213,15 +215,13 @@ fn symbol_of(chunk: ChunkView, source: &Source) -> Option<Symbol> {
 }
 
 fn uri_of(path: &Path) -> String {
-    let mut path = path.to_string_lossy().into_owned();
-    if cfg!(windows) {
-        path = format!("/{}", path.trim_start_matches(r"\\?\").replace('\\', "/"));
-    }
-    let spell = |byte: u8| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"/-._~:".contains(&byte) => {
-            char::from(byte).to_string()
-        }
-        _ => format!("%{byte:02X}"),
-    };
-    format!("file://{}", path.bytes().map(spell).collect::<String>())
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'-')
+        .remove(b'.')
+        .remove(b'_')
+        .remove(b'~')
+        .remove(b':');
+    let path = slashed(path);
+    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED))
 }

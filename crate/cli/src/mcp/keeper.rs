@@ -156,9 +156,9 @@ impl Work {
     fn refresh(&mut self) -> Result<()> {
         self.refresh_at = None;
         self.watch.expect_changes();
-        let folders = self.session.refresh(false)?.folders;
+        let consulted = self.session.refresh(false)?.consulted;
         // What was written into a new folder before it was watched needs another look.
-        if self.watch.follow(folders) {
+        if self.watch.follow(consulted) {
             self.refresh_at = Some(Instant::now() + SETTLE);
         }
         Ok(())

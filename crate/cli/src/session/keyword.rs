@@ -1,6 +1,6 @@
 //! The keyword stage: list, read, parse and link.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use dowse_index::{Index, JobKind, run_job};
@@ -12,7 +12,7 @@ use super::{
     parse::{Origin, parse, parse_stored},
 };
 use crate::{
-    project::Walk,
+    project::{Consulted, Walk},
     terminal::{counted, say},
 };
 
@@ -20,8 +20,7 @@ use crate::{
 pub struct Refreshed {
     /// How many files were new, changed or rebuilt.
     pub parsed: usize,
-    /// The folders in which a change would matter.
-    pub folders: Vec<PathBuf>,
+    pub consulted: Consulted,
 }
 
 impl Session {
@@ -29,9 +28,9 @@ impl Session {
     pub fn refresh(&mut self, force: bool) -> Result<Refreshed> {
         let Some(project) = self.project.clone() else {
             ensure!(!force, "without the project's folder, nothing can be parsed anew");
-            return Ok(Refreshed { parsed: self.in_turn(Self::complete)?, folders: Vec::new() });
+            return Ok(Refreshed { parsed: self.in_turn(Self::complete)?, ..Refreshed::default() });
         };
-        let Walk { walked, folders } = project.walk()?;
+        let Walk { walked, consulted } = project.walk()?;
         self.mode = Some(self.chosen_mode.or(walked.settings.chunk_mode).unwrap_or_default());
         self.in_turn(|session| {
             let pending = session.index.begin_refresh(walked.listing, force);
@@ -40,7 +39,7 @@ impl Session {
             if !pending.is_empty() {
                 session.index.status().warnings.iter().for_each(say);
             }
-            Ok(Refreshed { parsed, folders })
+            Ok(Refreshed { parsed, consulted })
         })
     }
 

@@ -16,12 +16,12 @@ use std::{
 
 use anyhow::{Context, Result};
 use dowse_index::{Imported, Index};
-use dowse_search::Searcher;
+use dowse_search::{Searcher, Viewpoint};
 use dowse_types::{ChunkMode, EmbedderId};
 
 use crate::{
     args::Global,
-    interrupt::{self, Deferral},
+    interrupt::{self, Deferral, Interrupted},
     model::Choice,
     project::{Project, name_of},
     store::{Store, Turn},
@@ -39,12 +39,15 @@ const WORK_PER_SAVE: u32 = 20;
 pub struct Session {
     pub index: Index,
     pub name: String,
+    viewpoint: Viewpoint,
     /// `None` for an exported file, and for a stored index whose folder is gone.
     pub project: Option<Arc<Project>>,
     /// `None` for an exported file, which is only read.
     pub store: Option<Store>,
     /// What `--mode` asked for.
     chosen_mode: Option<ChunkMode>,
+    /// The mode that was stored until this run changed it.
+    replaced_mode: Option<ChunkMode>,
     /// This run's mode and embedder once they are known. Another process may store others.
     mode: Option<ChunkMode>,
     embedder: Option<EmbedderId>,
@@ -84,9 +87,11 @@ impl Session {
         Ok(Self {
             index,
             name,
+            viewpoint: global.viewpoint.clone(),
             project,
             store,
             chosen_mode: mode,
+            replaced_mode: None,
             mode,
             embedder: None,
             choice: Choice::from_args(&global.embedder)?,
@@ -99,16 +104,31 @@ impl Session {
         })
     }
 
-    /// A session whose keyword stage is up to date.
-    pub fn refreshed(global: &Global, mode: Option<ChunkMode>) -> Result<Self> {
-        let mut session = Self::open(global, mode)?;
-        session.refresh(false)?;
-        session.why_empty().into_iter().for_each(say);
-        Ok(session)
+    /// Runs a command. If that fails, the index goes back to the mode that it had before `--mode`.
+    pub fn run<T>(mut self, command: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outcome = command(&mut self);
+        let has_failed = outcome.as_ref().is_err_and(|error| !error.is::<Interrupted>());
+        if let Some(mode) = self.replaced_mode.filter(|_| has_failed && self.chosen_mode.is_some())
+        {
+            self.mode = None;
+            // If this fails too, the first error is the one that explains it.
+            let _ = self.in_turn(|session| {
+                session.index.restore_mode(mode);
+                Ok(())
+            });
+        }
+        outcome
+    }
+
+    /// Brings the keyword stage up to date, and says so if that leaves nothing to search.
+    pub fn refreshed(&mut self) -> Result<&mut Self> {
+        self.refresh(false)?;
+        self.why_empty().into_iter().for_each(say);
+        Ok(self)
     }
 
     pub fn searcher(&self) -> Searcher<'_> {
-        Searcher::new(&self.index)
+        Searcher::new(&self.index).seen_from(&self.viewpoint)
     }
 
     /// Stores `index` in place of the project's own.
@@ -175,6 +195,9 @@ impl Session {
     }
 
     fn apply_settings(&mut self) {
+        if self.mode.is_some_and(|mode| mode != self.index.mode()) {
+            self.replaced_mode = Some(self.index.mode());
+        }
         let of_mode = self.mode.and_then(|mode| self.index.set_mode(mode));
         let of_embedder = self.embedder.clone().and_then(|id| self.index.set_embedder(id));
         of_mode.into_iter().chain(of_embedder).for_each(say);

@@ -89,6 +89,23 @@ fn a_batch_answers_every_line_by_meaning() {
 }
 
 #[test]
+fn a_command_that_fails_leaves_the_mode_as_it_was() {
+    let project = Project::sample();
+    project.run(&["index", "--no-embed"]).ends(0);
+    for failing in [&["search", "/(/"][..], &["export", "missing/a.dowse"], &["context", "kind:x"]]
+    {
+        project.run(&[failing, &["--mode", "full"]].concat()).ends(2);
+        assert_eq!(project.row(&["status"])["mode"], "signature", "{failing:?}");
+    }
+
+    // The export fails only at its last step, once the bodies are embedded.
+    std::fs::create_dir(project.beside("folder.dowse")).unwrap();
+    project.run(&["export", "folder.dowse", "--mode", "full"]).ends(2);
+    assert_eq!(project.row(&["status"])["mode"], "signature");
+    assert_eq!(project.row(&["index", "--mode", "full"])["texts_embedded"], 0);
+}
+
+#[test]
 fn a_mode_holds_for_its_run_alone() {
     let project = Project::sample();
     let text =

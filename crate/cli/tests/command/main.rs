@@ -7,5 +7,6 @@ mod inputs;
 mod kills;
 mod language_servers;
 mod portable;
+mod repositories;
 mod support;
 mod upgrades;

@@ -93,11 +93,17 @@ impl Project {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_dowse"));
-        command.args(arguments).current_dir(self.scratch.path());
+        let mut command = self.command_in(self.scratch.path(), arguments);
         if !arguments.contains(&"-C") {
             command.arg("-C").arg(self.root());
         }
+        command
+    }
+
+    /// With no `-C` but that of the `arguments`.
+    pub fn command_in(&self, folder: &Path, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_dowse"));
+        command.args(arguments).current_dir(folder);
         for name in ["DOWSE_EMBEDDER", "DOWSE_EMBED_MODEL", "DOWSE_EMBED_KEY", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }

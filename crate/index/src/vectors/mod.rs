@@ -28,6 +28,8 @@ pub(crate) struct Vectors {
     pub current: VectorSet,
     /// Those of the embedder before, so that trying another and going back costs nothing.
     previous: Option<VectorSet>,
+    /// Set by [`Index::restore_mode`], and not stored.
+    keeps_unused: bool,
     /// Texts that are being embedded.
     in_flight: FxHashSet<Key>,
     texts: OnceLock<Vec<Text>>,
@@ -76,6 +78,12 @@ impl Index {
         self.changed_setting("mode", &old.to_string(), &mode.to_string())
     }
 
+    /// Goes back to `mode` after work in another has failed. What was embedded stays for a next try.
+    pub fn restore_mode(&mut self, mode: ChunkMode) {
+        self.set_mode(mode);
+        self.vectors.keeps_unused = true;
+    }
+
     /// If the index had another embedder, says so and says what must be redone.
     pub fn set_embedder(&mut self, embedder: EmbedderId) -> Option<String> {
         let vectors = &mut self.vectors;
@@ -122,7 +130,7 @@ impl Index {
     fn keys_to_keep(&self) -> Option<FxHashSet<Key>> {
         let set = &self.vectors.current;
         let is_wasteful = |used: usize| set.len() * 2 > used * 3;
-        if !is_wasteful(self.backlog().total) {
+        if self.vectors.keeps_unused || !is_wasteful(self.backlog().total) {
             return None;
         }
         let live = self.texts().iter().map(|text| text.key).filter(|&key| set.contains(key));

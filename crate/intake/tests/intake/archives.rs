@@ -67,3 +67,12 @@ fn a_member_gets_no_more_room_than_it_declared() {
     let skipped = Archive::open(Cursor::new(zip)).unwrap().read("a.c").unwrap_err();
     assert!(skipped.reason.starts_with("unreadable"), "{skipped:?}");
 }
+
+#[test]
+fn a_name_without_the_utf8_flag_is_in_code_page_437() {
+    let zip = zip_of(&[("M?nchen.py", "x = 1")]);
+    let is_mark = |at: usize| zip[at..].starts_with(b"?nchen");
+    let zip: Vec<u8> = (0..zip.len()).map(|at| if is_mark(at) { 0x81 } else { zip[at] }).collect();
+    let walked = Archive::open(Cursor::new(zip)).unwrap().walk(Overrides::default()).unwrap();
+    assert_eq!(listed(&walked), ["München.py"]);
+}

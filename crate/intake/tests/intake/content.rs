@@ -16,28 +16,32 @@ fn read(path: &str, bytes: impl AsRef<[u8]>) -> Result<String, SkipCause> {
 }
 
 #[test]
-fn every_unicode_form_and_line_end_gives_the_clean_text() {
+fn utf8_marked_utf16_and_every_line_end_gives_the_clean_text() {
     for end in ["\n", "\r\n", "\r", "\r\r\n"] {
-        for mark in ["", "\u{feff}"] {
-            let text = format!("{mark}{}", CLEAN.replace('\n', end));
-            let mut forms: Vec<Vec<u8>> = vec![
-                text.clone().into_bytes(),
-                text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-                text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            ];
-            if !mark.is_empty() {
-                forms.push(text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect());
-            }
-            for bytes in forms {
-                assert_eq!(read("a.py", &bytes).as_deref(), Ok(CLEAN), "{bytes:?}");
-            }
+        let plain = CLEAN.replace('\n', end);
+        let marked = format!("\u{feff}{plain}");
+        let little = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [plain.into_bytes(), marked.into_bytes(), little, big] {
+            assert_eq!(read("a.py", &bytes).as_deref(), Ok(CLEAN), "{bytes:?}");
         }
     }
 }
 
 #[test]
+fn any_other_encoding_is_listed_with_the_cause() {
+    let utf32 =
+        format!("\u{feff}{CLEAN}").chars().flat_map(|c| u32::from(c).to_le_bytes()).collect();
+    let unmarked: Vec<u8> = CLEAN.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for bytes in [utf32, unmarked] {
+        let skipped = decode(&FileEntry::default(), &bytes).unwrap_err();
+        assert!(skipped.reason.contains("encoding that is not supported"), "{skipped:?}");
+    }
+}
+
+#[test]
 fn legacy_encodings_are_recognised() {
-    let cases: [(&'static Encoding, &str); 9] = [
+    let cases: [(&'static Encoding, &str); 8] = [
         (WINDOWS_1252, "# Calcule le coût de l’opération, déjà payée – 5 €\ndef café(): pass\n"),
         (WINDOWS_1252, "def größe(): pass\n"),
         (WINDOWS_1252, "# café\ndef naïve(): pass\n"),
@@ -47,7 +51,6 @@ fn legacy_encodings_are_recognised() {
         (SHIFT_JIS, "# 合計を計算する\ndef total(): pass\n"),
         (GBK, "// 计算订单的总金额并返回结果\nint total;\n"),
         (GBK, "# 计算总价\ndef total(): pass\n"),
-        (GBK, "# -*- coding: gbk -*-\n# 和\n"),
     ];
     for (encoding, text) in cases {
         assert_eq!(read("a.py", encoding.encode(text).0).as_deref(), Ok(text));
@@ -56,10 +59,13 @@ fn legacy_encodings_are_recognised() {
 
 #[test]
 fn stray_bytes_cost_only_themselves() {
-    assert_eq!(text_of(b"\xc3\xa4\xc3\xb6\xc3\xbc \xe9\n"), "äöü \u{fffd}\n");
+    assert_eq!(text_of(b"\xef\xbb\xbf\xc3\xa4\xc3\xb6\xc3\xbc \xe9\n"), "äöü \u{fffd}\n");
     assert_eq!(text_of(b"a\rb\nc\n\x1a"), "a b\nc\n");
-    let with_nul = format!("{}separator = '\0'\n", "x = 1\n".repeat(30));
-    assert_eq!(read("a.py", &with_nul), Ok(with_nul.replace('\0', " ")));
+    assert_eq!(read("a.py", "gap = '\0'\n").as_deref(), Ok("gap = ' '\n"));
+    assert_eq!(
+        read("a.py", b"# caf\xe9\nseparator = '\0'\n").as_deref(),
+        Ok("# café\nseparator = ' '\n")
+    );
 }
 
 #[test]

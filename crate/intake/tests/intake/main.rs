@@ -2,17 +2,18 @@ mod archives;
 mod content;
 mod git;
 mod notebooks;
+mod repositories;
 mod rules;
 mod settings;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use dowse_intake::{Entry, EntryKind, Error, Folders, Overrides, Walked, walk};
+use dowse_intake::{Entry, EntryKind, Error, Files, Folders, Overrides, Walked, walk};
 
 /// A project in memory that remembers which of its folders were listed.
 #[derive(Default)]
 struct Tree {
-    files: BTreeMap<String, String>,
+    files: BTreeMap<String, Vec<u8>>,
     listed: Vec<String>,
 }
 
@@ -44,9 +45,11 @@ impl Folders for Tree {
         });
         Ok(entries.collect())
     }
+}
 
+impl Files for Tree {
     fn read_start(&mut self, path: &str, _: u64) -> Result<Option<Vec<u8>>, String> {
-        Ok(self.files.get(path).map(|text| text.clone().into_bytes()))
+        Ok(self.files.get(path).cloned())
     }
 }
 

@@ -158,7 +158,7 @@ fn sizes_links_and_unreadable_folders_are_accounted_for() {
         entry("link", EntryKind::Link, 0),
         entry("private", EntryKind::Folder, 0),
     ];
-    assert_eq!(walker.visit("", &entries, &[]).unwrap(), ["private"]);
+    assert_eq!(walker.visit("", &entries, &mut Tree::default()).unwrap(), ["private"]);
     walker.give_up("private", "permission denied").unwrap();
     let walked = walker.finish();
     assert_eq!(listed(&walked), ["at-limit.c"]);
@@ -176,7 +176,9 @@ fn endless_nesting_ends_at_the_limit() {
     let mut walker = Walker::new(Overrides::default());
     let mut folders = vec![String::new()];
     while let Some(folder) = folders.pop() {
-        folders = walker.visit(&folder, &[entry("loop", EntryKind::Folder, 0)], &[]).unwrap();
+        folders = walker
+            .visit(&folder, &[entry("loop", EntryKind::Folder, 0)], &mut Tree::default())
+            .unwrap();
     }
     let skipped = walker.finish().listing.skipped;
     assert_eq!(skipped[0].path.split('/').count(), limits::FOLDER_DEPTH + 1);
@@ -187,7 +189,7 @@ fn endless_nesting_ends_at_the_limit() {
 fn too_many_files_are_refused() {
     let entries = vec![entry("a", EntryKind::File, 0); limits::FILE_COUNT + 1];
     assert_eq!(
-        Walker::new(Overrides::default()).visit("", &entries, &[]),
+        Walker::new(Overrides::default()).visit("", &entries, &mut Tree::default()),
         Err(Error::TooManyFiles)
     );
 }
@@ -205,4 +207,37 @@ fn rules_that_are_too_many_to_match_refuse_the_project() {
     let rules = format!(".gitignore=private/\n{}\n", "?".repeat(900_000));
     let error = Tree::of(&[&rules, "private/a.py"]).walk().unwrap_err().to_string();
     assert!(error.contains(".gitignore") && error.contains("too many or too long"), "{error}");
+}
+
+#[test]
+fn brackets_that_spell_out_a_real_name_mean_that_name() {
+    let files = ["app/(shop)/[...slug]/a.ts", "app/[sku]/[user-id].ts", "app/s/a.ts", "lib/a.c"];
+    let taken = |rules: &str| {
+        let walked = Tree::of(&[&files[..], &[rules]].concat()).walk().unwrap();
+        files.map(|file| listed(&walked).contains(&file))
+    };
+    for (pattern, matches) in [
+        ("app/[sku]", [false, true, false, false]),
+        ("**/[sku]/**", [false, true, false, false]),
+        ("app/[sku]/[user-id].*", [false, true, false, false]),
+        (r"app/\[sku\]/", [false, true, false, false]),
+        ("app/(shop)/[...slug]/*.ts", [true, false, false, false]),
+        ("app/[r-t]", [false, false, true, false]),
+        ("*.[ch]", [false, false, false, true]),
+    ] {
+        let others = matches.map(|is_matched| !is_matched);
+        assert_eq!(
+            taken(&format!(r#".dowse.json={{"include": {pattern:?}}}"#)),
+            matches,
+            "{pattern}"
+        );
+        assert_eq!(
+            taken(&format!(r#".dowse.json={{"exclude": {pattern:?}}}"#)),
+            others,
+            "{pattern}"
+        );
+        assert_eq!(taken(&format!(".dowseignore={pattern}")), others, "{pattern}");
+    }
+    assert_eq!(taken(".dowseignore=app/\n!app/[sku]/[user-id].ts"), [false, true, false, true]);
+    assert_eq!(taken(".gitignore=app/[sku]"), [true, true, false, true]);
 }

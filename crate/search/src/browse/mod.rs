@@ -45,6 +45,7 @@ impl<'a> Searcher<'a> {
         });
         let mut rows: Vec<FileRow> = indexed.chain(skipped).collect();
         rows.sort_by(|a, b| a.path.cmp(&b.path));
+        rows.iter_mut().for_each(|row| row.path = self.viewpoint.show(&row.path));
         rows
     }
 
@@ -55,7 +56,7 @@ impl<'a> Searcher<'a> {
             depth: chunk.lineage().count().saturating_sub(2) as u32,
         };
         Ok(FileView {
-            path: file.path().to_owned(),
+            path: self.shown_path(file),
             language: file.language().to_owned(),
             text: self.source(file)?.text().to_owned(),
             outline: outline_of(file.chunk(0)).map(item).collect(),
@@ -90,14 +91,14 @@ impl<'a> Searcher<'a> {
         let graph = self.index.graph();
         let place = move |&id: &SymbolId| {
             let symbol = graph.symbol(id);
-            let path = self.numbered(symbol.file).path().to_owned();
+            let path = self.shown_path(self.numbered(symbol.file));
             NamePlace { path, line: symbol.line, name: symbol.name.to_owned() }
         };
         graph.calls().map(move |call| {
             let candidates =
                 if call.confidence == Confidence::Possible { call.targets } else { &[] };
             Ok(CallRow {
-                path: self.numbered(call.file).path().to_owned(),
+                path: self.shown_path(self.numbered(call.file)),
                 line: call.line,
                 name: call.name.to_owned(),
                 confidence: call.confidence.into(),

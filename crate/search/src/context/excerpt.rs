@@ -33,7 +33,7 @@ impl Sheet<'_> {
         let &Excerpt { chunk, lines, focus, relation } = excerpt;
         let rest = format!(
             "a part: read {}:{}-{} for the rest",
-            chunk.file.path(),
+            self.searcher.shown_path(chunk.file),
             lines.start,
             lines.end
         );

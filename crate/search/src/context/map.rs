@@ -24,23 +24,19 @@ impl<'a> Searcher<'a> {
     }
 
     pub(crate) fn draw_map(&self, sheet: &mut Sheet, folder: &str) -> Result<()> {
-        let folder = match folder.trim().trim_start_matches("./").trim_matches('/') {
-            "" | "." => String::new(),
-            folder => format!("{folder}/"),
+        let Some(folder) = self.folder_at(folder) else {
+            return Err(Error::NotFound(match self.index.files() {
+                [] => "The index has no files.".to_owned(),
+                _ => format!("Folder not found: no indexed file is in {folder:?}."),
+            }));
         };
         let files = self.product_files(&folder);
-        if files.is_empty() {
-            return Err(Error::NotFound(match folder.is_empty() {
-                true => "The index has no files.".to_owned(),
-                false => format!("Folder not found: no indexed file is in {folder:?}."),
-            }));
-        }
         self.add_summary(sheet, &folder)?;
         let budget = sheet.budget;
         for chunk in self.entry_points(&files) {
             if sheet.used() < budget / 3 {
                 match chunk.kind {
-                    ChunkKind::File => sheet.add_line(ENTRY_POINTS, chunk.file.path()),
+                    ChunkKind::File => sheet.add_line(ENTRY_POINTS, &self.shown_path(chunk.file)),
                     _ => sheet.add_signature(ENTRY_POINTS, chunk, &Relation::default())?,
                 };
             }
@@ -48,9 +44,13 @@ impl<'a> Searcher<'a> {
         let (modules, dependencies) = self.modules(&files);
         for module in &modules {
             let uses = dependencies.iter().filter(|dependency| dependency.from == module.path);
-            let uses: Vec<&str> = uses.take(3).map(|dependency| or_root(&dependency.to)).collect();
-            let mut line =
-                format!("{}: {}", or_root(&module.path), counted(module.lines as usize, "line"));
+            let uses: Vec<String> =
+                uses.take(3).map(|dependency| self.viewpoint.show(&dependency.to)).collect();
+            let mut line = format!(
+                "{}: {}",
+                self.viewpoint.show(&module.path),
+                counted(module.lines as usize, "line")
+            );
             if module.files > 1 {
                 line += &format!(" in {} files", module.files);
             }
@@ -114,8 +114,4 @@ impl<'a> Searcher<'a> {
         }
         Ok(())
     }
-}
-
-fn or_root(path: &str) -> &str {
-    if path.is_empty() { "./" } else { path }
 }

@@ -171,7 +171,8 @@ impl Packer<'_, '_> {
         let head = own.map(|range| Item { range: Some(range), ..item.clone() });
         let is_added = head.map(|head| self.add_code(&head, most, true)).transpose()? == Some(true);
         if is_asked {
-            let (path, Lines { start, end }) = (chunk.file.path(), chunk.lines);
+            let (path, Lines { start, end }) =
+                (self.sheet.searcher.shown_path(chunk.file), chunk.lines);
             self.sheet.note(format!(
                 "{path}:{start}-{end} is too long to give whole, so it is outlined."
             ));
@@ -199,7 +200,8 @@ impl Packer<'_, '_> {
                 if !self.sheet.has_any(chunk.file, Lines::new(line, line)) {
                     let fits = self.misses < MISSES
                         && self.sheet.add_quote(MATCHES, chunk.file, line, relation)?;
-                    self.count(fits, || format!("{}:{line}", chunk.file.path()));
+                    let searcher = self.sheet.searcher;
+                    self.count(fits, || format!("{}:{line}", searcher.shown_path(chunk.file)));
                 }
             }
             return Ok(());
@@ -222,7 +224,8 @@ impl Packer<'_, '_> {
                 }
                 _ => self.sheet.add_signature(SIGNATURES, chunk, relation)?,
             };
-        self.count(fits, || chunk.target());
+        let searcher = self.sheet.searcher;
+        self.count(fits, || searcher.viewpoint.show(&chunk.target()));
         Ok(())
     }
 

@@ -97,7 +97,7 @@ impl<'a> Sheet<'a> {
     pub fn code(&mut self, chunk: ChunkView, lines: Lines, relation: &Relation) -> Result<Entry> {
         let source = self.source(chunk.file)?;
         let code = source.lines(lines);
-        let block = block(chunk, lines, BlockForm::Code, relation, code.to_owned());
+        let block = self.block(chunk, lines, BlockForm::Code, relation, code.to_owned());
         let name = if chunk.at == 0 || block.name.is_empty() {
             String::new()
         } else {
@@ -120,6 +120,27 @@ impl<'a> Sheet<'a> {
         estimate_tokens(&self.numbered(line, source.line(line)))
     }
 
+    fn block(
+        &self,
+        chunk: ChunkView,
+        lines: Lines,
+        form: BlockForm,
+        relation: &Relation,
+        code: String,
+    ) -> Block {
+        Block {
+            path: self.searcher.shown_path(chunk.file),
+            start_line: lines.start,
+            end_line: lines.end,
+            name: mask_secrets(&chunk.qualified_name).into_owned(),
+            kind: chunk.kind,
+            form,
+            relation: relation.words.clone(),
+            confidence: relation.confidence,
+            code,
+        }
+    }
+
     fn numbered(&self, number: u32, line: &str) -> String {
         if self.line_numbers { format!("{number}|{line}\n") } else { format!("{line}\n") }
     }
@@ -136,10 +157,10 @@ impl<'a> Sheet<'a> {
                 (shortened(&line, SUMMARY_BYTES).into_owned(), Lines::new(first, first))
             }
         };
-        let block = block(chunk, label_lines(chunk), BlockForm::Signature, relation, code);
+        let block = self.block(chunk, label_lines(chunk), BlockForm::Signature, relation, code);
         let owner = chunk.qualified_name.rsplit('.').nth(1).filter(|_| chunk.kind.is_definition());
         let owner =
-            owner.filter(|owner| !block.code.contains(owner) && !block.path.contains(owner));
+            owner.filter(|owner| !block.code.contains(owner) && !chunk.file.path().contains(owner));
         let owner = owner.map(|owner| format!(" {}:", one_line(owner))).unwrap_or_default();
         let text = format!("{}{owner} {}{}\n", label(&block), block.code, relation.suffix());
         Ok(Entry::new(chunk, block, text, declared))
@@ -183,7 +204,7 @@ impl<'a> Sheet<'a> {
     ) -> Result<bool> {
         let (chunk, lines) = (file.innermost(line), Lines::new(line, line));
         let code = shortened(self.source(file)?.line(line).trim(), QUOTE_BYTES).into_owned();
-        let block = block(chunk, lines, BlockForm::Code, relation, code);
+        let block = self.block(chunk, lines, BlockForm::Code, relation, code);
         let within = if chunk.kind.is_definition() {
             format!(" in {}:", one_line(&block.name))
         } else {
@@ -291,26 +312,6 @@ impl<'a> Sheet<'a> {
 impl Entry {
     fn new(chunk: ChunkView, block: Block, text: String, quoted: Lines) -> Self {
         Self { file: chunk.file.id, tokens: estimate_tokens(&text), block, text, quoted }
-    }
-}
-
-fn block(
-    chunk: ChunkView,
-    lines: Lines,
-    form: BlockForm,
-    relation: &Relation,
-    code: String,
-) -> Block {
-    Block {
-        path: chunk.file.path().to_owned(),
-        start_line: lines.start,
-        end_line: lines.end,
-        name: mask_secrets(&chunk.qualified_name).into_owned(),
-        kind: chunk.kind,
-        form,
-        relation: relation.words.clone(),
-        confidence: relation.confidence,
-        code,
     }
 }
 

@@ -17,6 +17,9 @@ use crate::{
     view::FileExt,
 };
 
+/// How many files of one name are read to find the one that a diff fits.
+const NAMESAKES: usize = 16;
+
 #[derive(Default)]
 pub(crate) struct Changes<'a> {
     pub touched: Findings<'a>,
@@ -51,8 +54,7 @@ impl<'a> Searcher<'a> {
         // A series of commits names a file again and again, and it is read only once.
         let (mut changed, mut places) = (Vec::<(&File, Vec<&Hunk>)>::new(), FxHashMap::default());
         for diff in files {
-            let mut paths = [&diff.new_path, &diff.old_path].into_iter().flatten();
-            let Some(file) = paths.find_map(|path| self.changed_file(path, diff)) else {
+            let Some(file) = self.changed_file(diff)? else {
                 unknown.push(diff.path());
                 continue;
             };
@@ -77,7 +79,7 @@ impl<'a> Searcher<'a> {
                 }
             }
             if !is_placed {
-                unplaced.push(file.path());
+                unplaced.push(self.shown_path(file));
             }
             let mut touched: Vec<Found> = touched.into_values().collect();
             touched.sort_by_key(|found| found.chunk.at);
@@ -104,18 +106,36 @@ impl<'a> Searcher<'a> {
         if !unplaced.is_empty() {
             notes.push(format!(
                 "The diff fits neither before nor after in {}, so its line numbers were trusted.",
-                some_of(&unplaced)
+                some_of(&unplaced.iter().map(String::as_str).collect::<Vec<_>>())
             ));
         }
         Ok(changes)
     }
 
-    /// The project may be a folder within the repository that the diff was made in, or around it.
-    fn changed_file(&self, path: &str, diff: &FileDiff) -> Option<&'a File> {
-        let is_in_both = diff.old_path.is_some() && diff.new_path.is_some();
-        self.index
-            .find_file(path)
-            .or_else(|| self.files_meant(path).first().copied().filter(|_| is_in_both))
+    /// Git's paths start at the root, and those of `diff -u` or `git diff --relative` where the user
+    /// stands. The project may also be a folder within the repository, or around it. Where that leaves
+    /// a choice, the hunks' text decides.
+    fn changed_file(&self, diff: &FileDiff) -> Result<Option<&'a File>> {
+        let paths = || [&diff.new_path, &diff.old_path].into_iter().flatten();
+        let exact = |path: &String| [self.index.find_file(path), self.file_at(path)];
+        let mut files: Vec<&File> = paths().flat_map(exact).flatten().collect();
+        if files.is_empty() && paths().count() == 2 {
+            files.extend(paths().flat_map(|path| self.files_meant(path)).take(NAMESAKES));
+        }
+        files.dedup_by_key(|file| file.id);
+        for &file in files.iter().filter(|_| files.len() > 1) {
+            let source = self.source(file)?;
+            let mut placer = Placer::new(&source);
+            let has_text = |hunk: &Hunk, own| hunk.side(own).next().is_some();
+            if diff
+                .hunks
+                .iter()
+                .all(|hunk| placer.place(hunk).is_some_and(|at| has_text(hunk, at.1)))
+            {
+                return Ok(Some(file));
+            }
+        }
+        Ok(files.first().copied())
     }
 
     fn dangling_calls(&self, files: &[FileDiff]) -> Vec<(Found<'a>, String)> {
@@ -165,8 +185,7 @@ impl<'s> Placer<'s> {
     fn place(&mut self, hunk: &Hunk) -> Option<(u32, Change)> {
         let sides = [(Change::Added, hunk.new_start), (Change::Removed, hunk.old_start)];
         let fits = sides.into_iter().filter_map(|(own, stated)| {
-            let side = hunk.lines.iter().filter(|(change, _)| [Change::Kept, own].contains(change));
-            let side: Vec<&str> = side.map(|(_, text)| text.trim_end()).collect();
+            let side: Vec<&str> = hunk.side(own).map(str::trim_end).collect();
             // The side with fewer lines often fits both before and after.
             Some((std::cmp::Reverse(side.len()), self.nearest(&side, stated)?, own))
         });

@@ -221,7 +221,7 @@ impl<'a> Searcher<'a> {
                 findings.found.push(Found::new(file.chunk(0), Standing::Asked, reason, Vec::new()));
                 findings.notes.push(format!(
                     "{} has only {}.",
-                    file.path(),
+                    self.shown_path(file),
                     counted(file.line_count() as usize, "line")
                 ));
             }
@@ -272,7 +272,7 @@ impl<'a> Searcher<'a> {
         let first = &definitions[0];
         let mut findings = self.ranked_like(first.chunk, scope, top);
         if definitions.len() > 1 {
-            let (count, place) = (definitions.len(), first.chunk.target());
+            let (count, place) = (definitions.len(), self.viewpoint.show(&first.chunk.target()));
             findings.notes.push(format!("{count} symbols have that name. These are like {place}."));
         }
         Ok(findings)

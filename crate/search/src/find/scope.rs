@@ -27,7 +27,7 @@ impl Scope {
         for Filter { field, value, negated, .. } in filters {
             let values = value.split(',').filter(|value| !value.is_empty());
             match field {
-                FilterField::Path => paths.add(*negated, path_pattern(value)?),
+                FilterField::Path => paths.add(*negated, path_pattern(searcher, value)?),
                 FilterField::Lang => {
                     for value in values {
                         languages.add(*negated, language(searcher, value)?);
@@ -92,12 +92,22 @@ impl<T> Choice<T> {
     }
 }
 
-/// Plain text may stand anywhere in a path. A glob must match whole names. `/` or `./` at the
-/// start means the project's root.
-fn path_pattern(value: &str) -> Result<Regex> {
+/// Plain text may stand anywhere in a path. A glob must match whole names. `/` at the start
+/// means the project's root, and `./` or `../` starts from the user's folder.
+fn path_pattern(searcher: &Searcher, value: &str) -> Result<Regex> {
     const MAX_BYTES: usize = 500;
     let value = value.replace('\\', "/");
-    let rooted = value.strip_prefix("./").or_else(|| value.strip_prefix('/'));
+    // In a project at `/app`, `path:/app/` still means its folder `app`, if it has one.
+    let is_from_root = value.strip_prefix('/').is_some_and(|rest| {
+        let start = rest.split(['*', '?']).next().unwrap_or(rest);
+        searcher.index.files().iter().any(|file| file.path().starts_with(start))
+    });
+    let located =
+        searcher.viewpoint.locate_anchored(&value).filter(|_| !is_from_root).map(|path| {
+            let is_folder = value.ends_with(['/', '.']) && !path.is_empty();
+            if is_folder { path + "/" } else { path }
+        });
+    let rooted = located.as_deref().or_else(|| value.strip_prefix('/'));
     let escaped = regex::escape(rooted.unwrap_or(&value));
     let is_glob = value.contains(['*', '?']);
     let start = match (rooted, is_glob) {

@@ -84,7 +84,7 @@ impl<'a> Searcher<'a> {
     fn call_site(&self, call: &Call, to: Option<SymbolId>) -> Result<CallSite> {
         let file = self.numbered(call.file);
         Ok(CallSite {
-            path: file.path().to_owned(),
+            path: self.shown_path(file),
             line: call.line,
             name: call.name.to_owned(),
             text: shortened(self.source(file)?.line(call.line).trim(), 240).into_owned(),

@@ -64,7 +64,7 @@ impl<'a> Searcher<'a> {
     /// Never empty: an unknown target is an error.
     pub(crate) fn resolve(&self, target: &str) -> Result<Vec<Definition<'a>>> {
         let target = target.trim().trim_matches('`').trim_end_matches("()");
-        if let Some(file) = self.index.find_file(target) {
+        if let Some(file) = self.file_at(target) {
             return Ok(vec![self.definition_of_chunk(file.chunk(0))]);
         }
         let target = target.strip_prefix('@').unwrap_or(target);
@@ -177,7 +177,7 @@ impl<'a> Searcher<'a> {
             let lines = counted(file.line_count() as usize, "line");
             return Err(Error::NotFound(format!(
                 "Line {line} not found: {} has {lines}.",
-                file.path()
+                self.shown_path(file)
             )));
         }
         let chunk = file.innermost(line);

@@ -24,7 +24,25 @@ pub enum Change {
     Removed,
 }
 
+impl Hunk {
+    /// The lines of the file as it is with the `own` lines in it.
+    pub fn side(&self, own: Change) -> impl Iterator<Item = &str> {
+        let lines = self.lines.iter().filter(move |line| [Change::Kept, own].contains(&line.0));
+        lines.map(|(_, text)| text.as_str())
+    }
+}
+
 impl FileDiff {
+    /// From the two paths of a header, as they are written.
+    fn between(old: &str, new: &str) -> Self {
+        let (old, new) = (path(old), path(new));
+        let same = old.as_deref().zip(new.as_deref()).and_then(|(old, new)| same_path(old, new));
+        let bare = |path: &Option<String>| {
+            Some(same.or(path.as_deref().map(without_usual_prefix))?.to_owned())
+        };
+        Self { old_path: bare(&old), new_path: bare(&new), hunks: Vec::new() }
+    }
+
     /// The new path, or the old one of a deleted file.
     pub fn path(&self) -> &str {
         self.new_path.as_deref().or(self.old_path.as_deref()).unwrap_or_default()
@@ -43,14 +61,18 @@ pub fn parse(text: &str) -> Vec<FileDiff> {
     while let Some(&line) = lines.get(at) {
         if let Some(paths) = line.strip_prefix("diff --git ") {
             let (old, new) = split_git_paths(paths);
-            files.push(FileDiff { old_path: path(old), new_path: path(new), hunks: Vec::new() });
+            files.push(FileDiff::between(old, new));
             (promised, after_git_header) = (None, true);
         } else if starts(at, "--- ") && starts(at + 1, "+++ ") && starts(at + 2, "@@") {
-            if after_git_header {
-                files.pop();
+            let named = FileDiff::between(&line[4..], &lines[at + 1][4..]);
+            match files.last_mut().filter(|_| after_git_header) {
+                // Git's own header has both paths even of a new file, and so shows the prefixes.
+                Some(file) => {
+                    file.old_path.take_if(|_| named.old_path.is_none());
+                    file.new_path.take_if(|_| named.new_path.is_none());
+                }
+                None => files.push(named),
             }
-            let (old_path, new_path) = (path(&line[4..]), path(&lines[at + 1][4..]));
-            files.push(FileDiff { old_path, new_path, hunks: Vec::new() });
             (promised, after_git_header) = (None, false);
             at += 1;
         } else if let Some(file) = files.last_mut() {
@@ -65,6 +87,14 @@ pub fn parse(text: &str) -> Vec<FileDiff> {
                 file.new_path = None;
             } else if line.starts_with("new file mode") {
                 file.old_path = None;
+            } else if let Some(("rename" | "copy", rest)) =
+                line.split_once(' ').filter(|_| after_git_header)
+            {
+                match rest.split_once(' ') {
+                    Some(("from", from)) => file.old_path = path(from),
+                    Some(("to", to)) => file.new_path = path(to),
+                    _ => {}
+                }
             }
         }
         at += 1;
@@ -99,9 +129,44 @@ fn side(header: &str, sign: char) -> (u32, u32) {
     (start.min(u32::MAX / 4) + u32::from(count == 0), count)
 }
 
+/// Names may have spaces in them, so this splits where the two sides end most alike.
 fn split_git_paths(paths: &str) -> (&str, &str) {
-    let space = paths.find(" \"b/").or_else(|| paths.find(" b/")).or_else(|| paths.find(' '));
-    space.map_or((paths, paths), |at| (&paths[..at], &paths[at + 1..]))
+    const MOST_SPACES: usize = 64;
+    let spaces = paths.match_indices(' ').take(MOST_SPACES);
+    let splits = spaces.map(|(at, _)| (&paths[..at], &paths[at + 1..]));
+    splits.max_by_key(|(old, new)| common_end(old, new).len()).unwrap_or((paths, paths))
+}
+
+/// The path that both sides name, after whatever prefixes they have: `i/` and `w/`, `old-` and
+/// `new-`, or none.
+fn same_path<'a>(old: &'a str, new: &'a str) -> Option<&'a str> {
+    let (bare_old, bare_new) = (without_usual_prefix(old), without_usual_prefix(new));
+    // Either side may have no prefix.
+    if let Some(path) = [old, bare_old].into_iter().find(|path| *path == new) {
+        return Some(path);
+    }
+    if old == bare_new {
+        return Some(old);
+    }
+    if bare_old != old && bare_new != new {
+        return (bare_old == bare_new).then_some(bare_new);
+    }
+    let end = common_end(old, new);
+    let (_, after_folder) = end.split_once('/')?;
+    Some(end.strip_prefix(['-', '_', ':']).unwrap_or(after_folder))
+}
+
+/// Git's default prefixes, and those of `diff.mnemonicPrefix`.
+fn without_usual_prefix(path: &str) -> &str {
+    match path.split_once('/') {
+        Some(("a" | "b" | "c" | "i" | "o" | "w" | "1" | "2", rest)) => rest,
+        _ => path,
+    }
+}
+
+fn common_end<'a>(old: &str, new: &'a str) -> &'a str {
+    let same = old.chars().rev().zip(new.chars().rev()).take_while(|(a, b)| a == b);
+    &new[new.len() - same.map(|(c, _)| c.len_utf8()).sum::<usize>()..]
 }
 
 fn path(written: &str) -> Option<String> {
@@ -110,8 +175,7 @@ fn path(written: &str) -> Option<String> {
         Some(quoted) => unquote(quoted),
         None => written.to_owned(),
     };
-    let bare = path.strip_prefix("a/").or_else(|| path.strip_prefix("b/")).unwrap_or(&path);
-    (bare != "/dev/null").then(|| bare.to_owned())
+    (path != "/dev/null").then_some(path)
 }
 
 /// Git writes bytes outside ASCII in octal.

@@ -178,3 +178,27 @@ fn reads_diffs_as_git_writes_them() {
     assert_eq!(changes(0), [Change::Removed, Change::Added, Change::Kept]);
     assert_eq!(changes(1), [Change::Added]);
 }
+
+#[test]
+fn a_diff_reads_the_same_with_any_prefixes() {
+    let pairs =
+        [("i/", "w/"), ("c/", "i/"), ("", ""), ("old/", "new/"), ("v1-", "v2-"), ("", "b/")];
+    for ((old, new), path) in pairs.into_iter().flat_map(|p| [(p, "a/my b/x.py"), (p, "src/x.py")])
+    {
+        let (header, hunk) = (format!("diff --git {old}{path} {new}{path}"), "@@ -1 +1 @@\n+x\n");
+        let files = diff::parse(&format!(
+            "{header}\n--- {old}{path}\t\n+++ {new}{path}\t\n{hunk}\
+             {header}\nnew file mode 100644\n--- /dev/null\n+++ {new}{path}\n{hunk}\
+             {header}\ndeleted file mode 100644\n--- {old}{path}\n+++ /dev/null\n{hunk}\
+             diff --git {old}y.py {new}{path}\nrename from y.py\nrename to {path}\n"
+        ));
+        let paths: Vec<_> =
+            files.iter().map(|f| (f.old_path.as_deref(), f.new_path.as_deref())).collect();
+        let path = Some(path);
+        assert_eq!(
+            paths,
+            [(path, path), (None, path), (path, None), (Some("y.py"), path)],
+            "{header}"
+        );
+    }
+}

@@ -27,7 +27,7 @@ impl Searcher<'_> {
         let relation = &Relation::default();
         let mut left_out = 0;
         for (chunk, range) in self.ranges_of(&target)? {
-            let (path, lines) = (chunk.file.path(), range.unwrap_or(chunk.extent()));
+            let (path, lines) = (self.shown_path(chunk.file), range.unwrap_or(chunk.extent()));
             let excerpt = Excerpt { chunk, lines, focus: lines.start, relation };
             if chunk.file.line_count() == 0 {
                 sheet.note(format!("{path} is empty."));
@@ -54,7 +54,8 @@ impl Searcher<'_> {
 
     pub(super) fn outline(&self, sheet: &mut Sheet, arguments: tool::Outline) -> Result<()> {
         let target = arguments.target.trim();
-        if self.list_folder(sheet, target.trim_start_matches("./").trim_matches('/')) {
+        if let Some(folder) = self.folder_at(target) {
+            self.list_folder(sheet, &folder);
             return Ok(());
         }
         let mut left_out = 0;
@@ -62,7 +63,7 @@ impl Searcher<'_> {
             let chunk = found.chunk;
             let heading = format!(
                 "{}, {}",
-                chunk.file.path(),
+                self.shown_path(chunk.file),
                 counted(chunk.file.line_count() as usize, "line")
             );
             let members: Vec<_> = Some(chunk)
@@ -83,12 +84,10 @@ impl Searcher<'_> {
         Ok(())
     }
 
-    /// Returns whether `folder` is one.
-    fn list_folder(&self, sheet: &mut Sheet, folder: &str) -> bool {
-        let prefix = if matches!(folder, "" | ".") { String::new() } else { format!("{folder}/") };
+    fn list_folder(&self, sheet: &mut Sheet, prefix: &str) {
         let mut children = BTreeMap::<&str, (usize, usize)>::new();
         for file in self.index.files() {
-            let Some(rest) = file.path().strip_prefix(&prefix) else { continue };
+            let Some(rest) = file.path().strip_prefix(prefix) else { continue };
             let end = prefix.len() + rest.find('/').map_or(rest.len(), |at| at + 1);
             let (files, lines) = children.entry(&file.path()[..end]).or_default();
             *files += 1;
@@ -98,9 +97,9 @@ impl Searcher<'_> {
         for (path, &(files, lines)) in &children {
             let size =
                 if path.ends_with('/') { counted(files, "file") } else { counted(lines, "line") };
-            left_out += usize::from(!sheet.add_line("Folder", &format!("{path} ({size})")));
+            let line = format!("{} ({size})", self.viewpoint.show(path));
+            left_out += usize::from(!sheet.add_line("Folder", &line));
         }
         note_left_out(sheet, left_out, "name");
-        !children.is_empty()
     }
 }

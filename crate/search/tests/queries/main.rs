@@ -12,3 +12,4 @@ mod properties;
 mod ranking;
 mod tools;
 mod uploads;
+mod viewpoint;

@@ -90,30 +90,5 @@ fn without_star(pattern: &str) -> String {
 
 /// Parses JSON that may have comments and trailing commas, as compiler settings do.
 fn json(text: &str) -> Option<Value> {
-    let mut plain = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some(next) = rest.chars().next() {
-        let length = if rest.starts_with("//") {
-            rest.find('\n').unwrap_or(rest.len())
-        } else if let Some(comment) = rest.strip_prefix("/*") {
-            comment.find("*/")? + 4
-        } else if next == '"' {
-            let mut is_escaped = false;
-            let length = 2 + rest[1..].find(|c| {
-                let closes = c == '"' && !is_escaped;
-                is_escaped = c == '\\' && !is_escaped;
-                closes
-            })?;
-            plain.push_str(&rest[..length]);
-            length
-        } else {
-            if matches!(next, '}' | ']') && plain.ends_with(',') {
-                plain.pop();
-            }
-            plain.extend((!next.is_whitespace()).then_some(next));
-            next.len_utf8()
-        };
-        rest = &rest[length..];
-    }
-    serde_json::from_str(&plain).ok()
+    jsonc_parser::parse_to_serde_value(text, &Default::default()).ok()
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use dowse_intake::{Folders, Overrides, Walked, limits};
+use dowse_intake::{Files, Overrides, Walked, limits};
 use js_sys::Uint8Array;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;

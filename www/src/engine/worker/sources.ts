@@ -37,13 +37,15 @@ export function folderSource(context: Context, name: string, folder: Remote<Fold
         return [];
       }
       context.progress.show("listing", (seen += entries.length));
-      const rulePaths = Walker.ruleFiles(path, entries);
-      const contents = rulePaths.length > 0 ? await read(rulePaths, Walker.ruleFileBytes()) : [];
-      contents.forEach((content, place) => {
-        const rulePath = rulePaths[place] ?? "";
-        if (typeof content !== "string") walker.addRuleFile(rulePath, content);
-        else walker.missRuleFile(rulePath, content);
-      });
+      for (;;) {
+        const { paths, most } = walker.lacks(path, entries);
+        if (paths.length === 0) break;
+        (await read(paths, most)).forEach((content, place) => {
+          const rulePath = paths[place] ?? "";
+          if (typeof content !== "string") walker.addRuleFile(rulePath, content);
+          else walker.missRuleFile(rulePath, content);
+        });
+      }
       return walker.visit(path, entries);
     };
     try {
