@@ -1,6 +1,7 @@
-//! `cargo xtask`: set-up, build, serve, test, bench and package.
+//! `cargo xtask`: set-up, build, serve, test, measure and package.
 
 mod bench;
+mod definitions;
 mod downloads;
 mod package;
 mod setup;
@@ -41,6 +42,8 @@ enum Task {
     Test(test::Options),
     /// Time Dowse against its peers in Chromium, and print the ratios
     Bench(bench::Options),
+    /// Measure how many of the definitions that Universal Ctags sees have a chunk, and list the rest
+    Definitions(definitions::Options),
     /// Make the archives of the site and the command in target/package
     Package(site::Options),
 }
@@ -69,6 +72,7 @@ fn run(task: Task) -> Result<()> {
         }
         Task::Test(options) => test::run(&workspace, &options),
         Task::Bench(options) => bench::run(&workspace, &options),
+        Task::Definitions(options) => definitions::run(&workspace, &options),
         Task::Package(options) => {
             site::build(&workspace, options)?;
             package::archive(&workspace)

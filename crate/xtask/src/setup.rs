@@ -141,6 +141,23 @@ pub fn python(workspace: &Workspace) -> Result<()> {
         .install(workspace)
 }
 
+/// Other programs are called `ctags` too, and write no JSON.
+pub fn ctags(workspace: &Workspace) -> Result<()> {
+    let writes_json =
+        || workspace.command("ctags").args(["--output-format=json", "--version"]).succeeds();
+    let package = Package {
+        title: "Universal Ctags",
+        apt: &["universal-ctags"],
+        brew: "universal-ctags",
+        winget: "UniversalCtags.Ctags",
+    };
+    if !writes_json() {
+        package.install(workspace)?;
+        ensure!(writes_json(), package.advice());
+    }
+    Ok(())
+}
+
 /// A program that only tests run. conda-forge has them all, which Debian does not.
 pub fn test_program(workspace: &Workspace, name: &str) -> Result<()> {
     if workspace.which(name).is_some() {
