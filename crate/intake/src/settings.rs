@@ -1,6 +1,8 @@
 //! Reads `.dowse.json`.
 
-use dowse_types::Settings;
+use std::collections::BTreeMap;
+
+use dowse_types::{LANGUAGES, Settings, language_named};
 use jsonc_parser::ParseOptions;
 use serde_json::Value;
 
@@ -33,22 +35,47 @@ fn settings_of(value: Value) -> Result<Settings, String> {
     for (key, value) in entries {
         let named = |fault| format!("{key:?}: {fault}");
         match key.as_str() {
-            "chunk_mode" | "include" | "exclude" if value.is_null() => {}
+            "chunk_mode" | "include" | "exclude" | "languages" if value.is_null() => {}
             "chunk_mode" => {
                 let text = value.as_str().map_or_else(|| value.to_string(), str::to_lowercase);
                 settings.chunk_mode = Some(text.trim().parse().map_err(named)?);
             }
             "include" => settings.include = patterns_of(value).map_err(named)?,
             "exclude" => settings.exclude = patterns_of(value).map_err(named)?,
+            "languages" => settings.languages = languages_of(value).map_err(named)?,
             "$schema" => {}
             _ => {
                 return Err(format!(
-                    r#"unknown key {key:?}; the keys are "chunk_mode", "include" and "exclude""#
+                    r#"unknown key {key:?}; the keys are "chunk_mode", "include", "exclude" and "languages""#
                 ));
             }
         }
     }
     Ok(settings)
+}
+
+fn languages_of(value: Value) -> Result<BTreeMap<String, String>, String> {
+    let Value::Object(entries) = value else {
+        return Err(format!(r#"expected an object such as {{".tpl": "php"}}, found {value}"#));
+    };
+    let mut languages = BTreeMap::new();
+    for (written, name) in entries {
+        let ending = written.trim().trim_start_matches('*').trim_start_matches('.').to_lowercase();
+        if ending.is_empty() || ending.contains(['/', '\\', '*', '?', '{', ',']) {
+            return Err(format!(r#"expected one ending such as ".tpl", found {written:?}"#));
+        }
+        let language = name.as_str().and_then(|name| language_named(&name.trim().to_lowercase()));
+        let language = language.ok_or_else(|| {
+            let known = Vec::from_iter(LANGUAGES.iter().map(|(usual, _)| *usual)).join(", ");
+            format!("unknown language {name} for {written:?}; the languages are {known}")
+        })?;
+        if let Some(other) = languages.insert(ending, language.to_owned())
+            && other != language
+        {
+            return Err(format!("{written:?} is given both {other} and {language}"));
+        }
+    }
+    Ok(languages)
 }
 
 fn patterns_of(value: Value) -> Result<Vec<String>, String> {

@@ -237,11 +237,11 @@ impl Walker {
         match verdict.or_else(|| name.size_verdict(entry.size, forced)) {
             Some(verdict) => skipped.push(verdict.on_file(&path)),
             None => files.push(FileEntry {
+                language: self.walked.settings.language_of(&path).cloned(),
                 path,
                 size: entry.size,
                 modified: entry.modified,
                 forced,
-                language: None,
             }),
         }
     }

@@ -239,7 +239,11 @@ impl Language {
     }
 
     pub fn in_folder(name: &str) -> &'static Self {
-        Self::find(|language| language.folder.name == name).expect("a folder of this name")
+        Self::named(name).expect("a folder of this name")
+    }
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::find(|language| language.folder.name == name)
     }
 
     /// The language whose grammar reads this one's code.

@@ -21,10 +21,11 @@ pub use parser::Parser;
 
 /// The grammar pack that parsing this file needs; with `None`, any parser will do.
 ///
-/// `head` is the start of the file's text. It matters only where [`needs_head`] says so.
-pub fn pack_of(path: &str, head: Option<&str>) -> Option<&'static str> {
-    let head = head.unwrap_or_default();
-    Language::by_name_or_head(path, head).pack.as_deref()
+/// `language` is the one that the settings give it. `head` is the start of the file's text.
+/// It matters only where [`needs_head`] says so.
+pub fn pack_of(language: Option<&str>, path: &str, head: Option<&str>) -> Option<&'static str> {
+    let by_itself = || Language::by_name_or_head(path, head.unwrap_or_default());
+    language.and_then(Language::named).unwrap_or_else(by_itself).pack.as_deref()
 }
 
 /// Whether its start, such as a shebang, could change this file's pack.

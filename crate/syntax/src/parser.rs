@@ -26,7 +26,13 @@ impl Parser {
 
     /// Never fails: a file that cannot be parsed is cut as plain text.
     pub fn parse(&mut self, path: &str, text: &str) -> FileFacts {
-        let language = Language::of(path, text);
+        self.parse_as(None, path, text)
+    }
+
+    /// In the language that the project's settings give the file, if they give it one.
+    pub fn parse_as(&mut self, language: Option<&str>, path: &str, text: &str) -> FileFacts {
+        let chosen = language.and_then(Language::named);
+        let language = chosen.unwrap_or_else(|| Language::of(path, text));
         let source = Source::new(text.to_owned());
         let (mut sketch, references, refusal) = match self.read(language, &source) {
             Ok((sketch, references)) => (sketch, references, None),

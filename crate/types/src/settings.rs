@@ -1,6 +1,6 @@
 //! What `.dowse.json` holds.
 
-use std::{fmt, str::FromStr};
+use std::{collections::BTreeMap, fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,18 @@ pub struct Settings {
     pub chunk_mode: Option<ChunkMode>,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
+    /// Languages' usual names by file ending, in lower case and without the first dot.
+    pub languages: BTreeMap<String, String>,
+}
+
+impl Settings {
+    /// The language that the settings give a file. The longest ending decides.
+    pub fn language_of(&self, path: &str) -> Option<&String> {
+        let name = path.rsplit('/').next()?.to_lowercase();
+        let endings = name.match_indices('.').map(|(dot, _)| &name[dot + 1..]);
+        // A name such as `Tiltfile` is its own ending.
+        [name.as_str()].into_iter().chain(endings).find_map(|ending| self.languages.get(ending))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

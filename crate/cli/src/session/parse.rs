@@ -118,7 +118,7 @@ fn parse_share(origin: Origin, parser: &mut Parser, share: &[PendingFile]) -> Re
             Err(cause) => batch.add_unreadable(file, &cause),
             Ok(bytes) => batch.add(file, &bytes, |path, text| {
                 result.parsed += 1;
-                parse_or_fall_back(parser, path, text)
+                parse_or_fall_back(parser, file.entry.language.as_deref(), path, text)
             }),
         }
     }
@@ -126,11 +126,18 @@ fn parse_share(origin: Origin, parser: &mut Parser, share: &[PendingFile]) -> Re
 }
 
 /// A fault in the parser costs that one file its syntax tree.
-fn parse_or_fall_back(parser: &mut Parser, path: &str, text: &str) -> FileFacts {
-    panic::catch_unwind(AssertUnwindSafe(|| parser.parse(path, text))).unwrap_or_else(|_| {
-        *parser = Parser::new(dowse_grammars::find);
-        let mut facts = Parser::new(|_| None).parse(path, text);
-        facts.outline.fallback = Some("the parser failed on it".to_owned());
-        facts
-    })
+fn parse_or_fall_back(
+    parser: &mut Parser,
+    language: Option<&str>,
+    path: &str,
+    text: &str,
+) -> FileFacts {
+    panic::catch_unwind(AssertUnwindSafe(|| parser.parse_as(language, path, text))).unwrap_or_else(
+        |_| {
+            *parser = Parser::new(dowse_grammars::find);
+            let mut facts = Parser::new(|_| None).parse_as(language, path, text);
+            facts.outline.fallback = Some("the parser failed on it".to_owned());
+            facts
+        },
+    )
 }

@@ -25,6 +25,17 @@ fn a_wrong_setting_is_named() {
 }
 
 #[test]
+fn a_change_of_languages_parses_those_files_again() {
+    let project = Project::of(&[("tax.tpl", "<p><?php function tax() {} ?>\n")]);
+    let has_function = || project.rows(&["chunks"]).iter().any(|chunk| chunk["name"] == "tax");
+    assert!(!has_function());
+    project.write(".dowse.json", r#"{"languages": {"*.TPL": "php"}}"#);
+    assert!(has_function());
+    project.write(".dowse.json", "{}");
+    assert!(!has_function());
+}
+
+#[test]
 fn a_lone_file_and_a_zip_are_projects() {
     let project = Project::sample();
     assert_has(

@@ -25,11 +25,37 @@ fn what_is_wrong_is_named() {
         ),
         (r#"{"include": [3]}"#, r#""include": expected patterns such as "src/**", found 3"#),
         (r#"{"exclude": ["[a"]}"#, r#""exclude": "[a" is not a pattern"#),
+        (
+            r#"{"languages": {".tpl": "smarty"}}"#,
+            r#"language "smarty" for ".tpl"; the languages are"#,
+        ),
+        (r#"{"languages": {"php": [".tpl"]}}"#, "markdown, objdump, php, "),
+        (r#"{"languages": {"src/*.tpl": "php"}}"#, r#"expected one ending such as ".tpl""#),
+        (r#"{"languages": {"*": "php"}}"#, r#"expected one ending such as ".tpl""#),
+        (r#"{"languages": {"*.h": "c", "H": "c++"}}"#, "is given both c and cpp"),
+        (r#"{"languages": [".tpl"]}"#, r#""languages": expected an object such as"#),
         ("[]", "expected an object"),
         ("{\n\"include\": }", "line 2"),
     ] {
         let message = parse_settings(text.as_bytes()).unwrap_err().to_string();
         assert!(message.starts_with(".dowse.json: ") && message.contains(named), "{message}");
+    }
+}
+
+#[test]
+fn the_longest_ending_gives_a_file_its_language() {
+    let text = r#"{"languages": {".tpl": "php", "*.JS.tpl": "JS", "h": "C++", "Tiltfile": "py"}}"#;
+    let settings = parse_settings(text.as_bytes()).unwrap();
+    for (path, language) in [
+        ("views/Home.TPL", Some("php")),
+        ("app.min.js.tpl", Some("javascript")),
+        ("ajs.tpl", Some("php")),
+        ("a.h", Some("cpp")),
+        ("deploy/Tiltfile", Some("python")),
+        ("a.tpl/notes", None),
+        ("a.xtpl", None),
+    ] {
+        assert_eq!(settings.language_of(path).map(String::as_str), language, "{path}");
     }
 }
 

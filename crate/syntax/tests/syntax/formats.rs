@@ -28,11 +28,20 @@ fn a_file_goes_by_its_name_then_by_its_start() {
 
 #[test]
 fn a_file_names_the_one_pack_that_it_needs() {
-    assert_eq!(pack_of("a.vue", None), Some("web"));
-    assert_eq!(pack_of("README.md", None), None);
+    assert_eq!(pack_of(None, "a.vue", None), Some("web"));
+    assert_eq!(pack_of(None, "README.md", None), None);
     assert!(needs_head("run") && !needs_head("run.rb"));
-    assert_eq!(pack_of("run", Some("#!/usr/bin/ruby")), pack_of("run.rb", None));
-    assert_eq!(pack_of("tax.inc", Some("<?php")), pack_of("tax.php", None));
+    assert_eq!(pack_of(None, "run", Some("#!/usr/bin/ruby")), pack_of(None, "run.rb", None));
+    assert_eq!(pack_of(None, "tax.inc", Some("<?php")), pack_of(None, "tax.php", None));
+}
+
+#[test]
+fn the_language_from_the_settings_overrules_name_and_content() {
+    let mut parser = Parser::new(dowse_grammars::find);
+    let outline = parser.parse_as(Some("php"), "a.html", "<p><?php function tax() {} ?>\n").outline;
+    assert!(outline.language == "php" && outline.chunks.iter().any(|chunk| chunk.name == "tax"));
+    assert_eq!(parser.parse_as(Some("text"), "a.h", "class A {};\n").outline.language, "text");
+    assert_eq!(pack_of(Some("php"), "a.html", None), pack_of(None, "a.php", None));
 }
 
 #[test]

@@ -30,9 +30,9 @@ pub fn run_job(input: &[u8]) -> Result<Vec<u8>, Failure> {
 
 /// The grammar pack that a file needs, if any. Give its first bytes where `needsHead`.
 #[wasm_bindgen(js_name = packOf)]
-pub fn pack_of(path: &str, head: Option<Vec<u8>>) -> Option<String> {
+pub fn pack_of(language: Option<String>, path: &str, head: Option<Vec<u8>>) -> Option<String> {
     let head = head.map(|bytes| dowse_intake::text_of(&bytes));
-    dowse_syntax::pack_of(path, head.as_deref()).map(str::to_owned)
+    dowse_syntax::pack_of(language.as_deref(), path, head.as_deref()).map(str::to_owned)
 }
 
 #[wasm_bindgen(js_name = needsHead)]

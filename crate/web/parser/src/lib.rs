@@ -29,11 +29,13 @@ impl Parser {
         bytes: &[u8],
         fallback: Option<String>,
     ) -> Result<(), JsError> {
-        self.batch.add(&file.to_rust()?, bytes, |path, text| {
+        let file = file.to_rust()?;
+        let language = file.entry.language.as_deref();
+        self.batch.add(&file, bytes, |path, text| {
             if fallback.is_none() {
-                return self.parser.parse(path, text);
+                return self.parser.parse_as(language, path, text);
             }
-            let mut facts = dowse_syntax::Parser::new(|_| None).parse(path, text);
+            let mut facts = dowse_syntax::Parser::new(|_| None).parse_as(language, path, text);
             facts.outline.fallback = fallback;
             facts
         });

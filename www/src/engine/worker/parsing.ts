@@ -86,7 +86,7 @@ async function plan(pending: PendingFile[], source: Reader, workers: number): Pr
   );
   const packs = pending.map(({ entry }) => {
     const head = heads.get(entry.path);
-    return packOf(entry.path, typeof head === "string" ? undefined : head);
+    return packOf(entry.language, entry.path, typeof head === "string" ? undefined : head);
   });
   const anyPack = packs.find((pack) => pack !== undefined) ?? "web";
 
