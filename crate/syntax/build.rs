@@ -47,7 +47,9 @@ fn query(folder: &str, file: &str) -> String {
 fn table(folder: &str, file: &str) -> BTreeMap<String, String> {
     let mut own = own_table(folder, file);
     let parent = own.remove("inherits").map(|parent| table(parent.trim_matches('"'), file));
-    parent.unwrap_or_default().into_iter().chain(own).collect()
+    // A dialect belongs to one language alone.
+    let inherited = parent.unwrap_or_default().into_iter().filter(|(key, _)| key != "dialect");
+    inherited.chain(own).collect()
 }
 
 /// The file as JSON, after those that it inherits.

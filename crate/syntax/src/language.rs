@@ -32,6 +32,8 @@ pub(crate) struct Language {
     pub pack: Option<String>,
     /// The folder whose grammar and queries are used, if not this one.
     pub grammar: Option<String>,
+    /// The folder whose grammar is tried too, where this one finds errors.
+    pub dialect: Option<String>,
     pub endings: Vec<String>,
     pub file_names: Vec<String>,
     pub interpreters: Vec<String>,
@@ -301,7 +303,10 @@ mod tests {
             let folder = language.parsed_as().folder.name;
             let grammar = dowse_grammars::GRAMMARS.iter().find(|grammar| grammar.name == folder);
             assert_eq!(language.pack.as_deref(), grammar.map(|grammar| grammar.pack), "{folder}");
-            // The pack is chosen before the text is read, so a claim cannot ask for another.
+            // The pack is chosen before the text is read, so no dialect or claim can ask for another.
+            if let Some(dialect) = &language.dialect {
+                assert_eq!(language.pack, Language::in_folder(dialect).pack);
+            }
             for from in language.claims.iter().flat_map(|claim| &claim.from) {
                 assert!(language.pack.is_none() || language.pack == Language::in_folder(from).pack);
             }

@@ -85,7 +85,25 @@ impl Parser {
         }
     }
 
+    /// After errors the language's dialect is taken, unless it can read still less.
     fn read_code(
+        &mut self,
+        language: &'static Language,
+        source: &Source,
+        ranges: &[Range],
+    ) -> Result<(Sketch, References), String> {
+        let plain = self.read_with_grammar(language, source, ranges);
+        let has_errors = !plain.as_ref().is_ok_and(|(sketch, _)| !sketch.has_errors);
+        let dialect = language.dialect.as_deref().and_then(Language::named);
+        let Some(dialect) = dialect.filter(|_| has_errors) else { return plain };
+        let broken_lines = |reading: &Result<(Sketch, _), _>| match reading {
+            Ok((sketch, _)) => sketch.broken.iter().map(|lines| lines.count()).sum(),
+            Err(_) => u32::MAX,
+        };
+        std::cmp::min_by_key(self.read_with_grammar(dialect, source, ranges), plain, broken_lines)
+    }
+
+    fn read_with_grammar(
         &mut self,
         language: &'static Language,
         source: &Source,

@@ -96,6 +96,7 @@ impl CodeReader {
         let mut reading = Reading { tree, sketch };
         if reading.tree.root_node().has_error() {
             reading = repair::repair(self, reading, source, seen, ranges);
+            reading.sketch.has_errors = true;
         }
         nodes.append(&reading.tree);
         Ok(reading.sketch)

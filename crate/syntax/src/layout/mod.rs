@@ -19,6 +19,8 @@ pub(crate) struct Sketch {
     pub comments: Vec<Lines>,
     /// The stretches that are not code, ascending.
     pub prose: Vec<Lines>,
+    /// Whether the grammar found any error, however harmless.
+    pub has_errors: bool,
     /// Where syntax errors may have cost definitions or calls.
     pub broken: Vec<Lines>,
     /// What was too long to be parsed.
@@ -32,6 +34,7 @@ impl Sketch {
         self.aliases.extend(later.aliases);
         self.cuts.extend(later.cuts);
         self.comments.extend(later.comments);
+        self.has_errors |= later.has_errors;
         self.broken.extend(later.broken);
     }
 }

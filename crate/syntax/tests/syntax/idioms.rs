@@ -111,12 +111,18 @@ fn typescript() {
 }
 
 #[test]
-fn javascript_is_read_as_flow_only_where_it_has_types() {
+fn javascript_is_read_as_flow_with_or_without_its_pragma() {
     let typed = "export class Card extends Component<Props> {\n  render() {}\n}\n";
     check("a.js", &[(&format!("// @flow\n{typed}"), "Card Card.render")]);
-    assert_eq!(parse("a.js", typed).outline.language, "javascript");
-    // With types, this would be a call with a type argument.
-    assert_eq!(parse("a.js", "const a = b < c > (d);\n").symbols(), ["a"]);
+    check(
+        "a.js",
+        &[
+            (typed, "Card Card.render"),
+            ("type Id = ?string;\nfunction find(id: Id): {+name: string} {}\n", "Id find"),
+        ],
+    );
+    let outline = parse("a.js", typed).outline;
+    assert_eq!((&*outline.language, outline.fallback), ("javascript", None));
 }
 
 /// Grammars differ in whether such a line holds the rest of its file.
