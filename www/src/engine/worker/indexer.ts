@@ -38,6 +38,8 @@ export class Indexer {
     if (!record) throw failure("storage", "That project is not stored in this browser.");
     const project = await OpenProject.read(this.#context, record, signal);
     if (project.wasRebuilt && !project.needsFolder) await this.#storeRebuilt(project, signal);
+    // The page catches up with the folder of a project that arrives in this stage.
+    this.#context.progress.show("opening");
     if (record.fileCount > 0) this.#embedders.get(record.settings.embedder).warmUp();
     // A full disk must not keep a project from being searched.
     await this.update(id, { openedAt: Date.now() }).catch(() => {});

@@ -68,7 +68,7 @@ export async function rebuild(
     const read = (paths: string[], most?: number) =>
       Promise.resolve(paths.map((path) => unparsed.text(path).slice(0, most)));
     const take = (batch: Uint8Array) => index.addBatch(batch);
-    await parseFiles(context, files, { read }, take, signal).finally(() => context.progress.hide());
+    await parseFiles(context, files, { read }, take, signal);
     return true;
   } catch (error) {
     index.free();

@@ -187,6 +187,7 @@ export class Service {
       return new File([bytes], `${record.name}.dowse`, { type: "application/octet-stream" });
     } finally {
       if (!isOpen) source.close();
+      if (!isOpen && source.wasRebuilt) this.#context.progress.hide();
     }
   }
 
