@@ -1,13 +1,28 @@
 /** What each release stored still opens. tests/samples/make.spec.ts says what a sample holds. */
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Dowse, expect, ROOT, test } from "../support";
 import { jsonLines } from "../support/command";
-import { writeDatabase } from "./database";
+import { type Dump, manifestOf, readDatabase, writeDatabase } from "./database";
+import { withoutModel } from "./projects";
 
 const SAMPLES = join(ROOT, "tests/samples");
 /** Only the summary of `round_cents` speaks of this. */
 const BY_SUMMARY = "trim money to whole pennies";
+
+function json<T>(format: string, name: string): T {
+  return JSON.parse(readFileSync(join(SAMPLES, format, name), "utf8"));
+}
+
+/** Leaves the page's storage as the release of that format did. */
+async function restore(dowse: Dowse, format: string): Promise<Dump> {
+  const database = json<Dump>(format, "indexeddb.json");
+  await dowse.page.goto(`${dowse.url}icon.svg`);
+  await writeDatabase(dowse.page, database);
+  const settings = json<object>(format, "local-storage.json");
+  await dowse.page.evaluate((all) => void Object.assign(localStorage, all), settings);
+  return database;
+}
 
 async function expectWhole(dowse: Dowse): Promise<void> {
   // Where parsing has changed since, some cards are new.
@@ -34,20 +49,14 @@ async function expectWhole(dowse: Dowse): Promise<void> {
 }
 
 // A checkout without its first sample must fail, not pass by running nothing.
-const later = readdirSync(SAMPLES).filter((name) => /^format-\d+$/.test(name));
+const later = readdirSync(SAMPLES).filter((name) => existsSync(join(SAMPLES, name, "shop.dowse")));
 for (const format of new Set(["format-1", ...later])) {
   test(`the sample of ${format} opens`, async ({ page, site, scratch }) => {
-    const json = (name: string) => JSON.parse(readFileSync(join(SAMPLES, format, name), "utf8"));
     const exported = join(SAMPLES, format, "shop.dowse");
     const dowse = new Dowse(page, site.url);
 
     await test.step("IndexedDB, with its conversation and settings", async () => {
-      await page.goto(`${site.url}icon.svg`);
-      await writeDatabase(page, json("indexeddb.json"));
-      await page.evaluate(
-        (all) => void Object.assign(localStorage, all),
-        json("local-storage.json"),
-      );
+      await restore(dowse, format);
       await dowse.visit();
       await expectWhole(dowse);
 
@@ -74,3 +83,27 @@ for (const format of new Set(["format-1", ...later])) {
     });
   });
 }
+
+test("an older index stays as it is until its rebuild is whole, and keeps its vectors", async ({
+  page,
+  site,
+}) => {
+  const dowse = new Dowse(page, site.url);
+  withoutModel(site);
+  const before = await restore(dowse, "format-1");
+
+  const mend = site.intercept(/parser-managed.*wasm/, (response) => response.writeHead(404).end());
+  await dowse.visit();
+  await dowse.expectProblem(/parser-managed/);
+  expect(await dowse.engine(({ ready }) => ready.value)).toBe("none");
+  expect(await readDatabase(page)).toEqual(before);
+
+  mend();
+  await dowse.reload();
+  await dowse.ready("keyword");
+  const { stores } = await readDatabase(page);
+  const [table] = manifestOf(stores.manifests[0]).vectors[0].tables;
+  expect(before.stores.blobs).toContainEqual(stores.blobs.find(({ key }) => key[1] === table));
+  expect(stores.records).toEqual(before.stores.records);
+  await dowse.expectFirstHit("Shelves", "Stock.cs");
+});

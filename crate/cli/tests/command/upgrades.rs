@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const STORES: [&str; 1] = ["format-1-store"];
+const STORES: [&str; 2] = ["format-1-store", "format-2/store"];
 
 fn sample(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "../../tests/samples", name].iter().collect()

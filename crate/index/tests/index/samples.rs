@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::host::{Store, contents, rebuild, rebuilt};
 
-const STORES: [&str; 1] = ["format-1-store"];
+const STORES: [&str; 2] = ["format-1-store", "format-2/store"];
 
 fn sample(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "../../tests/samples", name].iter().collect()
@@ -99,8 +99,11 @@ fn damage_to_an_older_store_costs_only_the_damaged_part() {
 
 #[test]
 fn an_export_opens_and_can_be_passed_on() {
-    for format in 1..FORMAT_VERSION {
-        let file = fs::read(sample(&format!("format-{format}/shop.dowse"))).unwrap();
+    let later = (2..=FORMAT_VERSION).map(|format| sample(&format!("format-{format}/shop.dowse")));
+    for path in
+        [sample("format-1/shop.dowse")].into_iter().chain(later.filter(|path| path.exists()))
+    {
+        let file = fs::read(path).unwrap();
         let imported = Index::import(&file).unwrap();
         let index = rebuilt(imported.index);
         let summary = &index.note(index.named("round_cents")[0]).unwrap().summary;
