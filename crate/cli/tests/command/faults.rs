@@ -93,6 +93,19 @@ fn a_file_that_changes_or_vanishes_after_being_listed_is_reported() {
 }
 
 #[test]
+fn a_file_with_a_syntax_error_is_indexed_and_says_where_it_is() {
+    let project = Project::sample();
+    project.write("draft.py", "def before():\n    return total(1,\n\ndef after():\n    pass\n");
+    project.run(&["definition", "after"]).ends(0);
+    let reason = "a syntax error, or syntax that Dowse does not know, in line 2";
+    assert_has(
+        find(&project.rows(&["files"]), "path", "draft.py"),
+        json!({ "status": "indexed", "partial": true, "reason": reason }),
+    );
+    assert_has(&project.row(&["status"]), json!({ "partial_files": 1 }));
+}
+
+#[test]
 fn processes_that_share_a_project_end_with_one_whole_index() {
     let (project, alone) = (Project::sample(), Project::sample());
     project.write_modules(0..20, "first");

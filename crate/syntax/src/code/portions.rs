@@ -30,7 +30,7 @@ pub(super) fn divide(source: &Source, seen: &mut [u8], comment: &str) -> Portion
         let own = size(&stretch);
         // A blank line is the surest sign that a definition starts.
         let first = stretches.with_comments(&stretch).start;
-        let room = if first > previous_end { MAX_TOKENS / 2 } else { MAX_TOKENS };
+        let room = if first > previous_end { MAX_TOKENS / 4 } else { MAX_TOKENS / 3 };
         if taken > MAX_TOKENS / 8 && taken + own > room {
             portions.rows.push(start..first);
             (start, taken) = (first, 0);

@@ -49,6 +49,7 @@ fn a_macro_in_a_class_is_not_a_member() {
     check(
         "a.cpp",
         &[
+            ("template <class T> requires Small<T> && (N > 0) INLINE T f() PURE no_checks {}", "f"),
             ("KIT_BEGIN\nclass A {\n public:\n  void f() {}\n};\nKIT_END", "A A.f"),
             ("class SINCE(10) KIT A final : B { void f(); };", "A A.f"),
             (
@@ -109,6 +110,10 @@ fn a_condition_may_split_anything() {
     ];
     check("a.c", &cases);
     check("a.cpp", &cases);
+    let bases = "#if W\nclass A : B, C {\n#else\nclass A : D, E {\n#endif\n";
+    let members =
+        "  A()\n#if W\n    : b(1)\n#else\n    : d(1), e(2)\n#endif\n  {}\n  void f();\n};";
+    check("a.cpp", &[(&format!("{bases}{members}"), "A A.A A.f")]);
 }
 
 #[test]

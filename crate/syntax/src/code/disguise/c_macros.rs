@@ -55,6 +55,9 @@ impl Declarations<'_, '_> {
         if std::mem::take(&mut self.follows_type) && self.tokens.is_mark(end, ";,=") {
             items.insert(0, Item::new(Role::Type, start..start));
         }
+        if items.is_empty() && self.tokens.text(end) == b"requires" {
+            return heads::after_constraint(self.tokens, end + 1);
+        }
         if !self.tokens.is_mark(end, ";{=:,-") && self.tokens.text(end) != b"requires" {
             self.hide_strays(&items);
             return self.after_keyword(end);
@@ -171,7 +174,11 @@ impl Declarations<'_, '_> {
         self.keep(&mut names(&before[..pointer]), usize::from(!has_type && !is_untyped), 0);
 
         // Else a semicolon is missing, or these declare parameters in the style before ANSI C.
-        let is_attribute = |item: &Item| item.macro_likeness(self.tokens) > 0;
+        let has_body = self.tokens.is_mark(end, "{");
+        let is_attribute = |item: &Item| {
+            item.macro_likeness(self.tokens) > 0
+                || (has_body && item.role == Role::Name && item.arguments.is_none())
+        };
         if after.len() == 1 || after.iter().all(is_attribute) {
             self.keep(&mut names(after), 0, 0);
         }
@@ -230,11 +237,10 @@ impl Declarations<'_, '_> {
                 || (self.is_plain_function(item) && (at >= first_word || items[at + 1..].len() < 2))
         });
         // As in `int count GUARDED_BY(lock);`.
-        let names_variable =
-            |pair: &[Item]| pair[1].role == Role::Name && is_plain(&pair[1]) && is_plain(&pair[0]);
+        let is_plain_name = |item: &Item| item.role == Role::Name && is_plain(item);
         let is_variable = !self.tokens.is_mark(end, "{")
-            && (items.windows(2).any(names_variable)
-                || items.last().is_some_and(|i| i.role == Role::Name && is_plain(i)));
+            && (items.iter().skip(first_plain + 1).any(is_plain_name)
+                || items.last().is_some_and(is_plain_name));
         by_spelling.or_else(|| {
             calls.clone().find(|&at| at >= first_plain).or(Some(last)).filter(|_| !is_variable)
         })

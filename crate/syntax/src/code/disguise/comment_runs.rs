@@ -11,32 +11,33 @@ use super::blank;
 
 /// More than a doc keeps.
 const SHOWN_BYTES: usize = 4_096;
-/// A line with one of these may end a string or a block comment that only looks like a run.
-const ENDINGS: [&str; 6] = ["*/", "\"\"\"", "'''", "`", "]]", "-}"];
 
 /// Returns the lines that it hid, ascending.
 pub(in crate::code) fn hide(source: &Source, marker: &str, seen: &mut Cow<'_, [u8]>) -> Vec<Lines> {
-    let (mut hidden, mut run_bytes) = (Vec::new(), 0);
-    let is_comment = |line: &str| line.trim_start().starts_with(marker);
-    for number in 1..source.line_count() {
-        let line = source.line(number);
-        if !is_comment(line) {
-            run_bytes *= usize::from(line.trim_start().is_empty());
-            continue;
-        }
-        run_bytes += line.len();
-        let next = source.line(number + 1);
-        let may_end = |ending: &&str| match *ending {
-            "`" => line.matches('`').count() % 2 == 1,
-            ending => line.contains(ending),
-        };
-        if run_bytes > SHOWN_BYTES
-            && (is_comment(next) || (next.is_empty() && is_comment(source.line(number + 2))))
-            && !ENDINGS.iter().any(may_end)
-        {
-            blank(&mut seen.to_mut()[source.start_of(number)..][..line.len()]);
-            hidden.push(Lines::new(number, number));
+    // A run's last line stays, since it tells what the run belongs to.
+    let (mut hidden, mut run_bytes, mut last) = (Vec::new(), 0, None);
+    for number in 1..=source.line_count() {
+        let line = source.line(number).trim_start();
+        if line.starts_with(marker) {
+            run_bytes += line.len();
+            hidden.extend(last);
+            last = (run_bytes > SHOWN_BYTES && !may_end_literal(line, marker)).then_some(number);
+        } else if !line.is_empty() {
+            (run_bytes, last) = (0, None);
         }
     }
-    hidden
+    for &number in &hidden {
+        blank(&mut seen.to_mut()[source.start_of(number)..source.start_of(number + 1)]);
+    }
+    hidden.into_iter().map(|number| Lines::new(number, number)).collect()
+}
+
+/// What looks like a run may be the inside of a string or of a block comment.
+fn may_end_literal(line: &str, marker: &str) -> bool {
+    let endings: &[&str] = match marker {
+        "#" => &["\"\"\"", "'''"],
+        "--" => &["]]", "-}"],
+        _ => &["\"\"\"", "*/", "`"],
+    };
+    endings.iter().any(|ending| line.contains(ending))
 }

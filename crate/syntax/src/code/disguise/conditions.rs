@@ -117,9 +117,16 @@ impl Branch {
             } else if tokens.is_mark(at, ")]}") && branch.openers.pop().is_none() {
                 branch.closers.push(at);
             }
-            if branch.openers.is_empty() && tokens.is_mark(at, ";},:") {
+            if branch.openers.is_empty() && tokens.is_mark(at, ";}") {
                 branch.unfinished = None;
             }
+        }
+        // Elements of a list, or a label, need no more.
+        if branch.openers.is_empty()
+            && branch.last.is_some_and(|last| tokens.is_mark(last, ",:"))
+            && !branch.first.is_some_and(|first| tokens.is_mark(first, ":"))
+        {
+            branch.unfinished = None;
         }
         branch
     }

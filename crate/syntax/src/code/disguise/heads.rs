@@ -137,6 +137,17 @@ pub(super) fn label_end(tokens: &Tokens, at: usize) -> Option<usize> {
     }
 }
 
+/// The end of a constraint such as `Small<T> && (N > 0)`.
+pub(super) fn after_constraint(tokens: &Tokens, mut at: usize) -> usize {
+    loop {
+        at = if tokens.is_mark(at, "(") { tokens.after(at) } else { name_end(tokens, at) };
+        if !tokens.is_mark(at, "&|") {
+            return at;
+        }
+        at += 2;
+    }
+}
+
 /// The end of a name such as `Cache<K>::~Cache` or `operator()`.
 fn name_end(tokens: &Tokens, mut at: usize) -> usize {
     loop {
