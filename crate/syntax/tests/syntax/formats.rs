@@ -15,6 +15,7 @@ fn a_file_goes_by_its_name_then_by_its_start() {
         ("Rakefile", "", "ruby"),
         ("a.h", "struct a { int b; };\n", "c"),
         ("a.h", "class A {};\n", "cpp"),
+        ("app_de.ts", "<?xml version=\"1.0\"?>\n<!DOCTYPE TS>\n", "xml"),
         ("tax.inc", "<?php\n", "php"),
         ("shop.module", "\n<?PHP // hooks\n", "php"),
         ("artisan", "<?php\n", "php"),

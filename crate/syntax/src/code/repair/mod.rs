@@ -160,7 +160,7 @@ impl Repair<'_> {
     ) -> Search<'s> {
         let CodeReader { parser, rules, .. } = self.reader;
         let (budget, source) = (Budget::for_bytes(text.len()), self.source);
-        Search { parser, budget, rules, source, text, stretches, tree, suspect }
+        Search { parser, budget, failures: 0, rules, source, text, stretches, tree, suspect }
     }
 
     fn parse_without(

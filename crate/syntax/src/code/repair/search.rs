@@ -16,8 +16,9 @@ use crate::{
 
 /// A broken stretch this deep is not looked into.
 const MAX_DEPTH: usize = 8;
-/// With more, the grammar is at odds with the file.
-const MAX_BROKEN: usize = 1_000;
+/// A parse that fails is slow, and an error takes about ten to find. With more of them, the grammar is
+/// at odds with the file.
+const MAX_FAILURES: usize = 1_000;
 /// How many bodies of a stretch are tried, and how many partners for it.
 const MAX_TRIES: usize = 3;
 
@@ -31,6 +32,7 @@ pub(super) struct Broken {
 pub(super) struct Search<'a> {
     pub parser: &'a mut Parser,
     pub budget: Budget,
+    pub failures: usize,
     pub rules: &'a Rules,
     pub source: &'a Source,
     /// Without directives, since a stretch may hold half of a condition.
@@ -64,7 +66,7 @@ impl Search<'_> {
         let mut adjacent = 0;
         let stretches = self.stretches;
         for stretch in stretches.within(rows) {
-            if self.budget.is_spent() || broken.len() + loose.len() >= MAX_BROKEN {
+            if self.budget.is_spent() || self.failures >= MAX_FAILURES {
                 break;
             }
             let is_suspect = self.is_suspect(&stretch);
@@ -132,6 +134,7 @@ impl Search<'_> {
 
     fn parses(&mut self, frame: &[Rows], rows: &Rows, is_strict: bool) -> bool {
         let Some(tree) = self.parse(frame, rows) else { return false };
+        self.failures += usize::from(tree.root_node().has_error());
         match is_strict {
             true => !tree.root_node().has_error(),
             false => {
