@@ -51,6 +51,7 @@ impl Index {
     /// Forgets what was worked out from the set of files.
     fn files_changed(&mut self) {
         self.facts.forget_view();
+        self.notes.forget_anchors_blob();
         self.derived.forget_links();
         self.vectors.forget_plans();
     }

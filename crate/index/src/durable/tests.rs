@@ -1,6 +1,6 @@
 //! The bytes of format 2, as `docs/format.md` gives them. Never change them to make a test pass.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dowse_types::{SkipCause, Skipped};
 
@@ -78,6 +78,15 @@ fn the_layout_of_notes() {
     let bytes = [b"\x01", KEY, b"\x01\x03int\x00\x01\x05Sums."].concat();
     assert_eq!(inflated(&notes::encode(&notes)), bytes);
     assert_eq!(notes::decode(&codec::deflate(&bytes)).unwrap(), notes);
+}
+
+#[test]
+fn the_layout_of_anchors() {
+    let (file, content) = (Key::of("abc"), Key::default());
+    let anchors = BTreeSet::from([Anchor { file, line: 300, name: "sum".into(), content }]);
+    let bytes = [b"\x01", KEY, b"\xac\x02\x03sum", &[0; 8]].concat();
+    assert_eq!(inflated(&anchors::encode(&anchors)), bytes);
+    assert_eq!(anchors::decode(&codec::deflate(&bytes)).unwrap(), anchors);
 }
 
 #[test]

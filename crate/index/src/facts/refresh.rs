@@ -53,6 +53,7 @@ impl Index {
         let BatchResult { reads, segment } = codec::decode(batch)?;
         let facts = &mut self.facts;
         let segment = facts.add_segment(segment.open()?);
+        self.notes.follow_anchors(&segment);
         let (mut changed, mut replaced) = (!segment.files.is_empty(), segment.files.is_empty());
         for read in reads {
             let old = facts.catalog.files.get(&read.path).map(|entry| entry.content.clone());

@@ -32,6 +32,7 @@ impl Named {
         mode: ChunkMode,
         facts: &Facts,
         notes: Option<Blob>,
+        anchors: Option<Blob>,
         vectors: impl IntoIterator<Item = &'a VectorSet>,
     ) -> Manifest {
         let segments = facts.segments.values().map(|segment| {
@@ -48,6 +49,7 @@ impl Named {
             catalog: self.name(facts.catalog_blob()),
             sources: facts.sources.values().map(|sources| self.name(sources.blob())).collect(),
             notes: notes.map(|blob| self.name(&blob)),
+            anchors: anchors.map(|blob| self.name(&blob)),
             derived,
         }
     }
@@ -62,8 +64,10 @@ impl Index {
     /// `None` if the store is up to date. If writing fails, a later commit includes this one.
     pub fn next_commit(&mut self) -> Option<Commit> {
         self.tidy_vectors();
-        let (mut named, notes) = (Named::default(), self.notes_blob());
-        let mut manifest = named.manifest(self.mode, &self.facts, notes, self.vectors.sets());
+        let (mut named, notes, anchors) =
+            (Named::default(), self.notes_blob(), self.anchors_blob());
+        let mut manifest =
+            named.manifest(self.mode, &self.facts, notes, anchors, self.vectors.sets());
         if let Some(graph) = self.call_graph_blob() {
             manifest.derived.push(DerivedKind::CALL_GRAPH.entry(None, named.name(graph)));
         }

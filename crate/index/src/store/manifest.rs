@@ -22,6 +22,7 @@ pub(super) struct Manifest {
     pub catalog: String,
     pub sources: Vec<String>,
     pub notes: Option<String>,
+    pub anchors: Option<String>,
     /// The embedder in use first.
     pub vectors: Vec<VectorTables>,
     pub derived: Vec<DerivedBlob>,
@@ -75,8 +76,8 @@ impl Manifest {
 
     pub fn into_blobs(self) -> Result<Vec<String>> {
         let tables = self.vectors.into_iter().flat_map(|set| set.tables);
-        let durable =
-            [self.catalog].into_iter().chain(self.sources).chain(self.notes).chain(tables);
+        let notes = self.notes.into_iter().chain(self.anchors);
+        let durable = [self.catalog].into_iter().chain(self.sources).chain(notes).chain(tables);
         checked_names(durable.chain(self.derived.into_iter().map(|derived| derived.blob)))
     }
 }

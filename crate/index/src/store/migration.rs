@@ -1,17 +1,18 @@
 //! Turns an index of format 1 into one of today's, in memory. Nothing else knows that format.
 //!
 //! Its segments held text and what was parsed from it in one blob. The text is copied out, and then
-//! lacks its segment as after any change of schema. Notes, vectors and their graphs have today's
-//! layout, and stay in their blobs. The store changes only with the next commit, which is atomic.
+//! lacks its segment as after any change of schema. The old outlines say where each note belongs.
+//! Notes, vectors and their graphs have today's layout, and stay in their blobs. The store changes
+//! only with the next commit, which is atomic.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dowse_types::Skipped;
 
 use super::manifest::{DerivedBlob, DerivedKind, Manifest, VectorTables, checked_names};
 use super::open::{CATALOG, Loader, SOURCES};
 use super::{Blob, Sections, codec};
-use crate::durable::{self, SourcesWriter};
+use crate::durable::{self, Anchor, SourcesWriter};
 use crate::error::check;
 use crate::facts::{Catalog, Content, Entry, Place, Stamp};
 use crate::{Error, Result};
@@ -28,9 +29,12 @@ pub(super) fn blobs_of(version: u32, json: &[u8]) -> Result<Vec<String>> {
 /// Today's manifest for an older one. `loader` is given the new blobs that it names.
 pub(super) fn upgrade(version: u32, json: &[u8], loader: &mut Loader) -> Result<Manifest> {
     let old = decode(version, json)?;
-    let mut sources = BTreeMap::new();
+    let (mut sources, mut anchors) = (BTreeMap::new(), BTreeSet::new());
     for segment in old.segments {
-        if let Some(bytes) = loader.load(&segment, SOURCES, sources_of) {
+        if let Some((bytes, files)) = loader.load(&segment, SOURCES, sources_of) {
+            if old.notes.is_some() {
+                anchors.extend(files.into_iter().flat_map(anchors_of));
+            }
             sources.insert(segment, loader.supply(bytes));
         }
     }
@@ -55,6 +59,7 @@ pub(super) fn upgrade(version: u32, json: &[u8], loader: &mut Loader) -> Result<
         mode: old.mode,
         catalog: loader.supply(durable::catalog::encode(&catalog)),
         sources: sources.into_values().collect(),
+        anchors: old.notes.is_some().then(|| loader.supply(durable::anchors::encode(&anchors))),
         notes: old.notes,
         derived: graphs.collect(),
         vectors: old.vectors.into_iter().map(tables).collect(),
@@ -67,15 +72,26 @@ fn decode(version: u32, json: &[u8]) -> Result<v1::Manifest> {
 }
 
 /// Each file keeps its slot.
-fn sources_of(segment: Blob) -> Result<Vec<u8>> {
+fn sources_of(segment: Blob) -> Result<(Vec<u8>, Vec<v1::File>)> {
     let sections = Sections::open(segment, v1::FIRST_TEXT)?;
     let (_revisions, files): v1::Header = codec::unpack(sections.get(v1::HEADER))?;
     check(sections.count() == v1::FIRST_TEXT + files.len(), "a file's text is missing")?;
     let mut writer = SourcesWriter::default();
-    for (section, (path, key, ..)) in (v1::FIRST_TEXT..).zip(files) {
-        writer.add(&path, key, None, sections.get(section).to_vec());
+    for (section, (path, key, ..)) in (v1::FIRST_TEXT..).zip(&files) {
+        writer.add(path, *key, None, sections.get(section).to_vec());
     }
-    Ok(writer.finish())
+    Ok((writer.finish(), files))
+}
+
+/// One for each definition. Those without a note go once the files are parsed.
+fn anchors_of(
+    (_, file, _, _, (_, _, chunks, _), digests): v1::File,
+) -> impl Iterator<Item = Anchor> {
+    chunks.into_iter().zip(digests).filter_map(move |(chunk, (_card, content, _))| {
+        let ((_, [name, _], _, _, line, _), _, (.., part, _)) = chunk;
+        let is_first_part = part.is_none_or(|(number, ..)| number == 1);
+        is_first_part.then_some(Anchor { file, line, name, content })
+    })
 }
 
 /// `sources` has the new name of each segment that could be read.

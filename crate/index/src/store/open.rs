@@ -11,7 +11,7 @@ use crate::derived::Derived;
 use crate::durable::{self, Sources};
 use crate::error::check;
 use crate::facts::{Facts, Segment};
-use crate::notes::Notes;
+use crate::notes::{Anchors, Notes};
 use crate::vectors::{Table, VectorSet, Vectors};
 use crate::{Error, Index, Result};
 
@@ -26,6 +26,7 @@ const NOTES: Part = Part(
     "The record of summaries and types",
     "Ask for summaries or a language server's types again.",
 );
+const ANCHORS: Part = Part("The record of where summaries and types belong", REBUILT);
 const TABLE: Part = Part("A segment of vectors", REBUILT);
 const SEGMENT: Part = Part("A segment of the keyword index", REBUILT);
 const CALL_GRAPH: Part = Part("The call graph", REBUILT);
@@ -74,7 +75,7 @@ impl<'a> Loader<'a> {
 
     pub fn index(mut self, manifest: &Manifest) -> Index {
         let facts = self.facts(manifest);
-        let notes = manifest.notes.as_ref().and_then(|name| self.load(name, NOTES, Notes::open));
+        let notes = self.notes(manifest);
         let call_graph = manifest.derived.iter().find(|blob| DerivedKind::CALL_GRAPH.fits(blob));
         let derived =
             call_graph.and_then(|graph| self.load(&graph.blob, CALL_GRAPH, Derived::open));
@@ -139,6 +140,14 @@ impl<'a> Loader<'a> {
         });
         let segments = segments.collect();
         Facts::open(catalog, sources, segments)
+    }
+
+    fn notes(&mut self, manifest: &Manifest) -> Option<Notes> {
+        let anchors =
+            manifest.anchors.as_ref().and_then(|name| self.load(name, ANCHORS, Anchors::open));
+        self.load(manifest.notes.as_ref()?, NOTES, |blob| {
+            Notes::open(blob, anchors.unwrap_or_default())
+        })
     }
 
     fn vectors(&mut self, manifest: &Manifest) -> Vectors {

@@ -45,8 +45,11 @@ impl Index {
         let facts = self.facts.without_dead_files()?;
         let notes = self.live_notes();
         let notes = (!notes.is_empty()).then(|| Blob::new(durable::notes::encode(&notes)));
+        let anchors =
+            notes.is_some().then(|| Blob::new(durable::anchors::encode(&self.live_anchors())));
         let mut named = Named::default();
-        let manifest = named.manifest(self.mode, &facts, notes, [&self.vectors.current]).encode();
+        let manifest =
+            named.manifest(self.mode, &facts, notes, anchors, [&self.vectors.current]).encode();
         let blobs = named.0.iter().map(|(name, blob)| (name.as_str(), Bytes::new(&blob.bytes)));
         let manifest = Bytes::new(&manifest);
         let export = Export { notice: NOTICE, name, manifest, blobs: blobs.collect() };

@@ -110,7 +110,7 @@ pub fn rebuilt(mut index: Index) -> Index {
     index
 }
 
-fn parse(path: &str, text: &str) -> FileFacts {
+pub fn parse(path: &str, text: &str) -> FileFacts {
     PARSER.with_borrow_mut(|parser| parser.parse(path, text))
 }
 

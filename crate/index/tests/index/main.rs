@@ -1,5 +1,6 @@
 mod damage;
 mod host;
+mod notes;
 mod portable;
 mod rebuild;
 mod refresh;

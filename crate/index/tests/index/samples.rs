@@ -15,7 +15,7 @@ fn sample(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "../../tests/samples", name].iter().collect()
 }
 
-fn store(name: &str) -> Store {
+pub fn store(name: &str) -> Store {
     let blobs = fs::read_dir(sample(name).join("blobs")).unwrap().map(|blob| {
         let blob = blob.unwrap();
         (blob.file_name().into_string().unwrap(), fs::read(blob.path()).unwrap())

@@ -1,9 +1,13 @@
 //! What language servers and models add to chunks. A note lasts as long as its chunk's text.
 
+mod anchors;
+
 use std::{borrow::Cow, collections::BTreeMap};
 
 use dowse_types::words;
 use rustc_hash::FxHashSet;
+
+pub(crate) use anchors::Anchors;
 
 use crate::store::Blob;
 use crate::{ChunkId, Index, Key, Result, durable};
@@ -23,16 +27,28 @@ pub struct Note {
     pub summary: Option<String>,
 }
 
+impl Note {
+    /// Takes the parts that it lacks from `older`.
+    fn or(self, older: Self) -> Self {
+        Self {
+            inferred_type: self.inferred_type.or(older.inferred_type),
+            doc: self.doc.or(older.doc),
+            summary: self.summary.or(older.summary),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Notes {
     by_content: BTreeMap<Key, Note>,
     /// `by_content` as it is stored, unless it has changed since.
     blob: Option<Blob>,
+    anchors: Anchors,
 }
 
 impl Notes {
-    pub fn open(blob: Blob) -> Result<Self> {
-        Ok(Self { by_content: durable::notes::decode(&blob.bytes)?, blob: Some(blob) })
+    pub fn open(blob: Blob, anchors: Anchors) -> Result<Self> {
+        Ok(Self { by_content: durable::notes::decode(&blob.bytes)?, blob: Some(blob), anchors })
     }
 }
 
@@ -46,11 +62,10 @@ impl Index {
     pub fn add_notes(&mut self, notes: impl IntoIterator<Item = (Key, Note)>) {
         for (key, new) in notes {
             let note = self.notes.by_content.entry(key).or_default();
-            note.inferred_type = new.inferred_type.or(note.inferred_type.take());
-            note.doc = new.doc.or(note.doc.take());
-            note.summary = new.summary.or(note.summary.take());
+            *note = new.or(std::mem::take(note));
         }
         self.notes.blob = None;
+        self.notes.forget_anchors_blob();
         self.vectors.forget_plans();
     }
 
