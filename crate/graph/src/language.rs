@@ -128,7 +128,7 @@ const LANGUAGES: &[Language] = &[
         ..ANY
     },
     Language {
-        names: &["csharp"],
+        names: &["csharp", "razor"],
         overloads: true,
         nested_namespaces: true,
         indexer: "this[]",

@@ -37,7 +37,7 @@ pub(crate) struct Language {
     pub endings: Vec<String>,
     pub file_names: Vec<String>,
     pub interpreters: Vec<String>,
-    /// What its files start with, by which those with an unknown ending are recognised.
+    /// What its code starts with, by which files with an unknown ending are recognised.
     pub opening: Option<String>,
     /// Whether a page may start with code between two lines of `---`.
     pub has_frontmatter: bool,
@@ -47,6 +47,8 @@ pub(crate) struct Language {
     pub names: Names,
     pub visibility: VisibilityRules,
     pub disguises: Vec<Disguise>,
+    /// Disguises that need more room than their text has. They show in signatures.
+    pub rewrites: Vec<Disguise>,
     pub macros: Option<Macros>,
     pub headings: Vec<Heading>,
 }
@@ -57,6 +59,8 @@ pub(crate) enum Format {
     Code,
     /// A page with scripts in it.
     Markup,
+    /// A page with the members of a C# class in it.
+    Razor,
     Notebook,
     Markdown,
     Objdump,
@@ -184,7 +188,7 @@ const FOLDERS: &[Folder] = include!(concat!(env!("OUT_DIR"), "/folders.rs"));
 /// A claim looks this far into a file.
 const CLAIM_BYTES: usize = 64 * 1024;
 /// An opening must stand this early, since a host that chooses a pack reads little more.
-const OPENING_BYTES: usize = 64;
+const OPENING_BYTES: usize = 1024;
 
 static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
     let load = |folder: &Folder| {
@@ -237,7 +241,12 @@ impl Language {
 
     fn by_opening(head: &str) -> Option<&'static Self> {
         let head = head[..head.floor_char_boundary(OPENING_BYTES)].trim_start().to_lowercase();
-        Self::find(|language| language.opening.as_ref().is_some_and(|text| head.starts_with(text)))
+        // Markup may come first. Prose may not, nor a fence around an example.
+        let lines = head.lines().take_while(|line| head.starts_with('<') && !line.contains("```"));
+        let opens = |opening: &String| {
+            head.starts_with(opening) || lines.clone().any(|l| l.trim_start().starts_with(opening))
+        };
+        Self::find(|language| language.opening.as_ref().is_some_and(opens))
     }
 
     pub fn in_folder(name: &str) -> &'static Self {
@@ -267,7 +276,8 @@ mod tests {
     #[test]
     fn every_pattern_compiles_and_has_the_group_that_is_read() {
         for language in LANGUAGES.iter() {
-            let disguises = language.disguises.iter().map(|disguise| &disguise.pattern);
+            let disguises = language.disguises.iter().chain(&language.rewrites);
+            let disguises = disguises.map(|disguise| &disguise.pattern);
             for pattern in disguises.chain(language.headings.iter().map(|rule| &rule.pattern)) {
                 assert_eq!(pattern.regex().captures_len(), 2, "{}", pattern.text);
             }

@@ -34,7 +34,7 @@ impl Parser {
         let chosen = language.and_then(Language::named);
         let language = chosen.unwrap_or_else(|| Language::of(path, text));
         let source = Source::new(text.to_owned());
-        let (mut sketch, references, refusal) = match self.read(language, &source) {
+        let (mut sketch, references, refusal) = match self.read(language, path, &source) {
             Ok((sketch, references)) => (sketch, references, None),
             Err(why) => (text::sketch(language, &source), References::default(), Some(why)),
         };
@@ -55,6 +55,7 @@ impl Parser {
     fn read(
         &mut self,
         language: &'static Language,
+        path: &str,
         source: &Source,
     ) -> Result<(Sketch, References), String> {
         match language.format {
@@ -66,6 +67,15 @@ impl Parser {
                 let (mut sketch, references) =
                     self.read_code(scripts.language, source, &scripts.ranges)?;
                 scripts.add_markup(&mut sketch, source);
+                Ok((sketch, references))
+            }
+            Format::Razor => {
+                let Some(class) = text::razor_class(path, source) else {
+                    return Ok((text::sketch(language, source), References::default()));
+                };
+                let (mut sketch, references) =
+                    self.read_code(language.parsed_as(), &class.code, &[])?;
+                class.add_markup(&mut sketch, source);
                 Ok((sketch, references))
             }
             Format::Notebook => {

@@ -34,6 +34,7 @@ pub const LANGUAGES: &[(&str, &[&str])] = &[
     ("php", &[]),
     ("protobuf", &[]),
     ("python", &["py"]),
+    ("razor", &["blazor", "cshtml"]),
     ("rst", &[]),
     ("ruby", &["rb"]),
     ("rust", &["rs"]),

@@ -43,6 +43,7 @@ const LOADERS: Record<string, () => Promise<Language>> = {
   notebook: python,
   php: async () => (await import("@codemirror/lang-php")).php({ plain: true }).language,
   python,
+  razor: html,
   ruby: async () => stream((await import("@codemirror/legacy-modes/mode/ruby")).ruby),
   rust: async () => (await import("@codemirror/lang-rust")).rustLanguage,
   scala: async () => stream((await clike()).scala),

@@ -25,6 +25,6 @@ macro_rules! cases {
 }
 
 cases! {
-    bash c cpp csharp dart elixir gleam go haskell java javascript kotlin lua php python ruby rust
-    scala swift typescript zig
+    bash c cpp csharp dart elixir gleam go haskell java javascript kotlin lua php python razor ruby
+    rust scala swift typescript zig
 }

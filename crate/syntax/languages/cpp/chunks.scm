@@ -12,7 +12,7 @@
 (alias_declaration name: (_) @name) @type
 (concept_definition name: (_) @name) @type
 
-(declaration declarator: [(function_declarator) (reference_declarator (function_declarator))] @name) @function
+(declaration declarator: [(function_declarator) (reference_declarator (function_declarator)) (operator_cast)] @name) @function
 (field_declaration
   declarator: [
     (function_declarator declarator: [(field_identifier) (operator_name)])

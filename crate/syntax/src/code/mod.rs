@@ -61,6 +61,9 @@ impl CodeReader {
         ranges: &[Range],
     ) -> Result<(Sketch, References), String> {
         let language = self.rules.language;
+        // A rewrite moves bytes, which ranges could not follow.
+        let rewritten = ranges.is_empty().then(|| disguise::rewritten(language, source)).flatten();
+        let source = rewritten.as_ref().unwrap_or(source);
         let mut seen = disguise::disguised(language, source.text());
         let hidden_comments = comment_runs::hide(source, &language.comment.open, &mut seen);
         let mut portions = Portions::default();

@@ -23,7 +23,7 @@ pub(super) fn declared(mut node: Node<'_>) -> Node<'_> {
 /// Splits `Cache<K>::get` into `Cache` and `get`. The last one is the name.
 pub(super) fn path(written: &str, rules: &Names) -> Vec<String> {
     let is_quoted = written.starts_with(['"', '\'', '`']);
-    let written = unquoted(written);
+    let written = if is_quoted { unquoted(written) } else { without_parameters(unquoted(written)) };
     // What follows `operator` may look like generics or a separator.
     let operator = written.find("::operator").map(|at| at + 2);
     let (owners, operator) = written.split_at(operator.unwrap_or(written.len()));
@@ -60,6 +60,20 @@ pub(super) fn unquoted(written: &str) -> &str {
     let name = inside.or(symbol).unwrap_or(written);
     let name = name.lines().next().unwrap_or_default();
     &name[..name.floor_char_boundary(MAX_NAME_BYTES)]
+}
+
+/// The grammar of C++ counts `() const` into the name of `operator bool() const`.
+fn without_parameters(written: &str) -> &str {
+    let Some((_, target)) = written.split_once("operator ") else { return written };
+    let mut depth = 0;
+    let parameters = target.bytes().position(|byte| {
+        depth += i32::from(byte == b'<') - i32::from(byte == b'>');
+        byte == b'(' && depth == 0
+    });
+    match parameters.filter(|&at| !target[..at].trim().is_empty()) {
+        Some(at) => written[..written.len() - target.len() + at].trim_end(),
+        None => written,
+    }
 }
 
 fn without_generics(written: &str) -> String {

@@ -1,14 +1,24 @@
 //! The scripts in HTML, Vue, Svelte and Astro files.
 
-use std::ops;
+use std::{ops, sync::LazyLock};
 
 use dowse_types::{Lines, Source};
+use regex::bytes::{Match, Regex};
 use tree_sitter::{Point, Range};
 
 use crate::{
     language::Language,
     layout::{Cut, Seam, Sketch},
 };
+
+/// A fence, and the comments, strings and regular expressions in which none counts.
+static IN_FRONTMATTER: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"(?mx-u)
+        ^[\ \t]* --- [\ \t\r]* $ | //.* | /\* (?s:.*?) (?: \*/ | \z )
+      | " (?: [^"\\\n] | \\. )* "? | ' (?: [^'\\\n] | \\. )* '? | ` (?s: [^`\\] | \\. )* `
+      | [(=,:] \ * / (?: [^/*\\\n] | \\. ) (?: [^/\\\n] | \\. )* /"#;
+    Regex::new(pattern).expect("a valid pattern")
+});
 
 pub(crate) struct Scripts {
     pub language: &'static Language,
@@ -64,42 +74,54 @@ fn frontmatter(page: &str) -> Option<ops::Range<usize>> {
         rest = comment.split_once("-->")?.1.trim_start();
     }
     let code = rest.strip_prefix("---")?;
-    let lines = code.split_inclusive('\n').take_while(|line| line.trim() != "---");
+    let is_fence = |token: &Match| token.as_bytes().trim_ascii() == b"---";
+    let fence = IN_FRONTMATTER.find_iter(code.as_bytes()).find(is_fence);
     let start = page.len() - code.len();
-    Some(start..start + lines.map(str::len).sum::<usize>())
+    Some(start..fence.map_or(page.len(), |fence| start + fence.start()))
 }
 
 impl Scripts {
-    /// Makes sections of the lines around the scripts.
     pub fn add_markup(&self, sketch: &mut Sketch, source: &Source) {
-        let mut markup = Vec::new();
-        let mut next = 1;
-        for range in &self.ranges {
+        let lines = |range: &Range| {
             let code = &source.text()[range.start_byte..range.end_byte];
-            let first = source.line_of(range.end_byte - code.trim_start().len());
-            markup.push(Lines::new(next, first - 1));
-            next = source.line_of(range.start_byte + code.trim_end().len() - 1) + 1;
-        }
-        markup.push(Lines::new(next, source.line_count()));
-        for lines in markup.into_iter().filter(|lines| lines.count() > 0) {
-            sketch.cuts.extend(super::cuts(source, lines));
-            let edges = [lines.start, lines.end + 1];
-            sketch.cuts.extend(edges.map(|line| Cut { line, depth: 0, seam: Seam::Break }));
-            sketch.prose.push(lines);
-        }
+            Lines::new(
+                source.line_of(range.end_byte - code.trim_start().len()),
+                source.line_of(range.start_byte + code.trim_end().len() - 1),
+            )
+        };
+        add_markup(sketch, source, self.ranges.iter().map(lines));
     }
 }
 
-/// Where the `>` stands that ends a tag. One between quotes, as in `generic="A<B>"`, does not.
-fn tag_end(attributes: &str) -> Option<usize> {
-    let mut quote = None;
+/// Makes sections of the lines around `code`.
+pub(super) fn add_markup(sketch: &mut Sketch, source: &Source, code: impl Iterator<Item = Lines>) {
+    let mut markup = Vec::new();
+    let mut next = 1;
+    for lines in code {
+        markup.push(Lines::new(next, lines.start - 1));
+        next = lines.end + 1;
+    }
+    markup.push(Lines::new(next, source.line_count()));
+    for lines in markup.into_iter().filter(|lines| lines.count() > 0) {
+        sketch.cuts.extend(super::cuts(source, lines));
+        let edges = [lines.start, lines.end + 1];
+        sketch.cuts.extend(edges.map(|line| Cut { line, depth: 0, seam: Seam::Break }));
+        sketch.prose.push(lines);
+    }
+}
+
+/// Where the `>` stands that ends a tag. One in `generic="A<B>"` or `big={n > 1}` does not.
+pub(super) fn tag_end(attributes: &str) -> Option<usize> {
+    let (mut quote, mut braces) = (None, 0_u32);
     attributes.bytes().position(|byte| {
-        match quote {
-            None if matches!(byte, b'"' | b'\'') => quote = Some(byte),
-            Some(open) if open == byte => quote = None,
+        match (quote, byte) {
+            (None, b'"' | b'\'' | b'`') => quote = Some(byte),
+            (None, b'{') => braces += 1,
+            (None, b'}') => braces = braces.saturating_sub(1),
+            (Some(open), _) if open == byte => quote = None,
             _ => {}
         }
-        quote.is_none() && byte == b'>'
+        quote.is_none() && braces == 0 && byte == b'>'
     })
 }
 

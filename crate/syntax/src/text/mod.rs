@@ -3,10 +3,13 @@
 mod markdown;
 mod markup;
 mod notebook;
+mod razor;
 
 use dowse_types::{ChunkKind, Lines, Source, closes_block};
 
-pub(crate) use self::{markdown::sketch as markdown, markup::scripts, notebook::add_cells};
+pub(crate) use self::{
+    markdown::sketch as markdown, markup::scripts, notebook::add_cells, razor::razor_class,
+};
 use crate::{
     comments,
     language::{Heading, Language},

@@ -108,6 +108,16 @@ fn a_method_with_an_unclosed_bracket_in_its_body_keeps_its_own_name_and_lines() 
 }
 
 #[test]
+fn a_class_whose_header_breaks_off_keeps_its_members() {
+    for header in ["export class K extends", "class K<T> extends A<T>,", "class K implements"] {
+        for path in ["a.ts", "a.tsx", "a.js"] {
+            let parsed = parse(path, &format!("{header} {{\n  a() {{}}\n  b() {{}}\n}}\n"));
+            assert_eq!(parsed.symbols(), ["K", "K.a", "K.b"], "{header} in {path}");
+        }
+    }
+}
+
+#[test]
 fn a_file_says_which_lines_it_lost_and_is_silent_if_it_lost_none() {
     let places = |path, text: &str| {
         let warning = parse(path, text).outline.fallback?;

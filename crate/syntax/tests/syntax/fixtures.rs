@@ -51,6 +51,7 @@ fn the_way_a_file_is_saved_changes_no_symbol_and_no_line() {
         let named = chunks.into_iter().filter(|c| c.kind != ChunkKind::File && !c.name.is_empty());
         Vec::from_iter(named.map(|chunk| (chunk.qualified_name, chunk.name_line, chunk.lines.end)))
     };
+    let with_capital_ending = |name: &str| name.to_uppercase().replace("FIXTURE", "fixture");
     for Fixture { name, text, .. } in FIXTURES.iter() {
         let clean = members(name, text);
         for (how, name, text) in [
@@ -58,7 +59,7 @@ fn the_way_a_file_is_saved_changes_no_symbol_and_no_line() {
             ("form feeds", name.clone(), text.replace("\n\n", "\n\x0c\n")),
             ("trailing spaces", name.clone(), text.replace("\n\n", "  \n \t\n")),
             ("emoji", name.clone(), text.replace("The ", "🛒 ").replace("Holds", "👩‍💻")),
-            ("another path", format!("мой код/{}", name.to_uppercase()), text.clone()),
+            ("another path", format!("мой код/{}", with_capital_ending(name)), text.clone()),
         ] {
             let mut found = members(&name, &text);
             found.iter_mut().for_each(|member| member.0 = member.0.replace('🛒', "The"));

@@ -19,6 +19,14 @@ fn a_file_goes_by_its_name_then_by_its_start() {
         ("tax.inc", "<?php\n", "php"),
         ("shop.module", "\n<?PHP // hooks\n", "php"),
         ("artisan", "<?php\n", "php"),
+        ("head.inc", "<!-- header -->\n<?php\n", "php"),
+        (
+            "page.tpl",
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head><title>The shop</title></head>\n<body>\n  <?php\n",
+            "php",
+        ),
+        ("README", "<h1>Shop</h1>\n```\n<?php\n```\n", "text"),
+        ("Cart.razor", "<p>Empty</p>\n", "razor"),
         ("tables.inc", "static int a[] = {1};\n", "text"),
         ("README", "Start a file with\n<?php\n", "text"),
         ("notes", "#!important\n", "text"),
@@ -30,6 +38,8 @@ fn a_file_goes_by_its_name_then_by_its_start() {
 #[test]
 fn a_file_names_the_one_pack_that_it_needs() {
     assert_eq!(pack_of(None, "a.vue", None), Some("web"));
+    assert_eq!(pack_of(None, "A.razor", None), Some("managed"));
+    assert_eq!(pack_of(None, "A.cshtml", None), Some("managed"));
     assert_eq!(pack_of(None, "README.md", None), None);
     assert!(needs_head("run") && !needs_head("run.rb"));
     assert_eq!(pack_of(None, "run", Some("#!/usr/bin/ruby")), pack_of(None, "run.rb", None));

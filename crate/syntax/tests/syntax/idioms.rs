@@ -60,6 +60,42 @@ fn csharp() {
 }
 
 #[test]
+fn razor() {
+    check(
+        "Pages/my-cart.cshtml",
+        &[
+            ("@functions { int A() => 1; }", "my_cart my_cart.A"),
+            ("@code {\n  void A() {\n}\n  void B() {}\n}\n", "my_cart my_cart.A my_cart.B"),
+            (
+                "@code {\n  string A => @\"\n}\n\";\n  void B() {}\n}\n",
+                "my_cart my_cart.A my_cart.B",
+            ),
+            ("<p>a@code {b}</p>\n@using (Html.BeginForm()) {\n}\n", ""),
+            (
+                "@code {\r\n  string A => @\"\\\"; // }\r\n  void B() {}\r\n}\r\n",
+                "my_cart my_cart.A my_cart.B",
+            ),
+            (
+                "@code {\n  void A() { f(1, }\n  void B() {}\n}\n<p>It's</p>\n",
+                "my_cart my_cart.A my_cart.B",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn astro() {
+    check(
+        "a.astro",
+        &[
+            ("<script define:vars={{ big: n > 1, b: `}` }}>\nfunction a() {}\n</script>\n", "a"),
+            ("---\nconst md = `\n---\n`;\n/*\n---\n*/\nfunction b() {}\n---\n<p/>\n", "md b"),
+            ("---\n// One `\nconst a = /`/;\n---\nfunction no() {} `\n", "a"),
+        ],
+    );
+}
+
+#[test]
 fn kotlin() {
     let in_class = |member: &str| format!("class A {{\n    {member}\n\n    fun last() {{}}\n}}\n");
     let members = [
@@ -118,6 +154,8 @@ fn javascript_is_read_as_flow_with_or_without_its_pragma() {
         "a.js",
         &[
             (typed, "Card Card.render"),
+            ("hook useA(a: number) { return 1; }\nexport hook useB() {}\n", "useA useB"),
+            ("// @flow\nhook useAll<T>(a: T): T {\n  return a;\n}\n", "useAll"),
             ("type Id = ?string;\nfunction find(id: Id): {+name: string} {}\n", "Id find"),
         ],
     );

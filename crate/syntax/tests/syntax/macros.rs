@@ -36,6 +36,11 @@ fn a_macro_in_a_declaration_is_not_its_name() {
         ("static int limit __initdata = 1;", "limit"),
         ("struct PACKED ALIGN(8) frame { int a; } UNUSED;", "frame"),
         ("typedef struct { int a; } __packed frame_t;", "frame_t"),
+        ("struct ring {\n\tint a;\n} __aligned(8);", "ring"),
+        ("enum e { A } PACKED(1);\nunion u { int a; } __packed aligned(sizeof(long));", "e u"),
+        ("struct t { struct { int a; } ALIGN(N); } __aligned(8) one, *two;", "t"),
+        ("typedef struct { int a; } ALIGN(N) cell AT(B);", "cell"),
+        ("struct s { DECLARE_BITMAP(bits, 8); int a; };", "s"),
         ("typedef int (WINAPI *handler)(int);", "handler"),
         ("int old(a, b)\n  int a;\n  char *b;\n{\n  return a;\n}", "old"),
         ("#define TWO(a) \\\n  a; /* one */ \\\n  a\nint after(void);", "TWO after"),
@@ -51,6 +56,14 @@ fn a_macro_in_a_class_is_not_a_member() {
         &[
             ("template <class T> requires Small<T> && (N > 0) INLINE T f() PURE no_checks {}", "f"),
             ("KIT_BEGIN\nclass A {\n public:\n  void f() {}\n};\nKIT_END", "A A.f"),
+            (
+                "class IO {\n  IO(int);\n  MOCK_METHOD(int, Get, (int a), (override));\n  MOCK_METHOD1(Put,\n    void(int));\n  BOOL OK(int);\n  DISALLOW_COPY(IO);\n};",
+                "IO IO.IO IO.OK",
+            ),
+            (
+                "struct A {\n  int f() & LOCKS(x) { return 1; }\n  T g() const&& BOUND;\n  T& h() && NEEDS(a) BOUND {}\n};",
+                "A A.f A.g A.h",
+            ),
             ("class SINCE(10) KIT A final : B { void f(); };", "A A.f"),
             (
                 "class A {\n  void f(int a) const LOCKS(mu_) override { g(); }\n  int n_ GUARDED_BY(mu_);\n};",
@@ -77,6 +90,20 @@ fn a_macro_in_a_class_is_not_a_member() {
                 "class A : public QObject {\n  Q_OBJECT\n  Q_PROPERTY(int size READ size)\npublic:\n  Q_INVOKABLE QString f();\nsignals:\n  void g();\nprivate Q_SLOTS:\n  void h() { emit g(); }\n};",
                 "A A.f A.g A.h",
             ),
+        ],
+    );
+}
+
+#[test]
+fn a_conversion_is_named_after_its_type() {
+    check(
+        "a.cpp",
+        &[
+            ("struct A { explicit operator bool() const { return 1; } };", "A A.operator bool"),
+            ("struct A { operator const char*() const; };", "A A.operator const char*"),
+            ("A::operator std::vector<int>() && {}", "A.operator std::vector<int>"),
+            ("struct A { operator Call<int()>() const {} };", "A A.operator Call<int()>"),
+            ("struct A { int operator ()(int a) {} };", "A A.operator ()"),
         ],
     );
 }

@@ -14,7 +14,7 @@ import type { Source } from "./sources";
 
 /** For one file. The largest real ones take a few seconds. */
 const PATIENCE_SECONDS = 45;
-const HEAD_BYTES = 256;
+const HEAD_BYTES = 4096;
 const FILES_IN_BATCH = 400;
 /** Less is not worth a second worker's start. */
 const SMALLEST_BATCH_BYTES = 64 << 10;

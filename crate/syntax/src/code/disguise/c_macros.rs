@@ -53,7 +53,12 @@ impl Declarations<'_, '_> {
     fn next(&mut self, start: usize) -> usize {
         let (mut items, end) = heads::read(self.tokens, start);
         if std::mem::take(&mut self.follows_type) && self.tokens.is_mark(end, ";,=") {
+            self.hide_attributes_of_type(&mut items);
             items.insert(0, Item::new(Role::Type, start..start));
+        } else if self.is_macro_for_members(&items, end) {
+            // A field has no chunk, and keeps the comment above it from the next member.
+            self.tokens.replace(start..end, "T _");
+            return end + 1;
         }
         if items.is_empty() && self.tokens.text(end) == b"requires" {
             return heads::after_constraint(self.tokens, end + 1);
@@ -76,6 +81,24 @@ impl Declarations<'_, '_> {
         }
         self.declaration(items, end);
         if self.tokens.is_mark(rest, "}") { rest } else { self.tokens.after(rest) }
+    }
+
+    /// Hides the macros with arguments after a type's body, as in `} __aligned(8);`.
+    fn hide_attributes_of_type(&mut self, items: &mut Vec<Item>) {
+        // Another type shows that a semicolon is missing, and that a function may follow.
+        if items.iter().all(|item| item.role != Role::Type) {
+            let is_call = |item: &mut Item| item.role == Role::Name && item.arguments.is_some();
+            items.extract_if(.., is_call).for_each(|item| self.tokens.hide(item.tokens));
+        }
+    }
+
+    /// Whether the head is no more than `MOCK_METHOD(…);` in a class.
+    fn is_macro_for_members(&self, items: &[Item], end: usize) -> bool {
+        let is_macro = |item: &Item| self.is_macro_call(item) && !self.is_constructor(item);
+        self.open.last().is_some_and(|open| open.is_type)
+            && self.tokens.is_mark(end, ";")
+            && !items.is_empty()
+            && items.iter().all(is_macro)
     }
 
     /// Deals with a token that is no part of a head.
@@ -164,10 +187,13 @@ impl Declarations<'_, '_> {
         let Some(at) = self.function_name(&items, end) else { return self.variable(&items) };
         let (before, name, after) = (&items[..at], &items[at], &items[at + 1..]);
 
-        let is_macro_call =
-            |item: &Item| item.arguments.is_some() && item.macro_likeness(self.tokens) > 0;
+        // As in `f() && LOCKS(m)`.
+        let is_ref_qualifier = |item: &&Item| self.tokens.is_mark(item.tokens.start, "&");
+        let after = &after[after.iter().take_while(is_ref_qualifier).count()..];
+
         let is_untyped = self.is_constructor(name)
-            || (name.macro_likeness(self.tokens) > 0 && before.iter().all(is_macro_call));
+            || (name.macro_likeness(self.tokens) > 0
+                && before.iter().all(|item| self.is_macro_call(item)));
         let pointer = before.iter().position(|item| item.role == Role::Pointer).unwrap_or(at);
         let has_type = before.iter().any(|item| item.role == Role::Type);
         self.keep(&mut names(&before[pointer..]), 0, 0);
@@ -244,6 +270,10 @@ impl Declarations<'_, '_> {
         by_spelling.or_else(|| {
             calls.clone().find(|&at| at >= first_plain).or(Some(last)).filter(|_| !is_variable)
         })
+    }
+
+    fn is_macro_call(&self, item: &Item) -> bool {
+        item.arguments.is_some() && item.macro_likeness(self.tokens) > 0
     }
 
     fn is_plain_function(&self, item: &Item) -> bool {

@@ -1,6 +1,6 @@
 //! The head of a declaration in C or C++: all up to its body, its value or its end.
 
-use std::ops::Range;
+use std::{iter::successors, ops::Range};
 
 use super::tokens::{Kind, Tokens};
 
@@ -155,7 +155,12 @@ fn name_end(tokens: &Tokens, mut at: usize) -> usize {
             at += 1;
         }
         if tokens.text(at) == b"operator" {
-            let mut symbol = (at + 2..tokens.count()).take(MAX_TEMPLATE_TOKENS);
+            // The type of a conversion may have brackets among its template's arguments.
+            let next = |&at: &usize| match tokens.kind(at)? {
+                Kind::Word => Some(after_template_arguments(tokens, at + 1)),
+                _ => Some(at + 1),
+            };
+            let mut symbol = successors(Some(at + 1), next).skip(1).take(MAX_TEMPLATE_TOKENS);
             return symbol.find(|&at| tokens.is_mark(at, "(;{}")).unwrap_or(at + 1);
         }
         if tokens.kind(at) != Some(Kind::Word) {

@@ -9,10 +9,30 @@ mod tokens;
 
 use std::borrow::Cow;
 
+use dowse_types::Source;
+
 use self::tokens::Tokens;
 use crate::language::{Language, Macros};
 
 const CONFLICT_MARKERS: [&[u8]; 4] = [b"<<<<<<< ", b"||||||| ", b"=======", b">>>>>>> "];
+
+/// The source after its language's rewrites, if any applies. Only lines keep their place.
+pub(super) fn rewritten(language: &Language, source: &Source) -> Option<Source> {
+    let mut rewritten: Option<String> = None;
+    for rewrite in &language.rewrites {
+        let text = rewritten.as_deref().unwrap_or(source.text());
+        let matches = rewrite.pattern.regex().captures_iter(text.as_bytes());
+        let (mut new, mut from) = (String::new(), 0);
+        for old in matches.filter_map(|groups| groups.get(1)) {
+            new.extend([&text[from..old.start()], &rewrite.with]);
+            from = old.end();
+        }
+        if from > 0 {
+            rewritten = Some(new + &text[from..]);
+        }
+    }
+    rewritten.map(Source::new)
+}
 
 pub(super) fn disguised<'a>(language: &Language, text: &'a str) -> Cow<'a, [u8]> {
     let mut seen = Cow::Borrowed(text.as_bytes());
