@@ -34,6 +34,8 @@ pub fn chunks(session: &Session, output: &mut Output) -> Result<Outcome> {
             [line.aside(&format!("to line {}: {}", row.end_line, row.card))]
         })?;
     }
+    // If this fails, `--mode` must not stick.
+    output.flush()?;
     Ok(Outcome::Done)
 }
 

@@ -33,9 +33,11 @@ impl Session {
         let Walk { walked, consulted } = project.walk()?;
         self.mode = Some(self.chosen_mode.or(walked.settings.chunk_mode).unwrap_or_default());
         self.in_turn(|session| {
+            // Notes find their definitions in the text that they were made for, before an edit replaces it.
+            let rebuilt = if force { 0 } else { session.parse_stored()? };
             let pending = session.index.begin_refresh(walked.listing, force);
             let read = parse(Origin::Folder(&project), &pending, |batch| session.add_batch(batch))?;
-            let parsed = read + session.complete()?;
+            let parsed = rebuilt + read + session.complete()?;
             if !pending.is_empty() {
                 session.index.status().warnings.iter().for_each(say);
             }
@@ -69,9 +71,13 @@ impl Session {
 
     /// Does all that needs no folder, and returns how many files that parsed.
     fn complete(&mut self) -> Result<usize> {
-        let parsed = parse_stored(&self.index.unparsed(), |batch| self.add_batch(batch))?;
+        let parsed = self.parse_stored()?;
         self.link();
         Ok(parsed)
+    }
+
+    fn parse_stored(&mut self) -> Result<usize> {
+        parse_stored(&self.index.unparsed(), |batch| self.add_batch(batch))
     }
 
     fn add_batch(&mut self, batch: &[u8]) -> Result<()> {
