@@ -176,7 +176,7 @@ pub struct SearchArgs {
     /// The most hits [default: 10 ranked ones, or every exact match]
     #[arg(short = 'n', long, value_name = "K")]
     pub top: Option<NonZeroUsize>,
-    /// What ranks the hits; `keyword` needs no model
+    /// What ranks the hits
     #[arg(long, default_value = "hybrid")]
     pub using: Using,
     #[command(flatten)]
@@ -185,8 +185,13 @@ pub struct SearchArgs {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Using {
+    /// Keywords, the word table and the model
     Hybrid,
+    /// Keywords and the word table, which are ready when parsing ends
+    Instant,
+    /// Keywords alone
     Keyword,
+    /// The model alone
     Vector,
 }
 

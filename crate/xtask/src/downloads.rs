@@ -1,4 +1,4 @@
-//! The large files that the page fetches when it needs them: wasm, the model and the sample.
+//! The large files that the page fetches when it needs them: wasm, word table, model and sample.
 //!
 //! Each is named after its content, and the scripts hold its checksum. So a deployment cannot mix
 //! versions, and the page can tell a bad download before it keeps one.

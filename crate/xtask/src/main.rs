@@ -1,4 +1,4 @@
-//! `cargo xtask`: set-up, build, serve, test, measure and package.
+//! `cargo xtask`: set-up, build, serve, test, measure, train and package.
 
 mod bench;
 mod definitions;
@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
-use crate::workspace::Workspace;
+use crate::workspace::{Run, Workspace};
 
 /// Builds and checks Dowse. Each task first installs what it lacks.
 #[derive(Parser)]
@@ -44,6 +44,11 @@ enum Task {
     Bench(bench::Options),
     /// Measure how many of the definitions that Universal Ctags sees have a chunk, and list the rest
     Definitions(definitions::Options),
+    /// Train the word table, or fit or score the ranker; `train help` says more
+    Train {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
     /// Make the archives of the site and the command in target/package
     Package(site::Options),
 }
@@ -68,14 +73,24 @@ fn run(task: Task) -> Result<()> {
         Task::Build(options) => site::build(&workspace, options),
         Task::Wasm { modules, options } => {
             wasm::build(&workspace, &modules, options)?;
+            site::add_word_table(&workspace)?;
             site::add_model(&workspace).map(drop)
         }
         Task::Test(options) => test::run(&workspace, &options),
         Task::Bench(options) => bench::run(&workspace, &options),
         Task::Definitions(options) => definitions::run(&workspace, &options),
+        Task::Train { arguments } => train(&workspace, &arguments),
         Task::Package(options) => {
             site::build(&workspace, options)?;
             package::archive(&workspace)
         }
     }
+}
+
+fn train(workspace: &Workspace, arguments: &[String]) -> Result<()> {
+    // Built together, the two share their dependencies.
+    workspace.cargo().args(["build", "--release", "-p", "dowse", "-p", "dowse-train"]).run()?;
+    let dowse = site::command_path(workspace);
+    let mut train = workspace.command(dowse.with_file_name("dowse-train"));
+    train.env("DOWSE_COMMAND", dowse).args(arguments).run()
 }

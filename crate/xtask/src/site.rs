@@ -20,6 +20,7 @@ pub struct Options {
 /// Leaves the whole site in www/dist.
 pub fn build(workspace: &Workspace, options: Options) -> Result<()> {
     setup::npm_packages(workspace)?;
+    add_word_table(workspace)?;
     let has_model = add_model(workspace)?;
     wasm::build(workspace, &[], options)?;
     if has_model {
@@ -39,7 +40,12 @@ pub fn serve(workspace: &Workspace, port: u16) -> Result<()> {
     workspace.command("vite").args(arguments).run()
 }
 
-/// Says whether the model was to be had. A site without it still searches by keyword.
+pub fn add_word_table(workspace: &Workspace) -> Result<()> {
+    let table = read(&workspace.root.join("crate/lexicon/words.bin"))?;
+    downloads::publish(workspace, "words", "bin", &table)
+}
+
+/// Says whether the model was to be had. A site without it still searches.
 pub fn add_model(workspace: &Workspace) -> Result<bool> {
     let announce = |Progress { name, done, total }| {
         if done == 0 {
@@ -54,7 +60,7 @@ pub fn add_model(workspace: &Workspace) -> Result<bool> {
         }
         Err(error) => {
             eprintln!(
-                "warning: {error}\nwarning: without the model, the site searches by keyword alone"
+                "warning: {error}\nwarning: without the model, the site searches by keyword and word table"
             );
             Ok(false)
         }

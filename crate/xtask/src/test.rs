@@ -22,13 +22,13 @@ enum Step {
     Format,
     /// clippy on the native crates that do not link tract
     Clippy,
-    /// clippy on the embedder and the command
+    /// clippy on the embedder, the command and the trainer
     ClippyCommand,
     /// clippy on the wasm modules
     ClippyWasm,
     /// The tests of the crates that do not link tract
     Rust,
-    /// The tests of the embedder and the command
+    /// The tests of the embedder, the command and the trainer
     Command,
     /// The kernels' tests in wasm, under Node
     WasmKernels,
@@ -52,7 +52,7 @@ enum Step {
 
 /// These link tract, which is slow both to build and, unoptimised, to run. So they are only ever
 /// built as the released command is, and share its dependencies.
-const HEAVY: [&str; 3] = ["dowse", "dowse-embed", "dowse-kernels"];
+const HEAVY: [&str; 4] = ["dowse", "dowse-embed", "dowse-kernels", "dowse-train"];
 
 /// Unlike the page's target, this one can run a test program.
 const WASI_TARGET: &str = "wasm32-wasip1";

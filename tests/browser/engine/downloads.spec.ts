@@ -47,6 +47,26 @@ test("after a reload, keywords give hits while the model still loads", async ({
   await expect(results).toHaveAttribute("aria-busy", "false");
 });
 
+test("the word table finds by meaning before the model comes, and keywords before that", async ({
+  dowse,
+  site,
+  folder,
+}) => {
+  const { page } = dowse;
+  site.hold(/downloads\/model/);
+  const release = site.hold(/downloads\/words/);
+  await dowse.drop(folder("shop", SMALL));
+  await dowse.ready("keyword");
+  await dowse.expectFirstHit("round cents", "billing/invoice.py");
+  await expect(page.getByText("The word table is still downloading")).toBeVisible();
+
+  await page.getByTestId("search-input").fill("logout");
+  await expect(page.getByText("Nothing relevant")).toBeVisible();
+  release();
+  await expect(page.getByTestId("hit").first()).toHaveAttribute("data-path", "web/session.ts");
+  await expect(page.getByText("The word table is still downloading")).toHaveCount(0);
+});
+
 test("a bad download is named and never kept, and keywords work without the model", async ({
   dowse,
   site,

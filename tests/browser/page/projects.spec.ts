@@ -51,14 +51,14 @@ test("indexing shows its progress, can be cancelled, and is searchable meanwhile
   await expect(page.getByRole("progressbar", { name: "Loading the model" })).toBeVisible();
   await expect(page.getByRole("status")).toContainText("Keyword search ready. Loading the model");
   await dowse.expectFirstHit("refund", PRICING);
-  await expect(page.getByText("from keywords alone")).toBeVisible();
+  await expect(page.getByText("from keywords and the word table")).toBeVisible();
 
   await button(page, "Cancel").click();
   await expect(page.getByRole("status")).toContainText("Indexing is paused");
   release();
   await button(page, "Resume").click();
   await dowse.ready("semantic");
-  await expect(page.getByText("from keywords alone")).toHaveCount(0);
+  await expect(page.getByText("from keywords and the word table")).toHaveCount(0);
 });
 
 test("a missing file is explained and can be included; a refresh lists its changes", async ({

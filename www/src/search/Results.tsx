@@ -82,9 +82,12 @@ function Notes({ response }: { response: SearchResponse }) {
 function describeSemanticStage(): string | null {
   const status = engine.status.value;
   if (engine.ready.value === "semantic" || !status) return engine.queryNotice.value;
-  if (status.embedded === 0) return "These hits come from keywords alone: nothing is embedded yet.";
+  if (status.embedded === 0) {
+    const usual = "These hits come from keywords and the word table: nothing is embedded yet.";
+    return engine.queryNotice.value ?? usual;
+  }
   const percent = Math.min(99, Math.floor((100 * status.embedded) / status.texts));
-  return `Search by meaning covers ${percent}% of the code so far. Keywords cover all of it.`;
+  return `The model has read ${percent}% of the code so far. Keywords and the word table cover all of it.`;
 }
 
 function summarise({ kind, hits, total }: SearchResponse): string {

@@ -8,7 +8,7 @@ import { groupHits } from "./groups";
 const PAGE = 25;
 
 const latest = new LatestAnswer<SearchResponse>();
-/** Keywords need no model, so they stand in while a project's first search waits for it to load. */
+/** These hits need no model, so they stand in while a project's first search waits for it to load. */
 const early = new LatestAnswer<SearchResponse>();
 let hasAnswered = false;
 const extended = signal({ query: "", top: PAGE });
@@ -44,7 +44,7 @@ effect(() => {
   if (searchable.value === null || !isSearching.value) return clear();
   const request = { query: query.value, top: top.value, snippets: true };
   const key = JSON.stringify(request);
-  if (!hasAnswered) early.ask(key, () => engine.query.search({ ...request, using: "keyword" }));
+  if (!hasAnswered) early.ask(key, () => engine.query.search({ ...request, using: "instant" }));
   latest.ask(key, () => engine.query.search(request).finally(() => (hasAnswered = true)));
 });
 

@@ -28,7 +28,7 @@ struct Refusal {
 /// Brings the semantic stage up to date when the first query needs it.
 struct Asker<'a> {
     session: &'a mut Session,
-    /// Whether keywords alone would not do.
+    /// Whether a search without the model would not do.
     insists: bool,
     has_embedded: bool,
     has_warned: bool,
@@ -42,6 +42,7 @@ pub fn search(session: &mut Session, args: &SearchArgs, output: &mut Output) -> 
         top: args.top.map(NonZeroUsize::get),
         using: match args.using {
             Using::Hybrid => dowse_search::Using::Hybrid,
+            Using::Instant => dowse_search::Using::Instant,
             Using::Keyword => dowse_search::Using::Keyword,
             Using::Vector => dowse_search::Using::Vector,
         },
@@ -97,9 +98,7 @@ impl<'a> Asker<'a> {
         let vector = self.vector_for(self.session.searcher().search_wants(request))?;
         let response = self.session.searcher().search(request, vector.as_ref())?;
         // This kind of query has no text to embed, but it compares the stored vectors.
-        if response.kind == QueryKind::Similar
-            && request.using != dowse_search::Using::Keyword
-            && !self.has_embedded
+        if response.kind == QueryKind::Similar && request.using.needs_model() && !self.has_embedded
         {
             self.embed_once()?;
             self.heed_trouble()?;
@@ -130,7 +129,7 @@ impl<'a> Asker<'a> {
         match self.session.model_trouble() {
             Some(trouble) if self.insists => bail!("{trouble}"),
             Some(trouble) if !std::mem::replace(&mut self.has_warned, true) => {
-                say(format_args!("searching by keyword only: {trouble}"));
+                say(format_args!("searching by keyword and word table only: {trouble}"));
             }
             _ => {}
         }

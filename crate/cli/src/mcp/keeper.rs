@@ -147,7 +147,7 @@ impl Work {
             || waiting.load(SeqCst) > 0 || refresh_at.is_some_and(|at| at <= Instant::now());
         self.session.embed(&pause)?;
         if let Some(trouble) = self.session.model_trouble().filter(|_| self.retry_at.is_none()) {
-            say(format_args!("searching by keyword only: {trouble}"));
+            say(format_args!("searching by keyword and word table only: {trouble}"));
             self.retry_at = Some(Instant::now() + RETRY_MODEL_AFTER);
         }
         if pause() { Ok(()) } else { self.session.build_graphs(&pause) }

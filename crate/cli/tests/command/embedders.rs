@@ -122,7 +122,7 @@ fn an_endpoint_that_fails_is_named_and_keywords_go_on() {
             project.command(&["search", "transmit", "--embedder", &url, "--embed-model", "m"]);
         let run =
             Run::by(search.env("DOWSE_EMBED_KEY", "sesame")).ends(0).prints("transport.py:2:");
-        assert!(!run.says("by keyword only").says(named).stderr.contains("sesame"));
+        assert!(!run.says("by keyword and word table only").says(named).stderr.contains("sesame"));
     }
 }
 
@@ -184,7 +184,7 @@ fn a_failed_or_corrupt_download_leaves_keyword_search() {
         run(&["search", "transmit"])
             .ends(0)
             .prints("transport.py:2:")
-            .says("by keyword only")
+            .says("by keyword and word table only")
             .says(named);
         run(&["search", "transmit", "--using", "vector"]).ends(2).says(named);
         run(&["index"]).ends(2).says("keyword search works").says(named);

@@ -114,6 +114,7 @@ impl Index {
         if links.fingerprint == self.fingerprint() {
             self.derived.links = Some(links);
             self.derived.importance.take();
+            self.derived.chunk_calls.take();
         }
     }
 

@@ -1,5 +1,6 @@
 //! What can be made again from facts and vectors, and the jobs that make it.
 
+mod chunk_calls;
 mod jobs;
 mod links;
 
@@ -7,6 +8,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
+use chunk_calls::ChunkCalls;
 pub use jobs::{Job, JobKind, run_job};
 use links::Links;
 
@@ -19,6 +21,7 @@ pub(crate) struct Derived {
     /// Identifies the present files, and so the call graph that fits them.
     fingerprint: OnceLock<Key>,
     importance: OnceLock<Vec<f32>>,
+    chunk_calls: OnceLock<ChunkCalls>,
     /// Jobs that are running or have failed.
     taken: FxHashSet<Key>,
 }
@@ -31,5 +34,6 @@ impl Derived {
     pub fn forget_links(&mut self) {
         self.fingerprint.take();
         self.importance.take();
+        self.chunk_calls.take();
     }
 }

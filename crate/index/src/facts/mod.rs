@@ -9,6 +9,7 @@ mod postings;
 mod rebuild;
 mod refresh;
 mod segment;
+mod static_vectors;
 pub mod terms;
 mod view;
 mod writer;

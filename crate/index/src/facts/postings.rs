@@ -102,6 +102,10 @@ impl Dictionary {
         Ok(Self { text, starts })
     }
 
+    pub fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
     pub fn term(&self, at: usize) -> &str {
         &self.text[self.starts[at].0 as usize..self.starts[at + 1].0 as usize - 1]
     }

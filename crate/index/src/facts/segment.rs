@@ -1,12 +1,13 @@
 //! What is parsed from one blob of text. Raise `FACTS_REVISION` with any change to it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use dowse_types::{Outline, References, Source};
 use serde::{Deserialize, Serialize};
 
 use super::Place;
 use super::postings::{Dictionary, Lengths, Postings};
+use super::static_vectors::StaticVectors;
 use crate::durable::Sources;
 use crate::error::check;
 use crate::store::{Blob, Sections, codec};
@@ -24,6 +25,7 @@ pub(crate) struct Segment {
     /// One for each slot of `sources`.
     pub files: Vec<FileRecord>,
     pub dictionary: Dictionary,
+    pub static_vectors: OnceLock<StaticVectors>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -50,7 +52,7 @@ impl Segment {
         check(files.len() == sources.records.len(), "a file's outline is missing")?;
         check(files.iter().all(FileRecord::is_sound), "a file's outline contradicts itself")?;
         let dictionary = Dictionary::decode(sections.get(DICTIONARY))?;
-        Ok(Self { sections, sources, files, dictionary })
+        Ok(Self { sections, sources, files, dictionary, static_vectors: OnceLock::new() })
     }
 
     pub fn blob(&self) -> &Blob {

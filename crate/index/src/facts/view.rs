@@ -188,8 +188,12 @@ impl File {
         ChunkView { id, file: self, at, chunk: &self.outline().chunks[at] }
     }
 
-    pub fn chunks(&self) -> impl DoubleEndedIterator<Item = ChunkView<'_>> {
+    pub fn chunks(&self) -> impl DoubleEndedIterator<Item = ChunkView<'_>> + ExactSizeIterator {
         (0..self.outline().chunks.len()).map(|at| self.chunk(at))
+    }
+
+    pub fn chunk_ids(&self) -> impl Iterator<Item = ChunkId> {
+        (self.first_chunk..).take(self.outline().chunks.len()).map(ChunkId)
     }
 
     /// The innermost chunk around `line`.

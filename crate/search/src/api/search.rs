@@ -22,10 +22,20 @@ pub struct SearchRequest {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
 pub enum Using {
+    /// All that is ready.
     #[default]
     Hybrid,
+    /// Keywords and the static word table, which need no model.
+    Instant,
     Keyword,
+    /// The model's vectors alone.
     Vector,
+}
+
+impl Using {
+    pub fn needs_model(self) -> bool {
+        matches!(self, Self::Hybrid | Self::Vector)
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -36,7 +36,7 @@ const MAX_PINS: usize = 50;
 impl<'a> Searcher<'a> {
     /// The text whose vector [`context`](Self::context) can use, if any.
     pub fn context_wants(&self, request: &ContextRequest) -> Option<String> {
-        self.understand(request).ok()?.1.ranked_text().map(str::to_owned)
+        self.understand(request).ok()?.1.embedded_text()
     }
 
     pub fn context(&self, request: &ContextRequest, vector: Option<&Vector>) -> Result<Context> {

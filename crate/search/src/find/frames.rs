@@ -27,7 +27,7 @@ const LIBRARY_FOLDERS: &[&str] = &[
 ];
 
 impl<'a> Searcher<'a> {
-    pub(super) fn frames(&self, frames: &[Frame]) -> Findings<'a> {
+    pub(crate) fn frames(&self, frames: &[Frame]) -> Findings<'a> {
         let mut findings = Findings::default();
         let mut seen = FxHashSet::default();
         let mut distinct =

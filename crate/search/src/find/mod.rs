@@ -16,14 +16,14 @@ pub(crate) use self::snippet::Marker;
 use crate::{
     Certainty, Hit, MatchCount, QueryKind, Result, SearchRequest, SearchResponse, Searcher, Using,
     counted,
-    query::{Form, Place, Query},
-    rank::Words,
+    query::{Form, Place, Query, has_prose},
+    rank::{self, Words},
     view::{ChunkExt, FileExt},
 };
 
 const DEFAULT_TOP: usize = 10;
 /// Longer text is ranked by its start.
-const MAX_RANKED_BYTES: usize = 4_000;
+const MAX_RANKED_BYTES: usize = 64_000;
 
 /// A hit, before it is shown or packed.
 #[derive(Clone)]
@@ -85,16 +85,20 @@ impl Plan<'_> {
         let text = &self.query.text;
         (self.kind == QueryKind::Words).then(|| &text[..text.floor_char_boundary(MAX_RANKED_BYTES)])
     }
+
+    /// The part of it for the model, which would lose a report's title among its details.
+    pub fn embedded_text(&self) -> Option<String> {
+        self.ranked_text().map(|text| rank::headline(text).to_owned())
+    }
 }
 
 impl<'a> Searcher<'a> {
     /// The text whose vector [`search`](Self::search) can use, if any.
     pub fn search_wants(&self, request: &SearchRequest) -> Option<String> {
-        let plan = self.plan(&request.query).ok().filter(|_| request.using != Using::Keyword)?;
-        plan.ranked_text().map(str::to_owned)
+        self.plan(&request.query).ok().filter(|_| request.using.needs_model())?.embedded_text()
     }
 
-    /// Without a `vector`, words are ranked by keywords alone.
+    /// Without a `vector`, words are ranked by keywords and the word table.
     pub fn search(
         &self,
         request: &SearchRequest,
@@ -125,7 +129,10 @@ impl<'a> Searcher<'a> {
 
     /// What only looks like a place or a trace, such as `localhost:8080`, is read as words.
     pub(crate) fn plan(&self, typed: &str) -> Result<Plan<'a>> {
-        let query = Query::parse(typed)?;
+        let mut query = Query::parse(typed)?;
+        if self.is_report(&query)? {
+            query.form = Form::Words;
+        }
         let scope = Scope::new(self, &query.filters)?;
         let mut pointed_at = match &query.form {
             Form::Words => self.addresses_in(&query.text)?,
@@ -155,6 +162,17 @@ impl<'a> Searcher<'a> {
         Ok(Plan { query, kind, scope, pointed_at })
     }
 
+    /// Whether the query only quotes a trace, or a diff of files that are not here, among sentences.
+    fn is_report(&self, query: &Query) -> Result<bool> {
+        Ok(match &query.form {
+            Form::StackTrace(_) => has_prose(&query.text),
+            Form::Diff(files) => {
+                has_prose(&query.text) && self.changes(files)?.touched.found.is_empty()
+            }
+            _ => false,
+        })
+    }
+
     pub(crate) fn find(&self, plan: &mut Plan<'a>, options: Options) -> Result<Findings<'a>> {
         let mut findings = std::mem::take(&mut plan.pointed_at);
         let scope = &plan.scope;
@@ -177,8 +195,18 @@ impl<'a> Searcher<'a> {
             (Form::Exact(pattern) | Form::Regex(pattern), _) => {
                 findings = self.matches(pattern, scope, top)?;
             }
-            (Form::Diff(files), _) => findings = self.review(files, scope)?,
-            (Form::Similar(target), _) => findings = self.similar(target, scope, ranked_top)?,
+            (Form::Diff(files), _) => {
+                findings = self.review(files, scope)?;
+                // A report may be about more than its patch. A mail from git is about nothing else.
+                let text = &plan.query.text;
+                if has_prose(text) && !text.starts_with("From ") {
+                    let text = &text[..text.floor_char_boundary(MAX_RANKED_BYTES)];
+                    findings.append(self.ranked(text, scope, ranked_top, options));
+                }
+            }
+            (Form::Similar(target), _) => {
+                findings = self.similar(target, scope, ranked_top, options.using)?
+            }
             (Form::Empty, _) if !plan.query.filters.is_empty() => {
                 findings.found = self.in_scope(scope, ranked_top);
             }
@@ -267,10 +295,16 @@ impl<'a> Searcher<'a> {
         callers.into_iter().map(Found::from).collect()
     }
 
-    fn similar(&self, target: &str, scope: &Scope, top: usize) -> Result<Findings<'a>> {
+    fn similar(
+        &self,
+        target: &str,
+        scope: &Scope,
+        top: usize,
+        using: Using,
+    ) -> Result<Findings<'a>> {
         let definitions = self.resolve(target)?;
         let first = &definitions[0];
-        let mut findings = self.ranked_like(first.chunk, scope, top);
+        let mut findings = self.ranked_like(first.chunk, scope, top, using);
         if definitions.len() > 1 {
             let (count, place) = (definitions.len(), self.viewpoint.show(&first.chunk.target()));
             findings.notes.push(format!("{count} symbols have that name. These are like {place}."));

@@ -10,6 +10,8 @@ use crate::{
 
 /// Far more than anyone reads. It bounds the work that a request can ask for.
 const MAX_TOP: usize = 10_000;
+const WEAK: &str =
+    "These are weak matches: the project may have nothing on this, or other words for it.";
 
 impl<'a> Searcher<'a> {
     pub(super) fn ranked(
@@ -39,8 +41,11 @@ impl<'a> Searcher<'a> {
         example: ChunkView,
         scope: &Scope,
         top: usize,
+        using: Using,
     ) -> Findings<'a> {
-        self.within(scope, |filter| rank::similar(self.index, example.id, top.min(MAX_TOP), filter))
+        self.within(scope, |filter| {
+            rank::similar(self.index, example.id, using, top.min(MAX_TOP), filter)
+        })
     }
 
     fn within(
@@ -49,7 +54,7 @@ impl<'a> Searcher<'a> {
         rank: impl FnOnce(Option<ChunkFilter>) -> Ranking,
     ) -> Findings<'a> {
         let takes = |chunk: ChunkView| scope.takes(chunk);
-        let Ranking { hits, words } = rank((!scope.is_whole_project()).then_some(&takes));
+        let Ranking { hits, is_weak, words } = rank((!scope.is_whole_project()).then_some(&takes));
         let found = hits.into_iter().map(|hit| Found {
             chunk: self.index.chunk(hit.chunk),
             standing: Standing::Ranked,
@@ -57,6 +62,7 @@ impl<'a> Searcher<'a> {
             reasons: hit.reasons.iter().map(ToString::to_string).collect(),
             lines: Vec::new(),
         });
-        Findings { found: found.collect(), words, ..Findings::default() }
+        let notes = Vec::from_iter(is_weak.then(|| WEAK.to_owned()));
+        Findings { found: found.collect(), words, notes, ..Findings::default() }
     }
 }

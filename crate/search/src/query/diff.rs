@@ -152,7 +152,7 @@ fn same_path<'a>(old: &'a str, new: &'a str) -> Option<&'a str> {
         return (bare_old == bare_new).then_some(bare_new);
     }
     let end = common_end(old, new);
-    let (_, after_folder) = end.split_once('/')?;
+    let Some((_, after_folder)) = end.split_once('/') else { return end.strip_prefix(':') };
     Some(end.strip_prefix(['-', '_', ':']).unwrap_or(after_folder))
 }
 

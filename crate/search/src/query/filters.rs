@@ -23,10 +23,10 @@ pub fn kind_named(name: &str) -> Result<ChunkKind> {
     })
 }
 
-/// Splits `text` into its filters and the rest. Pasted lines can have them only at their ends.
+/// Splits `text` into its filters and the rest. Pasted text can have them only at its ends.
 pub fn take_all(text: &str) -> Result<(String, Vec<Filter>)> {
     let ends = Ends::of(text);
-    if text.contains('\n') {
+    if text.contains('\n') || super::has_prose(text) {
         return Ok((ends.middle(ends.trailing).to_owned(), ends.with(ends.trailing)?));
     }
     let mut pieces = Vec::new();

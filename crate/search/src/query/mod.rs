@@ -4,6 +4,7 @@ pub mod diff;
 mod filters;
 pub mod pattern;
 mod place;
+mod prose;
 pub mod trace;
 
 use std::{borrow::Cow, sync::LazyLock};
@@ -12,6 +13,7 @@ pub use diff::FileDiff;
 pub use filters::kind_named;
 pub use pattern::Pattern;
 pub use place::Place;
+pub use prose::has_prose;
 use regex::Regex;
 pub use trace::Frame;
 
@@ -91,7 +93,7 @@ fn wrapped(text: &str) -> Result<Option<Form>> {
     }
     let is_comment = text.starts_with("/*") && text.ends_with("*/");
     let regex = match (between("/", "/"), between("/", "/i")) {
-        _ if is_comment || text.contains('\n') => return Ok(None),
+        _ if is_comment || text.contains('\n') || has_prose(text) => return Ok(None),
         (Some(inner), _) => Pattern::regex(inner, false)?,
         (_, Some(inner)) => Pattern::regex(inner, true)?,
         _ => return Ok(None),

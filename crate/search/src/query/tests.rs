@@ -180,6 +180,12 @@ fn reads_diffs_as_git_writes_them() {
 }
 
 #[test]
+fn a_prefix_may_end_in_a_colon_before_a_bare_name() {
+    let files = diff::parse("--- L:top.py\n+++ R:top.py\n@@ -1 +1 @@\n+x\n");
+    assert_eq!(files[0].path(), "top.py");
+}
+
+#[test]
 fn a_diff_reads_the_same_with_any_prefixes() {
     let pairs =
         [("i/", "w/"), ("c/", "i/"), ("", ""), ("old/", "new/"), ("v1-", "v2-"), ("", "b/")];

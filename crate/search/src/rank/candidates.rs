@@ -1,49 +1,146 @@
-//! Chooses the chunks that are worth weighing.
+//! Chooses the chunks that are worth weighing, and measures every signal of each.
 
-use dowse_index::ChunkId;
+use dowse_index::{ChunkId, Index};
+use dowse_lexicon::Lexicon;
 
-use super::Words;
-use super::evidence::Evidence;
+use super::keywords::Keywords;
+use super::meaning::Meaning;
+use super::question::Question;
+use super::report::Report;
+use super::shortlist::Shortlist;
+use super::signal::{Signal, Signals, Source, log};
+use super::similarity::Similarity;
+use super::symbols::Names;
+use super::{Request, Stage, Words, shape};
 
-/// A query of unknown words is nonsense unless some text comes this close to it.
-const RELEVANT_COSINE: f32 = 0.3;
-/// The model finds any jumble of letters close to any other, such as a hash in a test.
-const RELEVANT_COSINE_OF_JUMBLE: f32 = 0.5;
-/// Keywords are cheap to weigh, so they name more candidates than vectors do.
-const BY_KEYWORDS: usize = 3;
+/// How many candidates each source names, or as many as are asked for.
+const CANDIDATES: usize = 120;
 
-/// Ascending, so that a file's chunks come together.
-pub(super) fn gather(
-    evidence: &Evidence,
-    words: &Words,
-    count: usize,
-    accepts: impl Fn(ChunkId) -> bool,
-) -> Vec<ChunkId> {
-    let mut candidates: Vec<ChunkId> = evidence.named.iter().map(|named| named.chunk).collect();
-    if let Some(keywords) = &evidence.keywords {
-        let by_path = evidence.index.files().iter().filter(|file| evidence.path(file.id) > 0.0);
-        let matching = keywords.matching().chain(by_path.map(|file| file.chunk(0).id));
-        let files = evidence.index.files().iter();
-        let of_files: Vec<f32> = files.map(|file| evidence.rough_of_file(file.id)).collect();
-        let rough =
-            |id| evidence.rough_of_chunk(id) + of_files[evidence.index.file_of(id).0 as usize];
-        let mut best: Vec<_> =
-            matching.filter(|&id| accepts(id)).map(|id| (rough(id), id)).collect();
-        let wanted = count.saturating_mul(BY_KEYWORDS);
-        if best.len() > wanted {
-            best.select_nth_unstable_by(wanted, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-            best.truncate(wanted);
+pub struct Candidate {
+    pub chunk: ChunkId,
+    pub signals: Signals,
+}
+
+/// A query's candidates, ready to be weighed.
+pub struct Candidates {
+    pub stage: Stage,
+    /// Ascending, so that a file's chunks come together.
+    pub all: Vec<Candidate>,
+    pub(super) names: Option<Names>,
+    pub(super) words: Words,
+}
+
+impl Candidates {
+    pub fn new(index: &Index, request: &Request) -> Self {
+        let question = Question::new(request.text);
+        let words = Words::of_headline(index, question.subject);
+        let stage = Stage::of(index, request, &words);
+        let keywords = stage.has(Source::Keywords).then(|| Keywords::new(index, &words));
+        let names = keywords.as_ref().map(|_| Names::of(index, &question));
+        let lexicon = Lexicon::get().filter(|_| stage.has(Source::Table));
+        let mut similarity = lexicon
+            .zip(keywords.as_ref())
+            .map(|(lexicon, keywords)| Similarity::new(index, lexicon, &words, &keywords.rarities));
+        let query =
+            request.vector.filter(|vector| stage.has(Source::Model) && index.can_compare(vector));
+        let meaning = query.map(|query| Meaning { index, query });
+        let report = (question.is_report() && keywords.is_some())
+            .then(|| Report::new(index, lexicon, question.text));
+        let named: Vec<_> =
+            names.iter().flat_map(|n| &n.all).flat_map(|name| name.strengths()).collect();
+
+        let count = request.top.max(CANDIDATES);
+        let mut shortlist = Shortlist::new(index, request.filter);
+        shortlist.add(named.iter().map(|(chunk, _)| *chunk));
+        if let Some(keywords) = &keywords {
+            shortlist.add_best(count, |chunk| keywords.text(chunk));
+            shortlist.add_best(count, |chunk| keywords.breadth(chunk));
         }
-        candidates.extend(best.into_iter().map(|(_, id)| id));
+        if let Some(similarity) = &similarity {
+            shortlist.add_best(count, |chunk| similarity.cosine(chunk));
+        }
+        if let Some(query) = query {
+            let nearest = match request.filter {
+                Some(filter) => index.nearest_exactly(query, count, |id| filter(index.chunk(id))),
+                None => index.nearest(query, count),
+            };
+            shortlist.add(nearest.into_iter().map(|near| near.chunk));
+        }
+        if let Some(report) = &report {
+            shortlist.add(report.pointed_at());
+            shortlist.add_best(count, |chunk| report.closeness(chunk));
+        }
+
+        let mut of_query = Signals::default();
+        question.measure(&mut of_query);
+        let measure = |id| {
+            let (chunk, mut signals) = (index.chunk(id), of_query);
+            let best = |chunks: &[ChunkId], score: &dyn Fn(ChunkId) -> f32| {
+                chunks.iter().fold(0f32, |best, &other| best.max(score(other)))
+            };
+            shape::measure(index, &question, chunk, &mut signals);
+            if let Some(keywords) = &keywords {
+                keywords.measure(chunk, &mut signals);
+                signals[Signal::CalleeText] = best(index.callees(id), &|id| keywords.text(id));
+                signals[Signal::CallerText] = best(index.callers(id), &|id| keywords.text(id));
+            }
+            if let Some(similarity) = &mut similarity {
+                similarity.measure(chunk, &mut signals);
+                signals[Signal::CalleeStatic] =
+                    best(index.callees(id), &|id| similarity.cosine(id));
+                signals[Signal::CallerStatic] =
+                    best(index.callers(id), &|id| similarity.cosine(id));
+            }
+            meaning.iter().for_each(|meaning| meaning.measure(chunk, &mut signals));
+            report.iter().for_each(|report| report.measure(chunk, &mut signals));
+            Candidate { chunk: id, signals }
+        };
+        let mut all: Vec<Candidate> = shortlist.finish().into_iter().map(measure).collect();
+        for (chunk, strength) in named {
+            if let Ok(at) = all.binary_search_by_key(&chunk, |candidate| candidate.chunk) {
+                all[at].signals[Signal::Symbol] = all[at].signals[Signal::Symbol].max(strength);
+            }
+        }
+        compare(index, &mut all);
+        Self { stage, all, names, words }
     }
-    if let Some(meaning) = &evidence.meaning {
-        let has_known_words = evidence.keywords.as_ref().is_none_or(|words| words.known >= 0.5);
-        let least = if words.is_jumble() { RELEVANT_COSINE_OF_JUMBLE } else { RELEVANT_COSINE };
-        if has_known_words || meaning.best_cosine() >= least {
-            candidates.extend(meaning.nearest.iter().map(|near| near.chunk));
+}
+
+/// Adds the signals that set a candidate against the others.
+fn compare(index: &Index, all: &mut [Candidate]) {
+    use Signal::*;
+    let spread_best = |some: &mut [Candidate], (of, into): (Signal, Signal)| {
+        let best = some.iter().fold(0f32, |best, candidate| best.max(candidate.signals[of]));
+        some.iter_mut().for_each(|candidate| candidate.signals[into] = best);
+    };
+    for pair in [
+        (Coverage, QueryBestCoverage),
+        (Name, QueryBestName),
+        (Static, QueryBestStatic),
+        (Card, QueryBestCard),
+    ] {
+        spread_best(all, pair);
+    }
+    for file in all.chunk_by_mut(|a, b| index.file_of(a.chunk) == index.file_of(b.chunk)) {
+        for pair in [
+            (Text, FileBestText),
+            (ReportText, ReportFileBestText),
+            (Static, FileBestStatic),
+            (Card, FileBestCard),
+        ] {
+            spread_best(file, pair);
+        }
+        let count = log(file.len());
+        file.iter_mut().for_each(|candidate| candidate.signals[FileCandidates] = count);
+    }
+    let ranked =
+        [(Text, TextRank), (Static, StaticRank), (LikeText, LikeTextRank), (Card, CardRank)];
+    for (of, into) in ranked {
+        let mut values: Vec<f32> = all.iter().map(|c| c.signals[of]).filter(|v| *v > 0.0).collect();
+        values.sort_unstable_by(|a, b| b.total_cmp(a));
+        for Candidate { signals, .. } in all.iter_mut().filter(|c| c.signals[of] > 0.0) {
+            let better = values.partition_point(|value| *value > signals[of]);
+            signals[into] = (2.0 + better as f32).log2().recip();
         }
     }
-    candidates.sort_unstable();
-    candidates.dedup();
-    candidates
 }

@@ -1,74 +1,55 @@
-//! What the query's words say of each chunk and file. Every figure lies between 0 and 1.
+//! What some words say of each chunk and file. Every figure lies between 0 and 1.
 
-use dowse_index::{ChunkId, FileId, Index, Lengths, Occurrences};
+use dowse_index::{ChunkId, ChunkView, Index, Occurrences};
 
+use super::signal::{Signal, Signals};
 use super::words::{Concept, Words};
 
+/// BM25's `k1` and `b`, at their textbook values.
 const SATURATION: f32 = 1.2;
-const LENGTH_EFFECT: f32 = 0.6;
-const NAME_WEIGHT: f32 = 3.0;
-const OWNER_WEIGHT: f32 = 1.0;
-const SIGNATURE_WEIGHT: f32 = 0.5;
-const DOC_WEIGHT: f32 = 0.5;
-const FILE_SATURATION: f32 = 3.0;
-const FILE_LENGTH_EFFECT: f32 = 0.5;
+const LENGTH_EFFECT: f32 = 0.75;
+/// Another form of a word is half a match.
+const OTHER_FORM: f32 = 0.5;
 
-pub(super) struct Keywords {
+pub(super) struct Keywords<'a> {
+    index: &'a Index,
     /// By chunk id.
-    pub chunks: Vec<ChunkMatch>,
-    /// By file id.
-    pub files: Vec<FileMatch>,
-    /// The share of the query's words that the project has at all.
-    pub known: f32,
+    chunks: Vec<Match>,
+    /// By file id. Its name is the file's, its owner the folders, and its signature the names in it.
+    files: Vec<Match>,
+    /// BM25's inverse document frequency, for each concept.
+    pub rarities: Vec<f32>,
+    /// The share of the words that the project has at all.
+    known: f32,
 }
 
+/// Sums over the concepts, each times its rarity.
 #[derive(Clone, Copy, Default)]
-pub(super) struct ChunkMatch {
-    pub text: f32,
-    pub name: NameMatch,
-    /// The share of the query that it has anywhere, with rare words counting more.
-    pub coverage: f32,
-    /// The same for its signature.
-    pub in_signature: f32,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct FileMatch {
-    pub text: f32,
-    pub name: NameMatch,
-    pub folders: f32,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct NameMatch {
-    /// The share of the query that is in the name, with rare words counting more.
-    of_query: f32,
-    /// How many of the name's words are in the query.
-    words: f32,
-}
-
-impl NameMatch {
-    /// Highest where the query says the whole name and little else.
-    pub fn strength(self, name_words: u32) -> f32 {
-        let of_name = (self.words / name_words.max(1) as f32).min(1.0);
-        (self.of_query * of_name).sqrt()
-    }
-
-    fn add(&mut self, concept: &Concept, share: f32, rarity: f32, name_words: u32) {
-        self.of_query += share * rarity;
-        self.words += share * if concept.is_word { 1.0 } else { f32::from(name_words == 1) };
-    }
-}
-
-/// One concept's occurrences in a chunk or a file, over all its terms.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    frequency: f32,
+struct Match {
+    bm25: f32,
+    density: f32,
+    anywhere: f32,
+    /// Of the concepts that the path lacks.
+    beside_path: f32,
     name: f32,
     owner: f32,
     signature: f32,
-    /// The best share among the terms that it has.
-    share: f32,
+    doc: f32,
+    phrase: f32,
+    /// These two count words, whatever their rarity.
+    name_words: f32,
+    phrase_is_name: f32,
+}
+
+/// One concept in a chunk or a file: how often it occurs, and its best form in each field.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    frequency: f32,
+    anywhere: f32,
+    name: f32,
+    owner: f32,
+    signature: f32,
+    doc: f32,
 }
 
 /// Tallies by number, and the numbers that are in use.
@@ -82,18 +63,25 @@ impl Tallies {
         Self { all: vec![Tally::default(); count], used: Vec::new() }
     }
 
-    fn at(&mut self, number: u32, share: f32) -> &mut Tally {
+    fn add(&mut self, number: u32, share: f32, found: Occurrences) {
         let tally = &mut self.all[number as usize];
-        if tally.share == 0.0 {
+        if tally.anywhere == 0.0 {
             self.used.push(number);
         }
-        tally.share = tally.share.max(share);
-        tally
+        tally.frequency += share * f32::from(found.body.max((found.name || found.owner).into()));
+        for (best, is_there) in [
+            (&mut tally.anywhere, true),
+            (&mut tally.name, found.name),
+            (&mut tally.owner, found.owner),
+            (&mut tally.signature, found.signature > 0),
+            (&mut tally.doc, found.doc > 0),
+        ] {
+            *best = best.max(share * f32::from(is_there));
+        }
     }
 
-    /// BM25's inverse document frequency.
     fn rarity(&self) -> f32 {
-        let having: f64 = self.used.iter().map(|&n| f64::from(self.all[n as usize].share)).sum();
+        let having: f64 = self.used.iter().map(|&n| f64::from(self.all[n as usize].anywhere)).sum();
         (1.0 + (self.all.len() as f64 - having + 0.5) / (having + 0.5)).ln() as f32
     }
 
@@ -102,102 +90,146 @@ impl Tallies {
     }
 }
 
-impl Keywords {
-    pub fn new(index: &Index, words: &Words) -> Self {
-        let (lengths, files) = (index.lengths(), index.files());
-        let mean_chunk = (index.word_count() as f32 / lengths.len().max(1) as f32).max(1.0);
-        let mean_file = (index.word_count() as f32 / files.len().max(1) as f32).max(1.0);
-        let mut chunk_matches = vec![ChunkMatch::default(); lengths.len()];
-        let mut file_matches = vec![FileMatch::default(); files.len()];
-        let (mut in_chunks, mut in_files) =
-            (Tallies::new(lengths.len()), Tallies::new(files.len()));
-        let (mut known_words, mut total_rarity) = (0, f32::MIN_POSITIVE);
+impl Match {
+    /// `length` is that of the chunk or file, as a multiple of the mean.
+    fn add(&mut self, concept: &Concept, rarity: f32, tally: Tally, length: f32, in_path: f32) {
+        let half_at = SATURATION * (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length);
+        self.bm25 += rarity * tally.frequency / (tally.frequency + half_at);
+        if concept.is_word {
+            self.anywhere += rarity * tally.anywhere;
+            self.beside_path += rarity * (tally.anywhere - in_path).max(0.0);
+            self.name += rarity * tally.name;
+            self.owner += rarity * tally.owner;
+            self.signature += rarity * tally.signature;
+            self.doc += rarity * tally.doc;
+            self.name_words += tally.name;
+        } else {
+            self.phrase += rarity * tally.anywhere;
+            self.phrase_is_name = self.phrase_is_name.max(tally.name);
+        }
+    }
+
+    fn normalize(matches: &mut [Self], total_rarity: f32) {
+        let best = |of: fn(&Self) -> f32| matches.iter().map(of).fold(f32::MIN_POSITIVE, f32::max);
+        let (best, densest) = (best(|found| found.bm25), best(|found| found.density));
+        for found in matches.iter_mut().filter(|found| found.bm25 > 0.0) {
+            found.density /= densest;
+            let Self { bm25, anywhere, beside_path, name, owner, signature, doc, phrase, .. } =
+                found;
+            *bm25 /= best;
+            for sum in [anywhere, beside_path, name, owner, signature, doc, phrase] {
+                *sum = (*sum / total_rarity).min(1.0);
+            }
+        }
+    }
+}
+
+impl<'a> Keywords<'a> {
+    pub fn new(index: &'a Index, words: &Words) -> Self {
+        let (lengths, all_files) = (index.lengths(), index.files());
+        let mean = |count: usize| (index.word_count() as f32 / count.max(1) as f32).max(1.0);
+        let (mean_chunk, mean_file) = (mean(lengths.len()), mean(all_files.len()));
+        let mut chunks = vec![Match::default(); lengths.len()];
+        let mut files = vec![Match::default(); all_files.len()];
+        let (mut in_chunks, mut in_files) = (Tallies::new(chunks.len()), Tallies::new(files.len()));
+        let (mut rarities, mut known_words, mut total_rarity) = (Vec::new(), 0, f32::MIN_POSITIVE);
 
         for concept in &words.concepts {
-            for (term, share) in &concept.terms {
+            let forms = concept.forms.iter().map(|form| (&form.term, OTHER_FORM));
+            for (term, share) in [(&concept.term, 1.0)].into_iter().chain(forms) {
                 for (chunk, found) in index.postings(term) {
                     let file = index.file(index.file_of(chunk));
-                    let in_file = in_files.at(file.id.0, *share);
-                    in_file.frequency += share * f32::from(found.body);
-                    let tally = if chunk == file.chunk(0).id {
-                        in_file
+                    if chunk == file.chunk(0).id {
+                        in_files.add(file.id.0, share, found);
                     } else {
-                        let tally = in_chunks.at(chunk.0, *share);
-                        tally.frequency +=
-                            share * frequency(found, lengths[chunk.0 as usize], mean_chunk);
-                        tally
-                    };
-                    tally.name = tally.name.max(share * f32::from(found.name));
-                    tally.owner = tally.owner.max(share * f32::from(found.owner));
-                    tally.signature = tally.signature.max(share * f32::from(found.signature > 0));
+                        in_chunks.add(chunk.0, share, found);
+                        let in_body = Occurrences {
+                            body: found.body,
+                            signature: found.name.into(),
+                            ..Occurrences::default()
+                        };
+                        in_files.add(file.id.0, share, in_body);
+                    }
                 }
             }
-            if in_files.used.is_empty() {
-                continue;
+            rarities.push(in_chunks.rarity());
+            let rarity = concept.weight * in_chunks.rarity();
+            if concept.is_word && !in_files.used.is_empty() {
+                total_rarity += rarity;
+                known_words += 1;
             }
-            let (rarity, file_rarity) = (in_chunks.rarity(), in_files.rarity());
-            let rarity = rarity * concept.weight;
-            let word_rarity = if concept.is_word { rarity } else { 0.0 };
-            total_rarity += word_rarity;
-            known_words += usize::from(concept.is_word);
             for (at, tally) in in_chunks.drain() {
-                let frequency =
-                    tally.frequency + NAME_WEIGHT * tally.name + OWNER_WEIGHT * tally.owner;
-                let found = &mut chunk_matches[at];
-                found.text += rarity * saturate(frequency, SATURATION);
-                found.name.add(concept, tally.name, rarity, lengths[at].name);
-                found.coverage += word_rarity * tally.share;
-                found.in_signature += word_rarity * tally.signature;
+                let file = in_files.all[index.file_of(ChunkId(at as u32)).0 as usize];
+                let length = lengths[at].body as f32 / mean_chunk;
+                chunks[at].add(concept, rarity, tally, length, file.name.max(file.owner));
             }
+            let spread = in_files.rarity();
             for (at, tally) in in_files.drain() {
-                let relative_length = files[at].words as f32 / mean_file;
-                let frequency = tally.frequency / dilution(relative_length, FILE_LENGTH_EFFECT);
-                let found = &mut file_matches[at];
-                found.text +=
-                    concept.weight * (file_rarity + rarity) * saturate(frequency, FILE_SATURATION);
-                found.name.add(concept, tally.name, rarity, name_words(index, files[at].id));
-                found.folders += tally.owner * rarity;
+                let length = all_files[at].words as f32 / mean_file;
+                files[at].add(concept, rarity, tally, length, tally.name.max(tally.owner));
+                files[at].density += (rarity + spread) * (tally.frequency / (1.0 + length)).ln_1p();
             }
         }
-
-        let best_chunk = chunk_matches.iter().fold(f32::MIN_POSITIVE, |best, m| best.max(m.text));
-        let best_file = file_matches.iter().fold(f32::MIN_POSITIVE, |best, m| best.max(m.text));
-        for found in chunk_matches.iter_mut().filter(|found| found.text > 0.0) {
-            found.text /= best_chunk;
-            found.coverage /= total_rarity;
-            found.in_signature /= total_rarity;
-            found.name.of_query = (found.name.of_query / total_rarity).min(1.0);
-        }
-        for found in &mut file_matches {
-            found.text /= best_file;
-            found.name.of_query = (found.name.of_query / total_rarity).min(1.0);
-            found.folders = (found.folders / total_rarity).min(1.0);
-        }
+        Match::normalize(&mut chunks, total_rarity);
+        Match::normalize(&mut files, total_rarity);
         let all_words = words.concepts.iter().filter(|concept| concept.is_word).count();
-        let known = known_words as f32 / all_words.max(1) as f32;
-        Self { chunks: chunk_matches, files: file_matches, known }
+        Self { index, chunks, files, rarities, known: known_words as f32 / all_words.max(1) as f32 }
     }
 
-    pub fn matching(&self) -> impl Iterator<Item = ChunkId> {
-        let matches = self.chunks.iter().enumerate();
-        matches.filter(|(_, found)| found.text > 0.0).map(|(at, _)| ChunkId(at as u32))
+    /// BM25, as a share of the best chunk's.
+    pub fn text(&self, chunk: ChunkId) -> f32 {
+        self.chunks[chunk.0 as usize].bm25
     }
-}
 
-pub(super) fn name_words(index: &Index, file: FileId) -> u32 {
-    index.lengths()[index.file(file).chunk(0).id.0 as usize].name
-}
+    /// How much of the query a chunk's text, name, owner and path have. Zero if they have none.
+    pub fn breadth(&self, chunk: ChunkId) -> f32 {
+        let own = &self.chunks[chunk.0 as usize];
+        let file = &self.files[self.index.file_of(chunk).0 as usize];
+        own.bm25 + own.name + own.owner + own.beside_path + file.name + file.owner
+    }
 
-fn frequency(found: Occurrences, lengths: Lengths, mean_length: f32) -> f32 {
-    let body = f32::from(found.body) / dilution(lengths.body as f32 / mean_length, LENGTH_EFFECT);
-    body + SIGNATURE_WEIGHT * f32::from(found.signature) + DOC_WEIGHT * f32::from(found.doc)
-}
+    pub fn measure(&self, chunk: ChunkView, signals: &mut Signals) {
+        let (own, file) = (self.chunks[chunk.id.0 as usize], self.files[chunk.file.id.0 as usize]);
+        let in_path = file.anywhere - file.beside_path;
+        let (of_name, of_file_name) =
+            (self.share_of_name(own, chunk), self.share_of_name(file, chunk.file.chunk(0)));
+        signals.set([
+            (Signal::QueryKnown, self.known),
+            (Signal::Text, own.bm25),
+            (Signal::Coverage, own.anywhere),
+            (Signal::CoverageWithPath, own.beside_path + in_path),
+            (Signal::InName, own.name),
+            (Signal::OfName, of_name),
+            (Signal::Name, (own.name * of_name).sqrt()),
+            (Signal::InOwner, own.owner),
+            (Signal::InSignature, own.signature),
+            (Signal::InDoc, own.doc),
+            (Signal::PhraseInName, own.phrase_is_name),
+            (Signal::PhraseInText, own.phrase),
+            (Signal::FileText, file.bm25),
+            (Signal::FileCoverage, file.anywhere),
+            (Signal::InFileName, file.name),
+            (Signal::OfFileName, of_file_name),
+            (Signal::FileName, (file.name * of_file_name).sqrt()),
+            (Signal::FileDensity, file.density),
+            (Signal::InFileDefinitions, file.signature),
+            (Signal::InFolders, file.owner),
+        ]);
+    }
 
-/// How much less a word counts in a longer text.
-fn dilution(relative_length: f32, effect: f32) -> f32 {
-    1.0 - effect + effect * relative_length
-}
+    /// For the keywords of a whole report.
+    pub fn measure_report(&self, chunk: ChunkView, signals: &mut Signals) {
+        let (own, file) = (self.chunks[chunk.id.0 as usize], self.files[chunk.file.id.0 as usize]);
+        signals.set([
+            (Signal::ReportText, own.bm25),
+            (Signal::ReportOfName, self.share_of_name(own, chunk)),
+            (Signal::ReportFileText, file.bm25),
+            (Signal::ReportOfFileName, self.share_of_name(file, chunk.file.chunk(0))),
+        ]);
+    }
 
-fn saturate(frequency: f32, half_at: f32) -> f32 {
-    frequency / (frequency + half_at)
+    fn share_of_name(&self, found: Match, chunk: ChunkView) -> f32 {
+        let name_words = self.index.lengths()[chunk.id.0 as usize].name;
+        (found.name_words / name_words.max(1) as f32).max(found.phrase_is_name).min(1.0)
+    }
 }

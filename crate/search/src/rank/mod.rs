@@ -1,44 +1,47 @@
 //! Orders chunks by how well they answer some words. `docs/ranking.md` gives the method.
 //!
-//! Keywords and vectors each name candidates. The [`Signal`]s then give two chances, that a chunk
-//! is the one that is wanted and that its file is, and the query's [`Intent`] blends them.
+//! Keywords, the word table and the model's vectors each name [`Candidates`]. Every [`Signal`] is
+//! measured for each, and the fitted [`Weights`] of the search's [`Stage`] make a list of them.
 
 mod candidates;
-mod evidence;
-mod fallback;
-mod intent;
+mod forms;
 mod keywords;
 mod meaning;
 mod order;
-mod priors;
+mod question;
+mod reasons;
+mod relevance;
+mod report;
+mod shape;
+mod shortlist;
 mod signal;
+mod similarity;
+mod stage;
 mod symbols;
+mod weights;
 mod words;
 
 use dowse_index::{ChunkId, ChunkView, Index, TextKind};
 use dowse_types::Vector;
 
-pub use signal::{Reason, Signal};
+pub use candidates::{Candidate, Candidates};
+pub use order::{Placed, softmax};
+pub use question::headline;
+pub use reasons::Reason;
+pub use relevance::Relevance;
+pub use signal::{Signal, Signals, Source};
+pub use stage::Stage;
+pub use weights::{BySignal, HIDDEN, Linear, Network, WEIGHTS_PATH, Weights};
 pub use words::Words;
 
 use crate::Using;
-use evidence::Evidence;
-use intent::Intent;
-use keywords::Keywords;
-use meaning::Meaning;
-use priors::Priors;
-
-/// If keywords and vectors fill less of the list than this, parts of words are tried.
-const FALLBACK_BELOW: f32 = 0.4;
-/// How many candidates each source names, or as many as are asked for.
-const CANDIDATES: usize = 200;
 
 pub type ChunkFilter<'a> = &'a dyn Fn(ChunkView) -> bool;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub text: &'a str,
-    /// That of `text`. Without it, keywords alone rank.
+    /// That of the text's [`headline`]. Without it, keywords and the word table rank.
     pub vector: Option<&'a Vector>,
     pub using: Using,
     pub top: usize,
@@ -49,6 +52,8 @@ pub struct Request<'a> {
 pub struct Ranking {
     /// The best first. Empty if nothing is relevant.
     pub hits: Vec<Ranked>,
+    /// The project seems to have no answer, and the hits are only the nearest that it has.
+    pub is_weak: bool,
     pub words: Words,
 }
 
@@ -62,39 +67,21 @@ pub struct Ranked {
 }
 
 pub fn rank(index: &Index, request: &Request) -> Ranking {
-    rank_without(index, request, &[])
-}
-
-/// Like [`rank`] with some signals switched off, to measure what each is worth.
-pub fn rank_without(index: &Index, request: &Request, off: &[Signal]) -> Ranking {
-    let is_on = |signal: Signal| !off.contains(&signal);
-    let accepts = |id: ChunkId| request.filter.is_none_or(|filter| filter(index.chunk(id)));
-    let count = request.top.max(CANDIDATES);
-    let mut words = Words::new(index, request.text, is_on(Signal::WordForms));
-    let keywords = (request.using != Using::Vector).then(|| Keywords::new(index, &words));
-    let vector = request.vector.filter(|v| request.using != Using::Keyword && index.can_compare(v));
-    let filter = request.filter.map(|_| &accepts as &dyn Fn(ChunkId) -> bool);
-    let meaning = vector.map(|vector| Meaning::new(index, vector, count, filter));
-    let mut named =
-        if keywords.is_some() { symbols::named(index, request.text) } else { Vec::new() };
-    named.retain(|named| accepts(named.chunk));
-    let intent =
-        if is_on(Signal::Intent) { Intent::of(request.text, &named) } else { Intent::Topic };
-
-    let priors = Priors::new(&words, intent);
-    let evidence = Evidence { index, keywords, meaning, named: &named, priors, off };
-    let candidates = candidates::gather(&evidence, &words, count, accepts);
-    let file_share = if is_on(Signal::Variety) { intent.file_share() } else { 0.0 };
-    let mut hits = order::blend(&evidence, &candidates, file_share, request.top);
-    symbols::ensure(&mut hits, &named, request.top);
-    if request.using != Using::Vector && (hits.len() as f32) < request.top as f32 * FALLBACK_BELOW {
-        fallback::extend(index, &mut words, &evidence.priors, &mut hits, request.top, accepts);
-    }
-    Ranking { hits, words }
+    let candidates = Candidates::new(index, request);
+    let (mut list, relevance) = candidates.judge(index, Weights::of(candidates.stage), request.top);
+    list.retain(|_| relevance != Relevance::Nothing);
+    let hits = candidates.explain(index, list);
+    Ranking { hits, is_weak: relevance == Relevance::Weak, words: candidates.words }
 }
 
 /// The chunks most like `chunk`, which is not among them.
-pub fn similar(index: &Index, chunk: ChunkId, top: usize, filter: Option<ChunkFilter>) -> Ranking {
+pub fn similar(
+    index: &Index,
+    chunk: ChunkId,
+    using: Using,
+    top: usize,
+    filter: Option<ChunkFilter>,
+) -> Ranking {
     let own = index.chunk(chunk);
     let is_other = |other: ChunkView| {
         let is_same = other.file.id == own.file.id && other.lines.overlaps(own.lines);
@@ -105,7 +92,42 @@ pub fn similar(index: &Index, chunk: ChunkId, top: usize, filter: Option<ChunkFi
     let text = card.split_once(". ").map_or(&*card, |(_, rest)| rest);
     let vector =
         index.vector(chunk, TextKind::Body).or_else(|| index.vector(chunk, TextKind::Card));
-    let (vector, using) = (vector.as_ref(), Using::Hybrid);
-    let request = Request { text, vector, using, top, filter: Some(&is_other) };
-    rank_without(index, &request, &[Signal::File, Signal::FileMeaning, Signal::Variety])
+    let request = Request { text, vector: vector.as_ref(), using, top, filter: Some(&is_other) };
+    let candidates = Candidates { names: None, ..Candidates::new(index, &request) };
+    let list = candidates.weigh(index, &Weights::of(candidates.stage).network).list(top);
+    Ranking { hits: candidates.explain(index, list), is_weak: false, words: candidates.words }
+}
+
+impl Candidates {
+    /// The `top` best, and how likely it is that the project has an answer at all.
+    pub fn judge<'a>(
+        &'a self,
+        index: &'a Index,
+        weights: &Weights,
+        top: usize,
+    ) -> (Vec<Placed<'a>>, Relevance) {
+        let mut weighed = self.weigh(index, &weights.network);
+        let (summary, expected) = (weighed.summary(), weighed.expected());
+        weighed.favour_files(&weights.files, weights.topic.probability(&summary));
+        weighed.favour_pointed_at();
+        let list = weighed.list(top);
+        let relevance = match list.first() {
+            None => Relevance::Nothing,
+            Some(first) if first.is_named || first.candidate.signals[Signal::Frame] > 0.0 => {
+                Relevance::Likely
+            }
+            Some(_) => Relevance::of(&expected, &self.words, weights),
+        };
+        (list, relevance)
+    }
+
+    fn explain(&self, index: &Index, list: Vec<Placed>) -> Vec<Ranked> {
+        let network = &Weights::of(self.stage).network;
+        let ranked = |hit: Placed| Ranked {
+            chunk: hit.candidate.chunk,
+            score: hit.score,
+            reasons: reasons::of(index, network, &self.words, hit),
+        };
+        list.into_iter().map(ranked).collect()
+    }
 }

@@ -1,82 +1,154 @@
-//! Turns the evidence into a list.
-//!
-//! A file's chance goes to its best chunk alone. So other files come before a file's second hit,
-//! but only those that are nearly as likely.
+//! Turns the candidates' signals into a list.
+
+use std::ops::Range;
 
 use dowse_index::{ChunkId, Index};
 use rustc_hash::FxHashSet;
 
-use super::evidence::{Evidence, Match};
-use super::{Ranked, Reason, Signal};
+use super::{Candidate, Candidates, Linear, Network, Signal, Signals};
 
-/// A signal is given as a reason if it made this share of the evidence for a hit.
-const REASON_SHARE: f32 = 0.12;
-const MAX_REASONS: usize = 3;
+/// How many of the best candidates tell what kind of query it is.
+const TELLING: usize = 20;
+/// Up to three definitions that the query points at are kept among this many hits.
+const FIRST_PAGE: usize = 10;
+const MAX_ASSURED: usize = 3;
 
-/// `candidates` ascend. `file_share` of a score is the chance of the file.
-pub(super) fn blend(
-    evidence: &Evidence,
-    candidates: &[ChunkId],
-    file_share: f32,
-    top: usize,
-) -> Vec<Ranked> {
-    let index = evidence.index;
-    let mut hits = Vec::with_capacity(candidates.len());
-    // For each file, where its best chunk stands in `hits`, and its own log-odds.
-    let (mut leaders, mut files) = (Vec::new(), Vec::new());
-    for chunks in candidates.chunk_by(|&a, &b| index.file_of(a) == index.file_of(b)) {
-        let matches: Vec<Match> = chunks.iter().map(|&chunk| evidence.match_of(chunk)).collect();
-        let weigh = |(&chunk, &found)| {
-            let score = sum(&evidence.of_chunk(chunk, found));
-            Ranked { chunk, score, reasons: Vec::new() }
+/// Candidates, each with its probability of being the answer.
+pub struct Weighed<'a> {
+    index: &'a Index,
+    candidates: &'a Candidates,
+    probabilities: Vec<f32>,
+}
+
+/// A candidate in its place.
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub candidate: &'a Candidate,
+    /// Between 0 and 1.
+    pub score: f32,
+    /// The query asks for it by name.
+    pub is_named: bool,
+}
+
+impl Candidates {
+    pub fn weigh<'a>(&'a self, index: &'a Index, network: &Network) -> Weighed<'a> {
+        let mut probabilities: Vec<f32> =
+            self.all.iter().map(|c| network.log_odds(&c.signals)).collect();
+        softmax(&mut probabilities);
+        Weighed { index, candidates: self, probabilities }
+    }
+
+    /// Each file's places among the candidates, and the most that they have of each signal.
+    pub fn files(&self, index: &Index) -> impl Iterator<Item = (Range<usize>, Signals)> {
+        let mut end = 0;
+        self.all.chunk_by(|a, b| index.file_of(a.chunk) == index.file_of(b.chunk)).map(
+            move |file| {
+                let mut most = file[0].signals;
+                for candidate in file {
+                    most.0.iter_mut().zip(candidate.signals.0).for_each(|(a, b)| *a = a.max(b));
+                }
+                end += file.len();
+                (end - file.len()..end, most)
+            },
+        )
+    }
+}
+
+impl<'a> Weighed<'a> {
+    /// The mean signals of the best candidates.
+    pub fn summary(&self) -> Signals {
+        let (mut mean, best) = (Signals::default(), descending(&self.probabilities));
+        let count = best.len().min(TELLING);
+        for &at in &best[..count] {
+            let signals = self.candidates.all[at].signals.0;
+            mean.0.iter_mut().zip(signals).for_each(|(mean, one)| *mean += one / count as f32);
+        }
+        mean
+    }
+
+    /// The signals that the answer can be expected to have, if it is among the candidates.
+    pub fn expected(&self) -> Signals {
+        let mut mean = Signals::default();
+        for (candidate, probability) in self.candidates.all.iter().zip(&self.probabilities) {
+            mean.0
+                .iter_mut()
+                .zip(candidate.signals.0)
+                .for_each(|(mean, one)| *mean += one * probability);
+        }
+        mean
+    }
+
+    /// Whoever names a definition expects to see it, whatever the odds. A report's only frame or
+    /// place in this project comes first.
+    pub fn favour_pointed_at(&mut self) {
+        let Candidates { all, names, .. } = self.candidates;
+        let named: Vec<ChunkId> = names.iter().flat_map(|names| names.likeliest()).collect();
+        let is_pointed_at = |at: &usize| {
+            let Candidate { chunk, signals } = &all[*at];
+            named.contains(chunk) || signals[Signal::Mentioned].max(signals[Signal::Frame]) >= 1.0
         };
-        leaders.push(hits.len());
-        files.push(sum(&evidence.of_file(index.file_of(chunks[0]), &matches)));
-        hits.extend(best(index, chunks.iter().zip(&matches).map(weigh).collect(), usize::MAX));
+        let order = descending(&self.probabilities);
+        let assured: Vec<usize> =
+            order.iter().copied().filter(is_pointed_at).take(MAX_ASSURED).collect();
+        let others = order.iter().filter(|at| !assured.contains(at));
+        let floor = others.map(|&at| self.probabilities[at]).nth(FIRST_PAGE - assured.len());
+        for at in assured {
+            self.probabilities[at] =
+                self.probabilities[at].max(floor.unwrap_or_default().next_up());
+        }
+        let frames = (0..all.len()).filter(|&at| all[at].signals[Signal::Frame] > 0.0);
+        if let [only] = frames.collect::<Vec<_>>()[..] {
+            self.probabilities[only] = 1.0;
+        }
     }
 
-    let of_chunks = chances(hits.iter().map(|hit| hit.score).collect());
-    for (hit, chance) in hits.iter_mut().zip(of_chunks) {
-        hit.score = (1.0 - file_share) * chance;
+    /// A topic is answered by files to read. So the `share` of the probability that the query is
+    /// one is spread over the files, and each file's part goes to its best chunk.
+    pub fn favour_files(&mut self, model: &Linear, share: f32) {
+        let files = self.candidates.files(self.index);
+        let (places, mut of_files): (Vec<_>, Vec<_>) =
+            files.map(|(places, signals)| (places, model.log_odds(&signals))).unzip();
+        softmax(&mut of_files);
+        for (places, of_file) in places.into_iter().zip(of_files) {
+            let own = &mut self.probabilities[places];
+            let best = descending(own)[0];
+            own.iter_mut().for_each(|probability| *probability *= 1.0 - share);
+            own[best] += share * of_file;
+        }
     }
-    for (leader, chance) in leaders.into_iter().zip(chances(files)) {
-        hits[leader].score += file_share * chance;
+
+    /// The `top` best, of which the parts of a split definition are one. What is named comes first.
+    pub fn list(&self, top: usize) -> Vec<Placed<'a>> {
+        let Candidates { all, names, .. } = self.candidates;
+        let place = |chunk: ChunkId| all.binary_search_by_key(&chunk, |c| c.chunk).ok();
+        let probability = |chunk| place(chunk).map_or(0.0, |at| self.probabilities[at]);
+        let named = names.iter().flat_map(|names| names.leaders(probability)).filter_map(place);
+        let named = named.map(|at| Placed { candidate: &all[at], score: 1.0, is_named: true });
+        let rest = descending(&self.probabilities).into_iter();
+        let rest = rest.map(|at| Placed {
+            candidate: &all[at],
+            score: self.probabilities[at],
+            is_named: false,
+        });
+        let mut seen = FxHashSet::default();
+        let is_new = |placed: &Placed| {
+            let chunk = self.index.chunk(placed.candidate.chunk);
+            seen.insert((chunk.file.id, chunk.part.map(|part| part.whole).ok_or(chunk.id)))
+        };
+        named.chain(rest).filter(is_new).take(top).collect()
     }
-    let explain = |hit: Ranked| Ranked { reasons: reasons(evidence, hit.chunk), ..hit };
-    best(index, hits, top).into_iter().map(explain).collect()
 }
 
-/// The `top` best, of which the parts of a split definition are one.
-pub(super) fn best(index: &Index, mut hits: Vec<Ranked>, top: usize) -> Vec<Ranked> {
-    hits.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.chunk.cmp(&b.chunk)));
-    let mut wholes = FxHashSet::default();
-    let is_new = |hit: &Ranked| {
-        let chunk = index.chunk(hit.chunk);
-        chunk.part.is_none_or(|part| wholes.insert((chunk.file.id, part.whole)))
-    };
-    hits.into_iter().filter(is_new).take(top).collect()
+/// The places of the values, the greatest first, and of equals the earliest.
+fn descending(values: &[f32]) -> Vec<usize> {
+    let mut places = Vec::from_iter(0..values.len());
+    places.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+    places
 }
 
-/// Softmax.
-fn chances(mut odds: Vec<f32>) -> Vec<f32> {
-    let most = odds.iter().copied().fold(f32::MIN, f32::max);
-    odds.iter_mut().for_each(|odds| *odds = (*odds - most).exp());
-    let total: f32 = odds.iter().sum();
-    odds.into_iter().map(|odds| odds / total).collect()
-}
-
-fn sum(terms: &[(Signal, f32)]) -> f32 {
-    terms.iter().map(|(_, odds)| odds).sum()
-}
-
-fn reasons(evidence: &Evidence, chunk: ChunkId) -> Vec<Reason> {
-    let file = evidence.index.chunk(chunk).file;
-    let mut terms = Vec::from(evidence.of_chunk(chunk, evidence.match_of(chunk)));
-    terms.push((Signal::Path, evidence.path(file.id)));
-    terms.retain(|(_, odds)| *odds > 0.0);
-    terms.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let least = sum(&terms) * REASON_SHARE;
-    let strongest = terms.into_iter().take(MAX_REASONS).filter(|(_, odds)| *odds >= least);
-    let lowered = evidence.priors.lowers(file.role).then_some(Reason::Lowered(file.role));
-    strongest.map(|(signal, _)| Reason::Signal(signal)).chain(lowered).collect()
+pub fn softmax(values: &mut [f32]) {
+    let most = values.iter().copied().fold(f32::MIN, f32::max);
+    values.iter_mut().for_each(|value| *value = (*value - most).exp());
+    let total: f32 = values.iter().sum();
+    values.iter_mut().for_each(|value| *value /= total);
 }

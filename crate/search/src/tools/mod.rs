@@ -104,7 +104,7 @@ impl Searcher<'_> {
                 status.files, status.pending_files
             )),
             Ready::Keyword if call.name == tool::SEARCH => Some(format!(
-                "The keyword index is complete. Search by meaning covers {}% so far ({} of {} texts embedded).",
+                "The keyword index is complete, and the word table ranks by meaning. The model covers {}% so far ({} of {} texts embedded).",
                 status.embedded * 100 / status.texts.max(1),
                 status.embedded,
                 status.texts

@@ -1,15 +1,79 @@
-//! Each signal, on a project where it alone decides.
+//! What the fitted ranker must get right, whatever its weights.
 
 use dowse_index::Index;
-use dowse_search::rank::{self, Ranked, Reason, Request, Signal};
-use dowse_search::{Searcher, Using};
+use dowse_search::rank::{self, Ranked, Ranking, Reason, Request};
+use dowse_search::{QueryKind, SearchRequest, Searcher, Using};
 use dowse_types::{FileRole, Vector};
 
-use crate::project::{hits, index_of, shop};
+use crate::project::{hits, index_of, request, search, shop};
 
-fn ranked(index: &Index, text: &str, vector: Option<&Vector>, off: &[Signal]) -> Vec<Ranked> {
-    let request = Request { text, vector, using: Using::Hybrid, top: 10, filter: None };
-    rank::rank_without(index, &request, off).hits
+const STORE: [(&str, &str); 5] = [
+    (
+        "store/basket.py",
+        "class Basket:
+    def add_line(self, product, quantity):
+        line = Line(product, quantity)
+        self.lines.append(line)
+
+    def total(self):
+        amounts = [line.price * line.quantity for line in self.lines]
+        return sum(amounts)
+",
+    ),
+    (
+        "store/auth.py",
+        "def throttle_login(user, attempts):
+    if attempts > MAX_FAILED:
+        raise Lockout(f'Account {user.name} is locked until further notice')
+
+def hash_password(password, salt):
+    digest = scrypt(password, salt)
+    return digest.hex()
+",
+    ),
+    (
+        "store/media.py",
+        "def make_thumbnail(image, width, height):
+    resized = image.resize(width, height)
+    return resized.crop()
+
+def split(text):
+    pieces = text.partition(',')
+    return pieces
+",
+    ),
+    (
+        "store/jobs.py",
+        "def prune_expired(sessions, cutoff):
+    for session in sessions:
+        if session.age > cutoff:
+            session.delete()
+
+def chunked(items, size):
+    for start in range(0, len(items), size):
+        yield items[start:start + size]
+",
+    ),
+    (
+        "tests/test_basket.py",
+        "def test_basket_total():
+    basket = Basket()
+    assert basket.total() == 0
+",
+    ),
+];
+
+/// Words of a report that are about no code.
+const CHATTER: &str = "I have been using this for a while and it was fine, but since the last \
+    upgrade it is not. I tried it on my laptop and on the one that we have at the office, and I \
+    would be glad if you can have a look when you have the time. Thanks for all that you do.";
+
+fn ranking(index: &Index, text: &str, using: Using, vector: Option<&Vector>) -> Ranking {
+    rank::rank(index, &Request { text, vector, using, top: 10, filter: None })
+}
+
+fn ranked(index: &Index, text: &str) -> Vec<Ranked> {
+    ranking(index, text, Using::Instant, None).hits
 }
 
 fn place(index: &Index, hit: &Ranked) -> String {
@@ -17,12 +81,8 @@ fn place(index: &Index, hit: &Ranked) -> String {
     format!("{}:{}", chunk.file.path(), chunk.name)
 }
 
-/// `expected` comes first, and does not without the signal.
-#[track_caller]
-fn decides(signal: Signal, index: &Index, query: &str, vector: Option<&Vector>, expected: &str) {
-    let first = |off| ranked(index, query, vector, off).first().map(|hit| place(index, hit));
-    assert_eq!(first(&[]).as_deref(), Some(expected));
-    assert_ne!(first(&[signal]).as_deref(), Some(expected));
+fn first(index: &Index, text: &str) -> String {
+    search(Searcher::new(index), text).hits.remove(0).symbol.qualified_name
 }
 
 /// Gives each card the direction that `direction` says, as an embedder would.
@@ -37,119 +97,171 @@ fn embedded(files: &[(&str, &str)], direction: impl Fn(&str) -> [f32; 2]) -> Ind
 }
 
 #[test]
-fn text_prefers_the_chunk_with_more_of_the_words() {
-    let code = "def one():\n    return lease + rent\n\ndef two():\n    return lease + expiry\n";
-    decides(Signal::Text, &index_of(&[("a.py", code)]), "lease expiry", None, "a.py:two");
+fn the_word_table_finds_what_shares_no_word_and_keywords_do_not() {
+    let index = index_of(&STORE);
+    for (query, name) in [
+        ("shrink uploaded pictures", "make_thumbnail"),
+        ("stop brute force guessing", "throttle_login"),
+        ("put goods into the shopping cart", "Basket.add_line"),
+    ] {
+        assert_eq!(first(&index, query), name, "{query}");
+        assert_eq!(ranking(&index, query, Using::Keyword, None).hits, [], "{query}");
+    }
 }
 
 #[test]
-fn a_name_that_says_the_query_beats_one_that_says_more() {
-    let code = "def renew_lease_later(): pass\n\ndef renew_lease(or_not, later): pass\n";
-    decides(Signal::Name, &index_of(&[("a.py", code)]), "lease renew", None, "a.py:renew_lease");
+fn only_a_search_that_uses_the_model_asks_for_a_vector() {
+    let wants = |using| shop().search_wants(&SearchRequest { using, ..request("send mail") });
+    let all = [Using::Hybrid, Using::Vector, Using::Instant, Using::Keyword];
+    assert_eq!(all.map(|using| wants(using).is_some()), [true, true, false, false]);
 }
 
 #[test]
-fn a_symbol_is_matched_in_its_own_spelling() {
-    let code = "def lease(lease): return lease\n\nclass Lease: pass\n";
-    decides(Signal::Symbol, &index_of(&[("a.py", code)]), "Lease", None, "a.py:Lease");
+fn the_model_decides_between_equals() {
+    let code = "def zorb(lease):\n    return lease\n\ndef blick(lease):\n    return lease\n";
+    for name in ["zorb", "blick"] {
+        let is_near = |card: &str| card.contains(&format!("Function {name}"));
+        let index =
+            embedded(&[("a.py", code)], |card| [if is_near(card) { 1.0 } else { 0.1 }, 1.2]);
+        for using in [Using::Hybrid, Using::Vector] {
+            let hits =
+                ranking(&index, "get the lease", using, Some(&Vector::quantize(&[1.0, 0.0]))).hits;
+            assert_eq!(index.chunk(hits[0].chunk).name, name);
+        }
+    }
 }
 
 #[test]
-fn word_forms_find_an_abbreviation() {
-    let code = "def load_user(): pass\n\ndef load_cfg(): pass\n";
-    let index = index_of(&[("a.py", code)]);
-    decides(Signal::WordForms, &index, "load configuration", None, "a.py:load_cfg");
-}
-
-#[test]
-fn a_file_that_has_the_rest_of_the_words_comes_first() {
-    let lease = "def lease(): pass\n";
-    let beside =
-        format!("{lease}\ndef other():\n    return audit, log, mail, sweep, pay, expiry\n");
-    let index = index_of(&[("a.py", lease), ("b.py", &beside)]);
-    decides(Signal::File, &index, "lease expiry", None, "b.py:lease");
-}
-
-#[test]
-fn a_path_that_says_the_topic_comes_first() {
-    let code = "def run():\n    return billing\n";
-    let index = index_of(&[("a.py", code), ("billing/b.py", code)]);
-    decides(Signal::Path, &index, "billing", None, "billing/b.py:run");
-}
-
-#[test]
-fn meaning_finds_what_shares_no_word() {
-    let code = "def greet(): pass\n\ndef unpack(): pass\n";
-    let is_near = |card: &str| card.contains("Function unpack");
-    let index = embedded(&[("a.py", code)], |card| if is_near(card) { [1., 0.] } else { [0., 1.] });
-    let query = Vector::quantize(&[1.0, 0.0]);
-    decides(Signal::Meaning, &index, "decompression", Some(&query), "a.py:unpack");
-}
-
-#[test]
-fn a_file_with_more_on_the_subject_comes_first() {
-    let more = "def unpack(): pass\n\ndef unzip(): pass\n";
-    let direction = |card: &str| match card {
-        _ if card.contains("Function unpack") => [1.0, 0.0],
-        _ if card.contains("Function unzip") => [1.0, 0.3],
-        _ => [0.0, 1.0],
-    };
-    let index = embedded(&[("a.py", "def unpack(): pass\n"), ("b.py", more)], direction);
-    let query = Vector::quantize(&[1.0, 0.0]);
-    decides(Signal::FileMeaning, &index, "decompression", Some(&query), "b.py:unpack");
+fn more_of_the_words_in_text_name_or_path_rank_higher() {
+    let body = "def run():\n    return billing + lease\n";
+    let cases: [(&[(&str, &str)], _, _); _] = [
+        (
+            &[(
+                "a.py",
+                "def one():\n    return lease + rent\n\ndef two():\n    return lease + expiry\n",
+            )],
+            "lease expiry",
+            "a.py:two",
+        ),
+        (
+            &[("a.py", "def other(renew, lease): pass\n\ndef renew_lease(one, two): pass\n")],
+            "lease renew",
+            "a.py:renew_lease",
+        ),
+        (
+            &[("a.py", "def load_user(): pass\n\ndef load_cfg(): pass\n")],
+            "load configuration",
+            "a.py:load_cfg",
+        ),
+        (&[("a/b.py", body), ("billing/b.py", body)], "billing of a lease", "billing/b.py:run"),
+    ];
+    for (files, query, expected) in cases {
+        let index = index_of(files);
+        for using in [Using::Keyword, Using::Instant] {
+            assert_eq!(place(&index, &ranking(&index, query, using, None).hits[0]), expected);
+        }
+    }
 }
 
 #[test]
 fn tests_rank_lower_unless_they_are_asked_for() {
-    let code = "def renew_lease(): pass\n";
-    let index = index_of(&[("tests/a.py", code), ("web/a.py", code)]);
-    decides(Signal::Priors, &index, "lease renew", None, "web/a.py:renew_lease");
+    let index = index_of(&STORE);
     let lowered = Reason::Lowered(FileRole::Test);
-    assert!(ranked(&index, "lease renew", None, &[])[1].reasons.contains(&lowered));
+    let is_test = |hit: &&Ranked| place(&index, hit) == "tests/test_basket.py:test_basket_total";
 
-    let asked = &ranked(&index, "lease renew tests", None, &[])[0];
-    assert_eq!(place(&index, asked), "tests/a.py:renew_lease");
-    assert!(!asked.reasons.contains(&lowered));
+    let hits = ranked(&index, "compute the basket total");
+    assert_eq!(place(&index, &hits[0]), "store/basket.py:total");
+    assert!(hits.iter().find(is_test).unwrap().reasons.contains(&lowered));
+
+    let hits = ranked(&index, "test that covers the basket total");
+    assert!(is_test(&&hits[0]) && !hits[0].reasons.contains(&lowered));
 }
 
 #[test]
-fn an_order_is_answered_by_a_function() {
-    let code = "class LeaseRenew: pass\n\ndef renew_lease(now): pass\n";
-    let index = index_of(&[("a.py", code)]);
-    decides(Signal::Intent, &index, "renew the lease", None, "a.py:renew_lease");
+fn a_known_name_comes_first_alone_or_in_a_question() {
+    let many: String = (0..30)
+        .map(|n| format!("def test_channel_notify_retries_{n}():\n    Channel().notify()\n\n"))
+        .collect();
+    let index = index_of(&[
+        ("app/channel.py", "class Channel:\n    def notify(self): pass\n\ndef zIp(): pass\n"),
+        (
+            "app/other.py",
+            "class Other:\n    def notify(self): pass\n\ndef channel(): pass\n\ndef aclose(): pass\n",
+        ),
+        ("app/notify_retries.py", &many.replace("test_", "")),
+        ("app/list.rb", "class List\n  def empty?\n  end\n  def <<(item)\n  end\nend\n"),
+        ("tests/test_notify.py", &many),
+    ]);
+    for (query, name) in [
+        ("Channel", "Channel"),
+        ("channel", "channel"),
+        ("Other.notify", "Other.notify"),
+        ("Other::notify()", "Other.notify"),
+        ("empty?", "List.empty?"),
+        ("<<", "List.<<"),
+        ("How does Channel.notify work?", "Channel.notify"),
+        ("where is channel defined", "channel"),
+        ("what does empty? do", "List.empty?"),
+        ("why are notify retries slow in zIp?", "zIp"),
+        ("zIp retries", "zIp"),
+        ("zIp makes notify retries slow on a busy channel", "zIp"),
+        ("why is aclose slow in notify retries?", "aclose"),
+    ] {
+        let hit = search(Searcher::new(&index), query).hits.remove(0);
+        assert_eq!((&*hit.symbol.qualified_name, &*hit.reasons[0]), (name, "defines the symbol"));
+    }
 }
 
 #[test]
-fn another_file_comes_before_a_second_hit_only_if_it_is_nearly_as_good() {
-    let both = "def lease_expiry(): pass\n\ndef expiry_lease(): pass\n";
-    let second = |other: &str, off: &[Signal]| {
-        let index = index_of(&[("a.py", both), ("b.py", other)]);
-        place(&index, &ranked(&index, "leases expiry", None, off)[1])
-    };
-    let close = "def lease_expiry_date(): pass\n";
-    assert_eq!(second(close, &[]), "b.py:lease_expiry_date");
-    assert!(second(close, &[Signal::Variety]).starts_with("a.py"));
-    assert!(second("def pay():\n    return rent + lease\n", &[]).starts_with("a.py"));
-}
-
-#[test]
-fn a_hit_says_why_it_ranked() {
-    let index = index_of(&[("a.py", "def renew_lease(): pass\n")]);
-    let reasons = &ranked(&index, "renew_lease", None, &[])[0].reasons;
-    assert_eq!(reasons[0].to_string(), "defines the symbol");
-}
-
-#[test]
-fn a_symbol_among_other_words_is_always_returned() {
+fn what_a_statement_or_a_report_names_is_among_the_first_ten() {
     let many: String = (0..30).map(|n| format!("def retry_upload_{n}(): pass\n\n")).collect();
     let index = index_of(&[("retry/upload.py", &many), ("tests/b.py", "def zIp(): pass\n")]);
-    let found = ranked(&index, "retry the upload with zIp", None, &[]);
-    assert!(found.iter().any(|hit| place(&index, hit) == "tests/b.py:zIp"));
-    assert_eq!(found.len(), 10);
+    let report = format!("Uploads are not retried\n{CHATTER} It may be `zIp`.");
+    for text in ["retry the failed upload again with zIp", &report] {
+        assert!(ranked(&index, text).iter().any(|hit| place(&index, hit) == "tests/b.py:zIp"));
+    }
 }
 
 #[test]
-fn the_fallback_finds_parts_slips_codes_and_other_scripts() {
+fn a_report_is_not_taken_for_filters_a_pattern_or_its_patch_alone() {
+    let index = index_of(&STORE);
+    let patch = "--- a/store/media.py\n+++ b/store/media.py\n@@ -6 +6 @@\n-x\n+    pieces = text.partition(',')\n";
+    for report in [
+        format!("Expired sessions are not pruned. Mine are in path:/var/opt and {CHATTER}"),
+        format!("/sessions does not prune expired sessions. {CHATTER} See /sessions/"),
+        format!("Expired sessions are not pruned\n{CHATTER}\n{patch}"),
+    ] {
+        assert!(hits(Searcher::new(&index), &report).contains(&"prune_expired".into()), "{report}");
+    }
+}
+
+#[test]
+fn the_english_model_does_not_overrule_a_match_in_another_script() {
+    let code = "def pay():\n    # 支付失败后重试\n    pass\n\ndef greet(): pass\n";
+    let index =
+        embedded(&[("a.py", code)], |card| [f32::from(card.contains("Function greet")), 0.1]);
+    let hits = ranking(&index, "失败", Using::Hybrid, Some(&Vector::quantize(&[1.0, 0.0]))).hits;
+    assert_eq!(place(&index, &hits[0]), "a.py:pay");
+}
+
+#[test]
+fn an_everyday_word_is_not_taken_for_a_name() {
+    let code = "class GitHub: pass\n\ndef refresh_github_token(token):\n    return renew(token)\n";
+    let index = index_of(&[("a.py", code)]);
+    assert_eq!(first(&index, "where is the GitHub token refreshed?"), "refresh_github_token");
+}
+
+#[test]
+fn the_name_of_the_project_is_not_taken_for_the_subject() {
+    let parts = ["zorbly", "mail", "cache", "login", "search", "export"];
+    let file = |part| (format!("{part}.py"), format!("import zorbly\n\ndef {part}(): pass\n"));
+    let files = parts.map(file);
+    let index = index_of(&files.each_ref().map(|(path, code)| (&**path, &**code)));
+    assert_eq!(first(&index, "how does zorbly send mail?"), "mail");
+}
+
+#[test]
+fn parts_slips_codes_and_other_scripts_are_found() {
     let code = "def reconnect(): pass\n\ndef fail():\n    raise Error('ECONN4012')\n\n\
         def pay():\n    # 支付失败后重试\n    pass\n\ndef log_in():\n    # 사용자인증을 확인\n    pass\n\n\
         def résumé(): pass\n";
@@ -164,22 +276,64 @@ fn the_fallback_finds_parts_slips_codes_and_other_scripts() {
     ] {
         assert_eq!(hits(Searcher::new(&index), query)[0], name, "{query}");
     }
+    assert_eq!(ranked(&index, "connec")[0].reasons[0], Reason::Contains("connec".into()));
+    assert_eq!(ranked(&index, "reconenct")[0].reasons[0], Reason::Resembles("reconnect".into()));
 }
 
 #[test]
-fn nonsense_finds_nothing() {
-    assert_eq!(hits(shop(), "xqzvt blorptang wubbleflex"), [""; 0]);
-    let index = embedded(&[("a.py", "def greet(): pass\n")], |_| [0.0, 1.0]);
-    assert_eq!(ranked(&index, "xqzvt", Some(&Vector::quantize(&[1.0, 0.2])), &[]), []);
+fn a_reason_is_true_of_its_hit() {
+    let index = index_of(&STORE);
+    let all = ranked(&index, "password salt for the basket");
+    assert!(all.iter().all(|hit| !hit.reasons.contains(&Reason::AllWords)));
+    assert!(all[0].reasons.contains(&Reason::SomeWords));
+    assert!(ranked(&index, "scrypt digest salt")[0].reasons.contains(&Reason::AllWords));
+    assert_eq!(ranked(&index, "shrink uploaded pictures")[0].reasons, [Reason::Meaning]);
 }
 
 #[test]
-fn unknown_words_need_a_close_text_and_a_jumble_a_closer_one() {
-    let index = embedded(&[("a.py", "def lease(): pass\n")], |_| [1.0, 0.0]);
-    let finds = |text, cosine: f32| {
-        let vector = Vector::quantize(&[cosine, (1.0 - cosine * cosine).sqrt()]);
-        !ranked(&index, text, Some(&vector), &[]).is_empty()
-    };
-    assert!(finds("tenancy agreement", 0.4) && !finds("tenancy agreement", 0.2));
-    assert!(finds("zqxjk vwpfh", 0.6) && !finds("zqxjk vwpfh", 0.4));
+fn a_report_is_read_to_its_end() {
+    let index = index_of(&STORE);
+    let padding = [CHATTER; 30].join("\n");
+    let trace = "Traceback (most recent call last):\n  \
+        File \"/srv/store/jobs.py\", line 3, in prune_expired\nTypeError: unorderable";
+    for (clue, name, reason) in [
+        (
+            "It says \"Account ada is locked until further notice\".",
+            "throttle_login",
+            Reason::Quoted,
+        ),
+        ("My guess is `hash_password`.", "hash_password", Reason::Mentioned),
+        (trace, "prune_expired", Reason::Frame),
+    ] {
+        let report = format!("Something is broken\n\n{padding}\n{clue}");
+        assert_eq!(search(Searcher::new(&index), &report).kind, QueryKind::Words);
+        let hit = ranked(&index, &report).remove(0);
+        assert_eq!(index.chunk(hit.chunk).name, name);
+        assert!(hit.reasons.contains(&reason), "{:?}", hit.reasons);
+    }
+    let alone = format!("Why does this fail?\n{trace}");
+    assert_eq!(search(Searcher::new(&index), &alone).kind, QueryKind::StackTrace);
+}
+
+#[test]
+fn a_title_counts_for_more_than_the_same_words_below_it() {
+    let index = index_of(&STORE);
+    let (one, other) = ("Thumbnail is cropped", "Expired sessions are pruned");
+    let report = |title, rest| format!("{title}\n\n{CHATTER} {rest}.");
+    assert_eq!(first(&index, &report(one, other)), "make_thumbnail");
+    assert_eq!(first(&index, &report(other, one)), "prune_expired");
+    assert_eq!(Searcher::new(&index).search_wants(&request(&report(one, other))).unwrap(), one);
+}
+
+#[test]
+fn a_query_without_an_answer_is_told_so() {
+    let index = index_of(&STORE);
+    let notes = |query| search(Searcher::new(&index), query).notes.join(" ");
+    assert_eq!(notes("xqzvt blorptang wubbleflex"), "Nothing relevant was found.");
+    for query in ["hash the password", "how do old sessions get cleaned up?"] {
+        assert_eq!(notes(query), "", "{query}");
+    }
+    for query in ["graphql resolver", "how is the orbit of a satellite predicted?"] {
+        assert!(notes(query).contains("weak matches") || notes(query).contains("Nothing relevant"));
+    }
 }

@@ -28,6 +28,13 @@ pub fn run_job(input: &[u8]) -> Result<Vec<u8>, Failure> {
     Ok(dowse_index::run_job(input)?)
 }
 
+/// Until this is called, words are ranked by keywords alone.
+#[wasm_bindgen(js_name = installWordTable)]
+pub fn install_word_table(bytes: Vec<u8>) -> Result<(), Failure> {
+    let is_table = dowse_lexicon::Lexicon::install(bytes.leak());
+    is_table.then_some(()).ok_or_else(|| Failure::internal("the word table is damaged"))
+}
+
 /// The grammar pack that a file needs, if any. Give its first bytes where `needsHead`.
 #[wasm_bindgen(js_name = packOf)]
 pub fn pack_of(language: Option<String>, path: &str, head: Option<Vec<u8>>) -> Option<String> {

@@ -1,4 +1,4 @@
-/** The site's large files: wasm, the model and the sample. Each is checked, then kept. */
+/** The site's large files: wasm, word table, model and sample. Each is checked, then kept. */
 import { failure } from "../failure";
 import list from "../wasm/downloads.json";
 import { type Bytes, type Download, faultIn, fetchChecked } from "./checked-download";

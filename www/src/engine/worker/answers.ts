@@ -4,8 +4,14 @@ import { ProjectIndex } from "../wasm/engine/module";
 import type { Context } from "./context";
 import { embedderIdOf, type Embedders } from "./embedders";
 import type { OpenProject } from "./open-project";
+import type { WordTable } from "./word-table";
 
 type Query = (request?: unknown, vector?: Float32Array) => unknown;
+
+interface Embedded {
+  vector?: Float32Array;
+  trouble?: string;
+}
 
 /** A new query is seldom the last: the next keystroke brings another within this time. */
 const TYPING_MS = 1500;
@@ -13,15 +19,17 @@ const TYPING_MS = 1500;
 export class Answers {
   readonly #context: Context;
   readonly #embedders: Embedders;
+  readonly #words: WordTable;
   /** Some queries, such as masking, need no project. */
   readonly #withoutProject = new ProjectIndex().queries();
   /** The page repeats its query whenever the index has changed. */
   #last: { key: string; vector: Float32Array } | undefined;
   #lastText = "";
 
-  constructor(context: Context, embedders: Embedders) {
+  constructor(context: Context, embedders: Embedders, words: WordTable) {
     this.#context = context;
     this.#embedders = embedders;
+    this.#words = words;
   }
 
   /** `current` is asked again after each wait, since the project may have been replaced. */
@@ -41,7 +49,12 @@ export class Answers {
       if (text !== this.#lastText) this.#context.pool.spareCore(TYPING_MS);
       this.#lastText = text;
       const { embedder } = project.status;
-      const vector = await this.#embed(project, text);
+      const [absence, { vector, trouble }] = await Promise.all([
+        this.#words.absence(),
+        this.#embed(project, text),
+      ]);
+      const queryNotice = absence ? `The search went by keywords alone. ${absence}` : trouble;
+      void this.#context.page.update({ queryNotice: queryNotice ?? null });
       return ask(name, current()?.index.embedder() === embedder ? vector : undefined);
     } catch (error) {
       if (error instanceof WebAssembly.RuntimeError) this.#context.report(error);
@@ -49,21 +62,18 @@ export class Answers {
     }
   }
 
-  async #embed({ record, status }: OpenProject, text: string): Promise<Float32Array | undefined> {
+  async #embed({ record, status }: OpenProject, text: string): Promise<Embedded> {
     const choice = record.settings.embedder;
-    if (status.embedded === 0 || status.embedder !== embedderIdOf(choice)) return undefined;
+    if (status.embedded === 0 || status.embedder !== embedderIdOf(choice)) return {};
     const key = JSON.stringify([choice, text]);
     try {
       const last = this.#last;
       const vector =
         last?.key === key ? last.vector : await this.#embedders.get(choice).embedQuery(text);
       this.#last = { key, vector };
-      void this.#context.page.update({ queryNotice: null });
-      return vector;
+      return { vector };
     } catch (error) {
-      const queryNotice = `The search went by keywords alone. ${messageOf(error)}`;
-      void this.#context.page.update({ queryNotice });
-      return undefined;
+      return { trouble: `The search went by keywords and the word table. ${messageOf(error)}` };
     }
   }
 }

@@ -156,7 +156,7 @@ class LocalEmbedder implements Embedder {
         this.#parts = undefined;
         throw failure(
           "model",
-          `The model is not available, so search goes by keywords alone. ${sentence(error)}`,
+          `The model is not available, so search goes by keywords and the word table. ${sentence(error)}`,
         );
       });
       this.#parts.catch(() => {});

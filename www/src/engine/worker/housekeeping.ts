@@ -41,7 +41,8 @@ export class Housekeeping {
 
   async #missing(): Promise<string[]> {
     const parsers = Downloads.names.filter((name) => name.startsWith("parser-"));
-    const needed = ["engine", await embedderModule(), "model", "tokenizer", ...parsers];
+    const model = [await embedderModule(), "model", "tokenizer"];
+    const needed = ["engine", "words", ...model, ...parsers];
     const areKept = await Promise.all(needed.map((name) => this.#context.downloads.isKept(name)));
     return needed.filter((_, place) => !areKept[place]);
   }

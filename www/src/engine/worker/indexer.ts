@@ -12,6 +12,7 @@ import { listRecords, type ProjectRecord } from "./project-record";
 import { recognise } from "./recognition";
 import { embedTexts } from "./semantic-stage";
 import { nothingToIndex, type Source, walks } from "./sources";
+import type { WordTable } from "./word-table";
 
 export class Indexer {
   project: OpenProject | null = null;
@@ -22,12 +23,14 @@ export class Indexer {
 
   readonly #context: Context;
   readonly #embedders: Embedders;
+  readonly #words: WordTable;
   /** While a folder is being read, the stored vectors are not all that it will need. */
   #isReading = false;
 
-  constructor(context: Context, embedders: Embedders) {
+  constructor(context: Context, embedders: Embedders, words: WordTable) {
     this.#context = context;
     this.#embedders = embedders;
+    this.#words = words;
   }
 
   async open(id: string | null, signal = new AbortController().signal): Promise<void> {
@@ -192,6 +195,7 @@ export class Indexer {
     void page.update({ changes: null, queryNotice: null, settingsNotice: null, readOnly: false });
     void page.withdraw(["damaged"]);
     if (project) {
+      void this.#words.load();
       const reportDamage = () => {
         const message = project.status.damage.join(" ");
         if (message && message !== reported)

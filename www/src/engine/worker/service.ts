@@ -16,6 +16,7 @@ import { sampleId } from "./portable";
 import { listRecords } from "./project-record";
 import { Scheduler } from "./scheduler";
 import { folderSource, zipSource } from "./sources";
+import { WordTable } from "./word-table";
 
 /** Where a project's folder handle is kept among its records. */
 const HANDLE = ["folder", "handle"] as const;
@@ -45,8 +46,9 @@ export class Service {
   constructor(context: Context) {
     this.#context = context;
     this.#embedders = new Embedders(context);
-    this.#answers = new Answers(context, this.#embedders);
-    this.#indexer = new Indexer(context, this.#embedders);
+    const words = new WordTable(context);
+    this.#answers = new Answers(context, this.#embedders, words);
+    this.#indexer = new Indexer(context, this.#embedders, words);
     this.#housekeeping = new Housekeeping(context);
     this.#scheduler = new Scheduler({
       busy: () => {

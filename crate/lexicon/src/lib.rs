@@ -1,0 +1,183 @@
+//! The word table: a static vector for each common word of code and of English.
+//!
+//! A text's vector is the sum of its words' rows, so meaning costs no model run. The table is keyed
+//! by the keyword index's own terms. `cargo xtask train words` makes it, as `docs/ranking.md` tells.
+
+use std::sync::OnceLock;
+
+use dowse_kernels::dot_i8;
+use dowse_types::Vector;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+pub const DIMENSIONS: usize = 256;
+
+/// Where `words.bin` is, for the task that writes it.
+pub const TABLE_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/words.bin");
+
+static LEXICON: OnceLock<Lexicon> = OnceLock::new();
+
+/// A row of the table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Word(pub u16);
+
+pub struct Lexicon {
+    words: FxHashMap<&'static str, Word>,
+    scales: Vec<Scales>,
+    rows: &'static [[i8; DIMENSIONS]],
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Scales {
+    /// Brings the stored row to length one.
+    unit: f32,
+    /// The length of the trained row: how much the word says.
+    weight: f32,
+}
+
+/// The layout of `words.bin`.
+#[derive(Serialize, Deserialize)]
+struct Table<'a> {
+    /// One a line.
+    terms: &'a str,
+    scales: Vec<Scales>,
+    rows: &'a [u8],
+}
+
+/// A weighted sum of words.
+#[derive(Clone)]
+pub struct Sum([f32; DIMENSIONS]);
+
+impl Lexicon {
+    /// The command carries the table. The page has none until it calls [`Self::install`].
+    pub fn get() -> Option<&'static Self> {
+        #[cfg(not(target_arch = "wasm32"))]
+        if LEXICON.get().is_none() {
+            Self::install(include_bytes!("../words.bin"));
+        }
+        LEXICON.get()
+    }
+
+    /// Makes `bytes` this program's table, unless it has one. False if they are no table.
+    pub fn install(bytes: &'static [u8]) -> bool {
+        Self::decode(bytes).map(|lexicon| LEXICON.get_or_init(|| lexicon)).is_some()
+    }
+
+    /// The bytes of a table with these terms and their trained rows.
+    pub fn encode<'a>(words: impl Iterator<Item = (&'a str, &'a [f32])>) -> Vec<u8> {
+        let (mut terms, mut scales, mut rows) = (String::new(), Vec::new(), Vec::new());
+        for (term, row) in words {
+            let Vector { scale: unit, values } = Vector::quantize(row);
+            terms.extend([term, "\n"]);
+            scales.push(Scales { unit, weight: length(row) });
+            rows.extend(values);
+        }
+        let table = Table { terms: &terms, scales, rows: bytemuck::cast_slice(&rows) };
+        postcard::to_stdvec(&table).expect("a vector takes any number of bytes")
+    }
+
+    pub fn word(&self, term: &str) -> Option<Word> {
+        self.words.get(term).copied()
+    }
+
+    /// Every [`Word`]'s number is below this.
+    pub fn word_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// How much the word tells one text from another.
+    pub fn weight(&self, word: Word) -> f32 {
+        self.scales[usize::from(word.0)].weight
+    }
+
+    /// The cosine of two words.
+    pub fn similarity(&self, a: Word, b: Word) -> f32 {
+        let ((a, of_a), (b, of_b)) = (self.row(a), self.row(b));
+        dot_i8(a, b) as f32 * of_a.unit * of_b.unit
+    }
+
+    /// Adds up words, each with a factor on top of its own weight.
+    pub fn sum(&self, words: impl IntoIterator<Item = (Word, f32)>) -> Sum {
+        let mut sum = [0.0; DIMENSIONS];
+        for (word, factor) in words {
+            let (row, Scales { unit, weight }) = self.row(word);
+            let factor = factor * unit * weight;
+            sum.iter_mut().zip(row).for_each(|(sum, &value)| *sum += factor * f32::from(value));
+        }
+        Sum(sum)
+    }
+
+    fn row(&self, word: Word) -> (&[i8; DIMENSIONS], Scales) {
+        (&self.rows[usize::from(word.0)], self.scales[usize::from(word.0)])
+    }
+
+    fn decode(bytes: &'static [u8]) -> Option<Self> {
+        let Table { terms, scales, rows } = postcard::from_bytes(bytes).ok()?;
+        let (rows, rest) = bytemuck::cast_slice::<u8, i8>(rows).as_chunks();
+        let words: FxHashMap<_, _> = terms.lines().zip((0..u16::MAX).map(Word)).collect();
+        let is_whole = rest.is_empty() && rows.len() == words.len() && rows.len() == scales.len();
+        is_whole.then_some(Self { words, scales, rows })
+    }
+}
+
+impl Sum {
+    pub fn direction(&self) -> Vector {
+        Vector::quantize(&self.0)
+    }
+
+    /// The direction halfway between the two, however many words each has.
+    pub fn halfway_to(mut self, other: &Self) -> Vector {
+        let [own, others] = [&self, other].map(|sum| length(&sum.0).max(f32::EPSILON).recip());
+        self.0.iter_mut().zip(other.0).for_each(|(a, b)| *a = *a * own + b * others);
+        self.direction()
+    }
+}
+
+fn length(values: &[f32]) -> f32 {
+    values.iter().map(|value| value * value).sum::<f32>().sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn table_of(words: &[(&str, [f32; 2])]) -> &'static [u8] {
+        let widened = |(_, start): &(&str, [f32; 2])| [start, &[0.0; DIMENSIONS - 2][..]].concat();
+        let rows: Vec<Vec<f32>> = words.iter().map(widened).collect();
+        Lexicon::encode(words.iter().zip(&rows).map(|((term, _), row)| (*term, &row[..]))).leak()
+    }
+
+    #[test]
+    fn a_table_keeps_each_direction_and_weight() {
+        let lexicon = Lexicon::decode(table_of(&[("a", [3.0, 4.0]), ("b", [0.5, 0.0])])).unwrap();
+        let [a, b] = ["a", "b"].map(|term| lexicon.word(term).unwrap());
+        assert_eq!((lexicon.weight(a), lexicon.weight(b), lexicon.word("c")), (5.0, 0.5, None));
+        assert!((lexicon.similarity(a, b) - 0.6).abs() < 0.01);
+    }
+
+    #[test]
+    fn a_heavy_word_turns_a_sum_but_not_a_halfway_direction() {
+        let lexicon = Lexicon::decode(table_of(&[("a", [9.0, 0.0]), ("b", [0.0, 1.0])])).unwrap();
+        let [a, b] = ["a", "b"].map(|term| (lexicon.word(term).unwrap(), 1.0));
+        assert_eq!(lexicon.sum([a, b]).direction().values[..2], [127, 14]);
+        assert_eq!(lexicon.sum([a]).halfway_to(&lexicon.sum([b])).values[..2], [127, 127]);
+    }
+
+    #[test]
+    fn a_table_that_is_cut_short_is_refused() {
+        let bytes = table_of(&[("a", [1.0, 0.0])]);
+        assert!(Lexicon::decode(&bytes[..bytes.len() - 1]).is_none());
+    }
+
+    #[test]
+    fn the_trained_table_knows_what_programmers_call_things() {
+        let lexicon = Lexicon::get().unwrap();
+        let similarity =
+            |a, b| lexicon.similarity(lexicon.word(a).unwrap(), lexicon.word(b).unwrap());
+        for (word, near, far) in
+            [("cart", "basket", "socket"), ("folder", "dir", "color"), ("photo", "img", "lock")]
+        {
+            assert!(similarity(word, near) > similarity(word, far) + 0.2, "{word}");
+        }
+    }
+}

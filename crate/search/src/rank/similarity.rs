@@ -1,0 +1,183 @@
+//! What the static word table says of a chunk: as a whole, and word by word.
+
+use std::ops::Range;
+
+use dowse_index::{ChunkId, ChunkView, FileId, Index, Occurrences};
+use dowse_lexicon::{Lexicon, Word};
+use dowse_types::Vector;
+
+use super::signal::{Signal, Signals};
+use super::words::Words;
+
+/// Of a longer headline, the words that say most are compared one by one.
+const MAX_WORDS: usize = 12;
+
+/// One number for each word of the query.
+type PerWord = [f32; MAX_WORDS];
+
+pub(super) struct Similarity<'a> {
+    index: &'a Index,
+    lexicon: &'a Lexicon,
+    /// To the query, by chunk id.
+    pub cosines: Vec<f32>,
+    rare: Vector,
+    words: Vec<Word>,
+    /// They add up to 1.
+    weights: PerWord,
+    /// For each word of the table, its place in `compared`, or 0 until it has one.
+    places: Vec<u16>,
+    compared: Vec<PerWord>,
+    /// The signals of the last file, since candidates come file by file.
+    file: Option<(FileId, Path, f32)>,
+}
+
+/// How like the query's words the words of a path are.
+#[derive(Clone, Copy, Default)]
+struct Path {
+    name: Field,
+    all: Field,
+}
+
+/// Some words of a chunk, compared with those of the query.
+#[derive(Clone, Copy, Default)]
+struct Field {
+    /// The best similarity for each word of the query.
+    best: PerWord,
+    /// The weight of its own words, and how much of that the query has something like.
+    weight: f32,
+    explained: f32,
+}
+
+impl Field {
+    fn add(&mut self, similarities: &PerWord) {
+        self.best.iter_mut().zip(similarities).for_each(|(best, one)| *best = best.max(*one));
+    }
+
+    fn add_weighed(&mut self, similarities: &PerWord, weight: f32) {
+        self.add(similarities);
+        self.weight += weight;
+        self.explained += weight * similarities.iter().fold(0f32, |best, one| best.max(*one));
+    }
+
+    fn with(mut self, other: Self) -> Self {
+        self.add(&other.best);
+        self
+    }
+
+    fn cubed(self) -> Self {
+        Self { best: self.best.map(|best| best.powi(3)), ..self }
+    }
+
+    fn share_explained(self) -> f32 {
+        self.explained / self.weight.max(f32::EPSILON)
+    }
+}
+
+/// The static vector of some words.
+pub(super) fn vector_of(lexicon: &Lexicon, words: &Words) -> Vector {
+    let concepts = words.concepts.iter().filter(|concept| concept.is_word);
+    lexicon.sum(concepts.filter_map(|c| Some((lexicon.word(&c.term)?, c.weight)))).direction()
+}
+
+impl<'a> Similarity<'a> {
+    /// `rarities` are those of the concepts in the project.
+    pub fn new(index: &'a Index, lexicon: &'a Lexicon, words: &Words, rarities: &[f32]) -> Self {
+        let concepts = words.concepts.iter().zip(rarities).filter(|(concept, _)| concept.is_word);
+        let mut known: Vec<(Word, f32)> =
+            concepts.filter_map(|(c, rarity)| Some((lexicon.word(&c.term)?, *rarity))).collect();
+        let rare = lexicon.sum(known.iter().copied()).direction();
+        known.iter_mut().for_each(|(word, weight)| *weight *= lexicon.weight(*word));
+        if let Some(rest) = known.get_mut(1..) {
+            rest.sort_by(|a, b| b.1.total_cmp(&a.1));
+        }
+        known.truncate(MAX_WORDS);
+        let total: f32 = known.iter().map(|(_, weight)| weight).sum();
+        Self {
+            index,
+            lexicon,
+            cosines: index.static_cosines(lexicon, &vector_of(lexicon, words)),
+            rare,
+            words: known.iter().map(|(word, _)| *word).collect(),
+            weights: std::array::from_fn(|at| known.get(at).map_or(0.0, |(_, w)| w / total)),
+            places: vec![0; lexicon.word_count()],
+            compared: vec![PerWord::default()],
+            file: None,
+        }
+    }
+
+    pub fn measure(&mut self, chunk: ChunkView, signals: &mut Signals) {
+        let (path, file_mean) = self.of_file(chunk);
+        let [mut name, mut owner, mut doc, mut text] = [Field::default(); 4];
+        for &(word, at) in self.index.static_words(self.lexicon, chunk.id) {
+            let (weight, similarities) = (self.lexicon.weight(word), self.compare(word));
+            text.add(similarities);
+            if at.name && chunk.at > 0 {
+                name.add_weighed(similarities, weight);
+            }
+            if at.owner {
+                owner.add(similarities);
+            }
+            if at.doc > 0 {
+                doc.add(similarities);
+            }
+        }
+        let (label, text) = (name.with(owner).with(path.all), text.with(path.all));
+        let least = text.best[..self.words.len()].iter().copied().reduce(f32::min);
+        signals.set([
+            (Signal::Static, self.cosine(chunk.id)),
+            (Signal::RareStatic, self.index.static_cosine(self.lexicon, &self.rare, chunk.id)),
+            (Signal::FileMeanStatic, file_mean),
+            (Signal::LikeName, self.mean(name)),
+            (Signal::NameLike, name.share_explained()),
+            (Signal::FirstLikeName, name.best[0]),
+            (Signal::LikeLabel, self.mean(label)),
+            (Signal::LikeFileName, self.mean(path.name)),
+            (Signal::FileNameLike, path.name.share_explained()),
+            (Signal::LikePath, self.mean(path.all)),
+            (Signal::LikeDoc, self.mean(doc)),
+            (Signal::LikeText, self.mean(text)),
+            (Signal::NearText, self.mean(text.cubed())),
+            (Signal::NearLabel, self.mean(label.cubed())),
+            (Signal::LeastLikeText, least.unwrap_or_default()),
+        ]);
+    }
+
+    pub fn cosine(&self, chunk: ChunkId) -> f32 {
+        self.cosines[chunk.0 as usize]
+    }
+
+    /// The likeness of the chunk's path, and the mean cosine in its file.
+    fn of_file(&mut self, chunk: ChunkView) -> (Path, f32) {
+        if let Some((_, path, mean)) = self.file.filter(|(id, ..)| *id == chunk.file.id) {
+            return (path, mean);
+        }
+        let (own, mut path) = (chunk.file.chunk(0).id, Path::default());
+        let is_in_path = |(_, at): &&(Word, Occurrences)| at.name || at.owner;
+        for &(word, at) in self.index.static_words(self.lexicon, own).iter().filter(is_in_path) {
+            let (weight, similarities) = (self.lexicon.weight(word), self.compare(word));
+            path.all.add(similarities);
+            if at.name {
+                path.name.add_weighed(similarities, weight);
+            }
+        }
+        let ids: Range<usize> = own.0 as usize..own.0 as usize + chunk.file.outline().chunks.len();
+        let mean = self.cosines[ids.clone()].iter().sum::<f32>() / ids.len() as f32;
+        self.file = Some((chunk.file.id, path, mean));
+        (path, mean)
+    }
+
+    fn compare(&mut self, word: Word) -> &PerWord {
+        let place = &mut self.places[usize::from(word.0)];
+        if *place == 0 {
+            *place = self.compared.len() as u16;
+            let similarity = |&other| self.lexicon.similarity(word, other);
+            self.compared
+                .push(std::array::from_fn(|at| self.words.get(at).map_or(0.0, similarity)));
+        }
+        &self.compared[usize::from(*place)]
+    }
+
+    fn mean(&self, field: Field) -> f32 {
+        field.best.iter().zip(self.weights).map(|(best, weight)| best * weight).sum()
+    }
+}

@@ -1,0 +1,102 @@
+//! A labelled project, indexed by the real command.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use dowse_embed::Embedder;
+use dowse_index::Index;
+use dowse_search::rank::headline;
+use dowse_types::{ChunkMode, Vector};
+use serde::Deserialize;
+
+use super::generated;
+use super::labels::{Form, Label, Labelled};
+use crate::repository::Repository;
+
+/// To fit, only projects of up to this many chunks are embedded. The model adds five signals, and
+/// these are enough to weigh them.
+const EMBEDDED_CHUNKS: usize = 5_000;
+
+pub struct Project {
+    pub repo: String,
+    pub index: Index,
+    /// Each with the vector of its query, if the project is embedded.
+    pub labels: Vec<(Label, Option<Vector>)>,
+}
+
+/// Checkouts and their stores stay in `work`, so that a second run embeds only what is new.
+pub struct Loader<'a> {
+    work: &'a Path,
+    embedder: Embedder,
+}
+
+#[derive(Deserialize)]
+struct Status {
+    store: PathBuf,
+    chunks: usize,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(work: &'a Path) -> Result<Self> {
+        let files = dowse_model::Source::from_env()?.fetch(|_| {})?;
+        Ok(Self { work, embedder: Embedder::load(files.model.bytes, files.tokenizer.bytes)? })
+    }
+
+    /// The project with generated labels too, and for a library, its copy without docs.
+    pub fn to_fit(&self, Labelled { repo, commit, mut labels }: Labelled) -> Result<Vec<Project>> {
+        let repository = Repository::open(self.work, &repo, &commit)?;
+        let folder = repository.check_out(self.work)?;
+        let index = self.index(&folder, ChunkMode::Signature, EMBEDDED_CHUNKS)?;
+        let mut projects = Vec::new();
+        if labels.iter().any(|label| label.form == Form::Topic) {
+            let copy = folder.with_added_extension("undocumented");
+            let labels = generated::descriptions(&index, &copy)?;
+            projects.push(self.project(
+                &repo,
+                self.index(&copy, ChunkMode::Signature, 0)?,
+                labels,
+            )?);
+        }
+        labels.extend(generated::labels(&repository, &index)?);
+        projects.push(self.project(&repo, index, labels)?);
+        Ok(projects)
+    }
+
+    pub fn to_score(&self, labelled: Labelled, mode: ChunkMode) -> Result<Project> {
+        let folder =
+            Repository::open(self.work, &labelled.repo, &labelled.commit)?.check_out(self.work)?;
+        self.project(&labelled.repo, self.index(&folder, mode, usize::MAX)?, labelled.labels)
+    }
+
+    fn project(&self, repo: &str, index: Index, labels: Vec<Label>) -> Result<Project> {
+        let is_embedded = index.status().ready == dowse_index::Ready::Semantic;
+        let with_vector = |label: Label| {
+            let texts = Vec::from_iter(is_embedded.then(|| headline(&label.query)));
+            let vector = self.embedder.embed(&texts)?.pop();
+            Ok((label, vector))
+        };
+        let labels = labels.into_iter().map(with_vector).collect::<Result<_>>()?;
+        Ok(Project { repo: repo.to_owned(), index, labels })
+    }
+
+    /// Embeds the folder if it has at most `embedded_chunks`.
+    fn index(&self, folder: &Path, mode: ChunkMode, embedded_chunks: usize) -> Result<Index> {
+        let program = std::env::var("DOWSE_COMMAND").context("run this as `cargo xtask train`")?;
+        let dowse = |arguments: &[&str]| {
+            let mut dowse = Command::new(&program);
+            dowse.env("DOWSE_HOME", self.work.join("store")).arg("-C").arg(folder).arg("--json");
+            let output = dowse.args(arguments).output()?;
+            ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            Ok(output.stdout)
+        };
+        dowse(&["index", "--no-embed", "--mode", &mode.to_string()])?;
+        let Status { store, chunks } = serde_json::from_slice(&dowse(&["status"])?)?;
+        if chunks <= embedded_chunks {
+            dowse(&["index"])?;
+        }
+        let blob = |name: &str| fs::read(store.join("blobs").join(name)).ok();
+        Ok(Index::open(&fs::read(store.join("manifest"))?, blob)?)
+    }
+}
