@@ -9,24 +9,25 @@ pub(super) struct ChunkCalls {
     callers: Neighbours,
 }
 
-/// Sorted pairs, split so that the partners of one chunk are a slice.
 struct Neighbours {
-    chunks: Vec<ChunkId>,
+    /// Where each chunk's partners start, and after the last, where they end.
+    starts: Vec<u32>,
     partners: Vec<ChunkId>,
 }
 
 impl Neighbours {
-    fn new(pairs: impl Iterator<Item = (ChunkId, ChunkId)>) -> Self {
+    fn new(chunks: usize, pairs: impl Iterator<Item = (ChunkId, ChunkId)>) -> Self {
         let mut pairs = Vec::from_iter(pairs);
         pairs.sort_unstable();
         pairs.dedup();
-        let (chunks, partners) = pairs.into_iter().unzip();
-        Self { chunks, partners }
+        let start = |chunk| pairs.partition_point(|(other, _)| other.0 < chunk) as u32;
+        let starts = (0..=chunks as u32).map(start).collect();
+        Self { starts, partners: pairs.into_iter().map(|(_, partner)| partner).collect() }
     }
 
-    fn of(&self, chunk: ChunkId) -> &[ChunkId] {
-        let start = self.chunks.partition_point(|other| *other < chunk);
-        &self.partners[start..self.chunks.partition_point(|other| *other <= chunk)]
+    fn of(&self, ChunkId(chunk): ChunkId) -> &[ChunkId] {
+        let [start, end] = [chunk, chunk + 1].map(|at| self.starts[at as usize] as usize);
+        &self.partners[start..end]
     }
 }
 
@@ -49,9 +50,14 @@ impl Index {
                 let target = graph.symbol(*call.targets.first()?);
                 chunk_at(call.file, call.line).zip(chunk_at(target.file, target.line))
             });
-            let callees = Neighbours::new(pairs.filter(|(from, to)| from != to));
-            let reversed = callees.partners.iter().copied().zip(callees.chunks.iter().copied());
-            ChunkCalls { callers: Neighbours::new(reversed), callees }
+            let pairs: Vec<_> = pairs.filter(|(from, to)| from != to).collect();
+            ChunkCalls {
+                callers: Neighbours::new(
+                    self.chunk_count(),
+                    pairs.iter().map(|&(from, to)| (to, from)),
+                ),
+                callees: Neighbours::new(self.chunk_count(), pairs.into_iter()),
+            }
         })
     }
 }

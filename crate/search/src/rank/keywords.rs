@@ -3,6 +3,7 @@
 use dowse_index::{ChunkId, ChunkView, Index, Occurrences};
 
 use super::signal::{Signal, Signals};
+use super::sparse::Sparse;
 use super::words::{Concept, Words};
 
 /// BM25's `k1` and `b`, at their textbook values.
@@ -14,9 +15,9 @@ const OTHER_FORM: f32 = 0.5;
 pub(super) struct Keywords<'a> {
     index: &'a Index,
     /// By chunk id.
-    chunks: Vec<Match>,
+    chunks: Sparse<Match>,
     /// By file id. Its name is the file's, its owner the folders, and its signature the names in it.
-    files: Vec<Match>,
+    files: Sparse<Match>,
     /// BM25's inverse document frequency, for each concept.
     pub rarities: Vec<f32>,
     /// The share of the words that the project has at all.
@@ -52,22 +53,9 @@ struct Tally {
     doc: f32,
 }
 
-/// Tallies by number, and the numbers that are in use.
-struct Tallies {
-    all: Vec<Tally>,
-    used: Vec<u32>,
-}
-
-impl Tallies {
-    fn new(count: usize) -> Self {
-        Self { all: vec![Tally::default(); count], used: Vec::new() }
-    }
-
+impl Sparse<Tally> {
     fn add(&mut self, number: u32, share: f32, found: Occurrences) {
-        let tally = &mut self.all[number as usize];
-        if tally.anywhere == 0.0 {
-            self.used.push(number);
-        }
+        let tally = self.entry(number);
         tally.frequency += share * f32::from(found.body.max((found.name || found.owner).into()));
         for (best, is_there) in [
             (&mut tally.anywhere, true),
@@ -80,13 +68,10 @@ impl Tallies {
         }
     }
 
-    fn rarity(&self) -> f32 {
-        let having: f64 = self.used.iter().map(|&n| f64::from(self.all[n as usize].anywhere)).sum();
-        (1.0 + (self.all.len() as f64 - having + 0.5) / (having + 0.5)).ln() as f32
-    }
-
-    fn drain(&mut self) -> impl Iterator<Item = (usize, Tally)> {
-        self.used.drain(..).map(|n| (n as usize, std::mem::take(&mut self.all[n as usize])))
+    /// Among `count` chunks or files.
+    fn rarity(&self, count: usize) -> f32 {
+        let having: f64 = self.iter().map(|(_, tally)| f64::from(tally.anywhere)).sum();
+        (1.0 + (count as f64 - having + 0.5) / (having + 0.5)).ln() as f32
     }
 }
 
@@ -129,9 +114,10 @@ impl<'a> Keywords<'a> {
         let (lengths, all_files) = (index.lengths(), index.files());
         let mean = |count: usize| (index.word_count() as f32 / count.max(1) as f32).max(1.0);
         let (mean_chunk, mean_file) = (mean(lengths.len()), mean(all_files.len()));
-        let mut chunks = vec![Match::default(); lengths.len()];
-        let mut files = vec![Match::default(); all_files.len()];
-        let (mut in_chunks, mut in_files) = (Tallies::new(chunks.len()), Tallies::new(files.len()));
+        let mut chunks = Sparse::<Match>::new(lengths.len());
+        let mut files = Sparse::<Match>::new(all_files.len());
+        let (mut in_chunks, mut in_files) =
+            (Sparse::<Tally>::new(lengths.len()), Sparse::<Tally>::new(all_files.len()));
         let (mut rarities, mut known_words, mut total_rarity) = (Vec::new(), 0, f32::MIN_POSITIVE);
 
         for concept in &words.concepts {
@@ -152,44 +138,48 @@ impl<'a> Keywords<'a> {
                     }
                 }
             }
-            rarities.push(in_chunks.rarity());
-            let rarity = concept.weight * in_chunks.rarity();
-            if concept.is_word && !in_files.used.is_empty() {
+            let rarity = in_chunks.rarity(lengths.len());
+            rarities.push(rarity);
+            let rarity = concept.weight * rarity;
+            if concept.is_word && in_files.iter().next().is_some() {
                 total_rarity += rarity;
                 known_words += 1;
             }
-            for (at, tally) in in_chunks.drain() {
-                let file = in_files.all[index.file_of(ChunkId(at as u32)).0 as usize];
-                let length = lengths[at].body as f32 / mean_chunk;
-                chunks[at].add(concept, rarity, tally, length, file.name.max(file.owner));
+            for (at, tally) in in_chunks.iter() {
+                let file = in_files.get(index.file_of(ChunkId(at)).0);
+                let length = lengths[at as usize].body as f32 / mean_chunk;
+                chunks.entry(at).add(concept, rarity, tally, length, file.name.max(file.owner));
             }
-            let spread = in_files.rarity();
-            for (at, tally) in in_files.drain() {
-                let length = all_files[at].words as f32 / mean_file;
-                files[at].add(concept, rarity, tally, length, tally.name.max(tally.owner));
-                files[at].density += (rarity + spread) * (tally.frequency / (1.0 + length)).ln_1p();
+            let spread = in_files.rarity(all_files.len());
+            for (at, tally) in in_files.iter() {
+                let length = all_files[at as usize].words as f32 / mean_file;
+                files.entry(at).add(concept, rarity, tally, length, tally.name.max(tally.owner));
+                files.entry(at).density +=
+                    (rarity + spread) * (tally.frequency / (1.0 + length)).ln_1p();
             }
+            in_chunks.clear();
+            in_files.clear();
         }
-        Match::normalize(&mut chunks, total_rarity);
-        Match::normalize(&mut files, total_rarity);
+        Match::normalize(chunks.values_mut(), total_rarity);
+        Match::normalize(files.values_mut(), total_rarity);
         let all_words = words.concepts.iter().filter(|concept| concept.is_word).count();
         Self { index, chunks, files, rarities, known: known_words as f32 / all_words.max(1) as f32 }
     }
 
     /// BM25, as a share of the best chunk's.
     pub fn text(&self, chunk: ChunkId) -> f32 {
-        self.chunks[chunk.0 as usize].bm25
+        self.chunks.get(chunk.0).bm25
     }
 
     /// How much of the query a chunk's text, name, owner and path have. Zero if they have none.
     pub fn breadth(&self, chunk: ChunkId) -> f32 {
-        let own = &self.chunks[chunk.0 as usize];
-        let file = &self.files[self.index.file_of(chunk).0 as usize];
+        let own = self.chunks.get(chunk.0);
+        let file = self.files.get(self.index.file_of(chunk).0);
         own.bm25 + own.name + own.owner + own.beside_path + file.name + file.owner
     }
 
     pub fn measure(&self, chunk: ChunkView, signals: &mut Signals) {
-        let (own, file) = (self.chunks[chunk.id.0 as usize], self.files[chunk.file.id.0 as usize]);
+        let (own, file) = (self.chunks.get(chunk.id.0), self.files.get(chunk.file.id.0));
         let in_path = file.anywhere - file.beside_path;
         let (of_name, of_file_name) =
             (self.share_of_name(own, chunk), self.share_of_name(file, chunk.file.chunk(0)));
@@ -219,7 +209,7 @@ impl<'a> Keywords<'a> {
 
     /// For the keywords of a whole report.
     pub fn measure_report(&self, chunk: ChunkView, signals: &mut Signals) {
-        let (own, file) = (self.chunks[chunk.id.0 as usize], self.files[chunk.file.id.0 as usize]);
+        let (own, file) = (self.chunks.get(chunk.id.0), self.files.get(chunk.file.id.0));
         signals.set([
             (Signal::ReportText, own.bm25),
             (Signal::ReportOfName, self.share_of_name(own, chunk)),
@@ -228,7 +218,7 @@ impl<'a> Keywords<'a> {
         ]);
     }
 
-    fn share_of_name(&self, found: Match, chunk: ChunkView) -> f32 {
+    fn share_of_name(&self, found: &Match, chunk: ChunkView) -> f32 {
         let name_words = self.index.lengths()[chunk.id.0 as usize].name;
         (found.name_words / name_words.max(1) as f32).max(found.phrase_is_name).min(1.0)
     }

@@ -16,6 +16,7 @@ mod shape;
 mod shortlist;
 mod signal;
 mod similarity;
+mod sparse;
 mod stage;
 mod symbols;
 mod weights;
