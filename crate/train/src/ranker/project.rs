@@ -91,10 +91,11 @@ impl<'a> Loader<'a> {
             ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
             Ok(output.stdout)
         };
-        dowse(&["index", "--no-embed", "--mode", &mode.to_string()])?;
+        let mode = mode.to_string();
+        dowse(&["index", "--no-embed", "--mode", &mode])?;
         let Status { store, chunks } = serde_json::from_slice(&dowse(&["status"])?)?;
         if chunks <= embedded_chunks {
-            dowse(&["index"])?;
+            dowse(&["index", "--mode", &mode])?;
         }
         let blob = |name: &str| fs::read(store.join("blobs").join(name)).ok();
         Ok(Index::open(&fs::read(store.join("manifest"))?, blob)?)
