@@ -51,20 +51,18 @@ pub(super) struct Names {
 
 impl Names {
     pub fn of(index: &Index, question: &Question) -> Self {
-        // A test's name may read as a question, as "does nothing twice" does.
-        let is_name = !index.named(question.text).is_empty();
-        let subject = if is_name { question.text } else { question.subject.trim_end_matches("()") };
+        let subject = question.subject.trim_end_matches("()");
         let others =
             written(subject).filter(|word| !is_function_word(word)).count().saturating_sub(1);
         let is_one_name = written(subject).count() == 1 || !index.named(subject).is_empty();
-        let is_alone = is_name || is_one_name && !question.is_report();
+        let is_alone = is_one_name && !question.is_report();
         let mut spellings = [subject].into_iter().chain(written(subject));
         let all = match is_alone {
             true => Vec::from_iter(spellings.find_map(|name| lookup(index, name, true))),
             false => mentioned(index, question.headline),
         };
         let is_about_name = question.is_question || others <= MAX_OTHER_WORDS;
-        Self { all, is_alone, is_report: question.is_report() && !is_name, is_about_name }
+        Self { all, is_alone, is_report: question.is_report(), is_about_name }
     }
 
     /// For each name, the likeliest definition that is spelled and qualified as it is.

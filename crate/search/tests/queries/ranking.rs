@@ -191,7 +191,6 @@ fn a_known_name_comes_first_alone_or_in_a_question() {
         ("app/notify_retries.py", &many.replace("test_", "")),
         ("app/list.rb", "class List\n  def empty?\n  end\n  def <<(item)\n  end\nend\n"),
         ("tests/test_notify.py", &many),
-        ("tests/a.test.js", "it(\"does notify retries\", () => {\n  run();\n});\n"),
     ]);
     for (query, name) in [
         ("Channel", "Channel"),
@@ -200,7 +199,6 @@ fn a_known_name_comes_first_alone_or_in_a_question() {
         ("Other::notify()", "Other.notify"),
         ("empty?", "List.empty?"),
         ("<<", "List.<<"),
-        ("does notify retries", "does notify retries"),
         ("How does Channel.notify work?", "Channel.notify"),
         ("where is channel defined", "channel"),
         ("what does empty? do", "List.empty?"),
