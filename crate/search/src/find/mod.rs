@@ -195,15 +195,7 @@ impl<'a> Searcher<'a> {
             (Form::Exact(pattern) | Form::Regex(pattern), _) => {
                 findings = self.matches(pattern, scope, top)?;
             }
-            (Form::Diff(files), _) => {
-                findings = self.review(files, scope)?;
-                // A report may be about more than its patch. A mail from git is about nothing else.
-                let text = &plan.query.text;
-                if has_prose(text) && !text.starts_with("From ") {
-                    let text = &text[..text.floor_char_boundary(MAX_RANKED_BYTES)];
-                    findings.append(self.ranked(text, scope, ranked_top, options));
-                }
-            }
+            (Form::Diff(files), _) => findings = self.review(files, scope)?,
             (Form::Similar(target), _) => {
                 findings = self.similar(target, scope, ranked_top, options.using)?
             }

@@ -223,9 +223,9 @@ fn what_a_statement_or_a_report_names_is_among_the_first_ten() {
 }
 
 #[test]
-fn a_report_is_not_taken_for_filters_a_pattern_or_its_patch_alone() {
+fn a_report_is_not_taken_for_filters_a_pattern_or_a_diff_of_other_files() {
     let index = index_of(&STORE);
-    let patch = "--- a/store/media.py\n+++ b/store/media.py\n@@ -6 +6 @@\n-x\n+    pieces = text.partition(',')\n";
+    let patch = "--- a/expected.txt\n+++ b/actual.txt\n@@ -1 +1 @@\n-one\n+two\n";
     for report in [
         format!("Expired sessions are not pruned. Mine are in path:/var/opt and {CHATTER}"),
         format!("/sessions does not prune expired sessions. {CHATTER} See /sessions/"),
