@@ -35,6 +35,8 @@ pub(super) struct Fit {
     has_owner: bool,
     has_spelling: bool,
     is_source: bool,
+    /// A shell script's functions are its own, and seldom what a name in the project means.
+    is_outside_scripts: bool,
     /// A type, then a function or method, then the rest.
     kind: u8,
 }
@@ -170,6 +172,7 @@ fn lookup(index: &Index, written: &str, is_code: bool) -> Option<Name> {
             has_spelling: chunk.name.trim_end_matches(['?', '!'])
                 == name.trim_end_matches(['?', '!']),
             is_source: chunk.file.role == FileRole::Source,
+            is_outside_scripts: chunk.file.language() != "bash",
             kind: 2 * u8::from(chunk.kind == ChunkKind::Type) + u8::from(chunk.kind.is_callable()),
         }
     };

@@ -245,6 +245,15 @@ fn the_english_model_does_not_overrule_a_match_in_another_script() {
 }
 
 #[test]
+fn the_application_outranks_a_script_that_has_the_same_name() {
+    let index = index_of(&[
+        ("bin/release.sh", "publish() { :; }\npublish\n"),
+        ("src/Feed.java", "class Feed {\n    void publish() {}\n}\n"),
+    ]);
+    assert_eq!(hits(Searcher::new(&index), "publish")[..2], ["Feed.publish", "publish"]);
+}
+
+#[test]
 fn an_everyday_word_is_not_taken_for_a_name() {
     let code = "class GitHub: pass\n\ndef refresh_github_token(token):\n    return renew(token)\n";
     let index = index_of(&[("a.py", code)]);
