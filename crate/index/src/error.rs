@@ -12,6 +12,9 @@ pub enum Error {
     NewerFormat(u32),
     #[error("the index is damaged: {0}")]
     Damaged(String),
+    /// The store failed. That says nothing about what it holds.
+    #[error("the stored index could not be read: {0}")]
+    Unreadable(String),
     #[error("the index is still being rebuilt from its stored text")]
     Unparsed,
     #[error("the embedder's answer cannot be used: {0}")]

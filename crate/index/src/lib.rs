@@ -1,17 +1,16 @@
 //! Segments, keyword index, vectors and the stored format.
 //!
-//! The index does no I/O and starts no work. It says what is pending, and its host moves the bytes:
+//! Queries read an immutable [`Snapshot`]. The one [`Writer`] makes the next, and says what work that
+//! needs. It does no I/O and starts no work:
 //!
-//! 1. [`Index::open`] what is stored, or start from [`Index::default`].
-//! 2. [`Index::begin_refresh`] names the files to read. Workers put them into a [`Batch`] each,
-//!    for [`Index::add_batch`]. Those of [`Index::unparsed`] go the same way, and need no folder.
-//! 3. [`Index::next_job`] hands out further work for [`run_job`], for [`Index::finish_job`].
-//! 4. [`Index::take_texts`] hands out texts to embed, for [`Index::add_vectors`]. Then come more jobs.
-//! 5. Every few seconds and after each stage, write [`Index::next_commit`] atomically and report
-//!    [`Index::commit_stored`].
-//!
-//! Queries may come between any two of these calls.
+//! 1. [`Writer::open`] what is stored, or start from [`Writer::default`].
+//! 2. [`Writer::begin_refresh`] names the files to read. Workers put them into a [`Batch`] each,
+//!    for [`Writer::add_batch`]. Those of [`Snapshot::unparsed`] go the same way, and need no folder.
+//! 3. [`Writer::next_job`] hands out further work for [`run_job`], for [`Writer::finish_job`].
+//! 4. [`Writer::take_texts`] hands out texts to embed, for [`Writer::add_vectors`].
+//! 5. [`Writer::next_commit`] says what to store, and [`Writer::commit_stored`] hears that it is.
 
+mod cached;
 mod derived;
 mod durable;
 mod error;
@@ -21,6 +20,8 @@ mod notes;
 mod status;
 mod store;
 mod vectors;
+
+use std::ops::Deref;
 
 use dowse_types::ChunkMode;
 
@@ -33,26 +34,52 @@ pub use facts::{
 pub use key::Key;
 pub use notes::Note;
 pub use status::{IndexStatus, Ready};
-pub use store::{Blob, Commit, FORMAT_VERSION, Imported, is_export};
-pub use vectors::{Mask, Similarity, TextBatch, TextKind};
+pub use store::{
+    Blob, Commit, ExportedProject, FORMAT_VERSION, Imported, Storage, StoredBlob, blobs_of,
+    is_export,
+};
+pub use vectors::{Calibration, EmbedderProfile, Similarity, Text, TextKind};
 
-/// One project's index, in memory.
-#[derive(Default)]
-pub struct Index {
+/// One project's index at one moment. A copy is cheap, and no later work changes it.
+#[derive(Clone, Default)]
+pub struct Snapshot {
     mode: ChunkMode,
     facts: facts::Facts,
     notes: notes::Notes,
     vectors: vectors::Vectors,
     derived: derived::Derived,
-    stored: store::Stored,
+    /// What was found damaged on opening.
+    damage: Vec<String>,
 }
 
-impl Index {
+/// Changes an index. It reads as the snapshot that it is making.
+#[derive(Default)]
+pub struct Writer {
+    draft: Snapshot,
+    stored: store::Stored,
+    /// Jobs that are running or have failed.
+    taken_jobs: rustc_hash::FxHashSet<Key>,
+    texts: vectors::TextQueue,
+}
+
+impl Writer {
+    pub fn snapshot(&self) -> Snapshot {
+        self.draft.clone()
+    }
+
     /// Forgets what was worked out from the set of files.
     fn files_changed(&mut self) {
-        self.facts.forget_view();
-        self.notes.forget_anchors_blob();
-        self.derived.forget_links();
-        self.vectors.forget_plans();
+        self.draft.facts.forget_view();
+        self.draft.notes.forget_anchors_blob();
+        self.draft.derived.forget_links();
+        self.texts_changed();
+    }
+}
+
+impl Deref for Writer {
+    type Target = Snapshot;
+
+    fn deref(&self) -> &Snapshot {
+        &self.draft
     }
 }

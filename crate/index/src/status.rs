@@ -3,7 +3,7 @@
 use dowse_types::{ChunkMode, EmbedderId};
 use serde::{Deserialize, Serialize};
 
-use crate::Index;
+use crate::Snapshot;
 
 /// The last stage that is complete.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -14,7 +14,7 @@ pub enum Ready {
     None,
     /// Every file is parsed and its calls are resolved.
     Keyword,
-    /// Every text has its vector too.
+    /// Every text that the embedder takes has its vector too.
     Semantic,
 }
 
@@ -37,13 +37,16 @@ pub struct IndexStatus {
     /// The different texts that this mode embeds.
     pub texts: usize,
     pub embedded: usize,
+    /// Texts that the embedder refused, and that go without a vector.
+    pub rejected: usize,
     /// What was found damaged on opening and left out, and how it comes back.
     pub damage: Vec<String>,
-    /// Files that changed or vanished while the last refresh read them, each as a sentence.
+    /// Files that changed or vanished while the last refresh read them, and texts that the embedder
+    /// refused, each as a sentence.
     pub warnings: Vec<String>,
 }
 
-impl Index {
+impl Snapshot {
     pub fn status(&self) -> IndexStatus {
         let (view, backlog) = (self.facts.view(), self.backlog());
         IndexStatus {
@@ -58,9 +61,10 @@ impl Index {
             lines: view.lines,
             source_bytes: view.bytes,
             texts: backlog.total,
-            embedded: backlog.total - backlog.missing,
-            damage: self.stored.damage.clone(),
-            warnings: self.facts.warnings.clone(),
+            embedded: backlog.embedded(),
+            rejected: backlog.rejected,
+            damage: self.damage.clone(),
+            warnings: self.facts.warnings.iter().cloned().chain(self.rejections()).collect(),
         }
     }
 

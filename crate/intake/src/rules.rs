@@ -1,12 +1,12 @@
 //! The rules in force in one folder, and what they say about each thing in it.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
-use dowse_types::Settings;
+use dowse_types::{Settings, Skipped};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Entry, Error,
+    Error,
     encoding::{NOT_TEXT, is_binary, text_of},
     git::GitRules,
     names::{FileName, Verdict},
@@ -27,6 +27,36 @@ pub struct Overrides {
     pub exclude: Vec<String>,
     /// The exact paths of files and folders to take, whatever would skip them.
     pub force: Vec<String>,
+}
+
+impl Overrides {
+    /// What `exclude` leaves out of `paths`, as a walk would report it. No folder is needed.
+    pub fn excluded<'a>(
+        &self,
+        paths: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<Vec<Skipped>, Error> {
+        let mut scope = Scope::root(&Settings::default(), self, GitRules::default())?;
+        scope.meet_names(paths.clone().flat_map(|path| path.split('/')))?;
+        let mut excluded = BTreeMap::new();
+        for path in paths {
+            let folders = path.match_indices('/').map(|(slash, _)| (&path[..slash], true));
+            let mut inherited = None;
+            for (place, is_folder) in folders.chain([(path, false)]) {
+                let rule = scope.exclude.deciding(place, is_folder).filter(|r| !r.is_negated());
+                let is_whole = is_folder && !scope.wants_something_in(place);
+                match rule.map(Rule::verdict).or(inherited.take()) {
+                    _ if scope.force.iter().any(|forced| forced == place) => {}
+                    Some(verdict) if is_whole || !is_folder => {
+                        excluded
+                            .insert(place, Skipped { folder: is_folder, ..verdict.on_file(place) });
+                        break;
+                    }
+                    verdict => inherited = verdict,
+                }
+            }
+        }
+        Ok(excluded.into_values().collect())
+    }
 }
 
 /// What the user's rules say about a path.
@@ -90,8 +120,7 @@ impl Scope {
     }
 
     /// In Dowse's own patterns, brackets that spell out a real name mean that name. Not so in git's.
-    pub fn meet_names(&mut self, entries: &[Entry]) -> Result<(), Error> {
-        let names = entries.iter().map(|entry| entry.name.as_str());
+    pub fn meet_names<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Result<(), Error> {
         let names: Vec<&str> = names.filter(|name| name.contains('[')).collect();
         if names.is_empty() {
             return Ok(());

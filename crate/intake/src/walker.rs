@@ -183,7 +183,7 @@ impl Walker {
         if let Some(bytes) = dowseignore {
             scope.add_dowseignore(folder, &bytes)?;
         }
-        scope.meet_names(entries)?;
+        scope.meet_names(entries.iter().map(|entry| entry.name.as_str()))?;
         Ok(Arrival::Inside(scope))
     }
 

@@ -14,7 +14,6 @@ mod locate;
 mod navigate;
 mod query;
 pub mod rank;
-mod secrets;
 mod text;
 mod tokens;
 mod tools;
@@ -23,10 +22,10 @@ mod viewpoint;
 
 pub use api::*;
 pub use chat::*;
-use dowse_index::Index;
+use dowse_index::Snapshot;
+use dowse_secrets::{mask_file, mask_secrets};
 pub use error::{Error, Result};
 pub use evidence::*;
-pub use secrets::{MASK, mask_file, mask_secrets};
 pub use text::counted;
 use text::{fixed_regex, shortened};
 pub use tokens::estimate_tokens;
@@ -36,12 +35,12 @@ pub use viewpoint::Viewpoint;
 /// The questions that an index answers. Making one costs nothing.
 #[derive(Clone, Copy)]
 pub struct Searcher<'a> {
-    index: &'a Index,
+    index: &'a Snapshot,
     viewpoint: &'a Viewpoint,
 }
 
 impl<'a> Searcher<'a> {
-    pub fn new(index: &'a Index) -> Self {
+    pub fn new(index: &'a Snapshot) -> Self {
         Self { index, viewpoint: Viewpoint::ROOT }
     }
 

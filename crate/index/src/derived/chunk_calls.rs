@@ -2,7 +2,7 @@
 
 use dowse_graph::Confidence;
 
-use crate::{ChunkId, FileId, Index};
+use crate::{ChunkId, FileId, Snapshot};
 
 pub(super) struct ChunkCalls {
     callees: Neighbours,
@@ -31,7 +31,7 @@ impl Neighbours {
     }
 }
 
-impl Index {
+impl Snapshot {
     /// The other chunks that this one surely calls, each once.
     pub fn callees(&self, chunk: ChunkId) -> &[ChunkId] {
         self.chunk_calls().callees.of(chunk)

@@ -4,24 +4,25 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::links::{Link, Links};
-use crate::facts::{Merge, Merged};
+use crate::facts::{Facts, Merge, Merged};
 use crate::store::{Blob, codec};
 use crate::vectors::{Neighbours, Table};
-use crate::{Index, Key, Result};
+use crate::{Key, Result, Writer};
 
-/// Give `input` to [`run_job`] anywhere, and its outcome to [`Index::finish_job`].
+/// Give `input` to [`run_job`] anywhere, and its outcome to [`Writer::finish_job`].
 pub struct Job {
     pub id: Key,
     pub kind: JobKind,
     pub input: Vec<u8>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-#[serde(rename_all = "snake_case")]
+/// The most urgent first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum JobKind {
     /// Resolves calls. The keyword stage waits for this one; no stage waits for the others.
     Link,
+    /// Rewrites the segments that still hold the text of a deleted or excluded file.
+    Purge,
     /// Merges segments.
     Compact,
     /// Builds an instant-distance graph, which takes seconds.
@@ -55,28 +56,23 @@ pub fn run_job(input: &[u8]) -> Result<Vec<u8>> {
     Ok(codec::encode(&output))
 }
 
-impl Index {
-    /// The next job that nobody has taken. Several may run at once.
-    pub fn next_job(&mut self) -> Option<Job> {
-        if !self.facts.is_complete() {
-            return None;
-        }
-        let job = if self.is_linked() {
-            self.compaction_job().or_else(|| self.neighbours_job())
-        } else {
-            self.job(self.fingerprint(), JobKind::Link, || Some(Input::Link(self.link())))
-        }?;
-        self.derived.taken.insert(job.id);
+impl Writer {
+    /// The next job that nobody has taken, of the kinds up to `last`. Several may run at once.
+    pub fn next_job(&mut self, last: JobKind) -> Option<Job> {
+        let kinds = [JobKind::Link, JobKind::Purge, JobKind::Compact, JobKind::Neighbours];
+        let job = kinds.into_iter().filter(|&kind| kind <= last).find_map(|kind| self.due(kind))?;
+        self.taken_jobs.insert(job.id);
         Some(job)
     }
 
     /// Takes what [`run_job`] made of the job with this id. An outdated outcome is dropped.
     pub fn finish_job(&mut self, id: Key, output: &[u8]) -> Result<()> {
+        let draft = &mut self.draft;
         match codec::decode(output)? {
-            Output::Link(bytes) => self.set_links(Links::open(Blob::new(bytes.into_vec()))?),
-            Output::Compact(merged) => self.facts.finish_merge(merged)?,
+            Output::Link(bytes) => draft.set_links(Links::open(Blob::new(bytes.into_vec()))?),
+            Output::Compact(merged) => draft.facts.finish_merge(merged)?,
             Output::Neighbours { table, graph } => {
-                self.vectors.current.add_neighbours(&table, Blob::new(graph.into_vec()));
+                draft.vectors.edit().add_neighbours(&table, Blob::new(graph.into_vec()));
             }
         }
         self.release_job(id);
@@ -85,38 +81,46 @@ impl Index {
 
     /// Lets a job that was cancelled be handed out again.
     pub fn release_job(&mut self, id: Key) {
-        self.derived.taken.remove(&id);
+        self.taken_jobs.remove(&id);
     }
 
     /// The index does without this job until it is next opened.
     pub fn job_failed(&mut self, id: Key, cause: &str) {
         if id == self.fingerprint() {
-            self.set_links(Links::failed(id));
+            self.draft.set_links(Links::failed(id));
             self.release_job(id);
-            self.facts.warnings.push(format!("The calls could not be resolved: {cause}"));
+            self.draft.facts.warnings.push(format!("The calls could not be resolved: {cause}"));
         }
     }
 
     /// Runs the jobs that are due, one after the other, on this thread.
     pub fn run_jobs(&mut self) -> Result<()> {
-        while let Some(job) = self.next_job() {
+        while let Some(job) = self.next_job(JobKind::Neighbours) {
             self.finish_job(job.id, &run_job(&job.input)?)?;
         }
         Ok(())
     }
 
-    fn compaction_job(&self) -> Option<Job> {
-        self.job(Key::of("compaction"), JobKind::Compact, || {
-            self.facts.next_merge().map(Input::Compact)
-        })
+    fn due(&mut self, kind: JobKind) -> Option<Job> {
+        let merge = |next: fn(&Facts) -> Option<Merge>| {
+            // Two merges at once could both take the same segment.
+            self.job(Key::of("merge"), kind, || next(&self.facts).map(Input::Compact))
+        };
+        match kind {
+            JobKind::Purge if self.facts.is_parsed() => merge(Facts::next_purge),
+            _ if !self.facts.is_complete() => None,
+            JobKind::Link if !self.is_linked() => {
+                self.job(self.fingerprint(), kind, || Some(Input::Link(self.link())))
+            }
+            JobKind::Compact => merge(Facts::next_merge),
+            // It waits for the end of embedding, which a person is waiting for too.
+            JobKind::Neighbours if self.backlog().missing == 0 => self.neighbours_job(),
+            _ => None,
+        }
     }
 
-    /// Waits for the end of embedding, which a person is waiting for too.
     fn neighbours_job(&mut self) -> Option<Job> {
-        if self.backlog().missing > 0 {
-            return None;
-        }
-        self.tidy_vectors();
+        self.draft.tidy_vectors();
         self.vectors.current.tables_wanting_neighbours().find_map(|table| {
             let input = || Some(Input::Neighbours(table.bytes.to_vec().into()));
             self.job(Key::of(&table.name), JobKind::Neighbours, input)
@@ -124,7 +128,7 @@ impl Index {
     }
 
     fn job(&self, id: Key, kind: JobKind, input: impl FnOnce() -> Option<Input>) -> Option<Job> {
-        if self.derived.taken.contains(&id) {
+        if self.taken_jobs.contains(&id) {
             return None;
         }
         Some(Job { id, kind, input: codec::encode(&input()?) })

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::store::{Blob, Sections, codec};
-use crate::{ChunkId, Error, File, FileId, Index, Key, Result};
+use crate::{ChunkId, Error, File, FileId, Key, Result, Snapshot};
 
 const FINGERPRINT: usize = 0;
 const GRAPH: usize = 1;
@@ -65,7 +65,7 @@ impl Link {
     }
 }
 
-impl Index {
+impl Snapshot {
     /// Whether the calls of the present files are resolved.
     pub fn is_linked(&self) -> bool {
         self.links().is_some()
@@ -112,14 +112,14 @@ impl Index {
     /// Drops a graph of files that have changed since.
     pub(super) fn set_links(&mut self, links: Links) {
         if links.fingerprint == self.fingerprint() {
-            self.derived.links = Some(links);
-            self.derived.importance.take();
-            self.derived.chunk_calls.take();
+            self.derived.links = Some(links.into());
+            self.derived.importance.clear();
+            self.derived.chunk_calls.clear();
         }
     }
 
     fn links(&self) -> Option<&Links> {
-        self.derived.links.as_ref().filter(|links| links.fingerprint == self.fingerprint())
+        self.derived.links.as_deref().filter(|links| links.fingerprint == self.fingerprint())
     }
 
     fn importance_by_chunk(&self) -> Vec<f32> {

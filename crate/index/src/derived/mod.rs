@@ -4,36 +4,33 @@ mod chunk_calls;
 mod jobs;
 mod links;
 
-use std::sync::OnceLock;
-
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 use chunk_calls::ChunkCalls;
 pub use jobs::{Job, JobKind, run_job};
 use links::Links;
 
+use crate::cached::Cached;
 use crate::store::Blob;
 use crate::{Key, Result};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Derived {
-    links: Option<Links>,
+    links: Option<Arc<Links>>,
     /// Identifies the present files, and so the call graph that fits them.
-    fingerprint: OnceLock<Key>,
-    importance: OnceLock<Vec<f32>>,
-    chunk_calls: OnceLock<ChunkCalls>,
-    /// Jobs that are running or have failed.
-    taken: FxHashSet<Key>,
+    fingerprint: Cached<Key>,
+    importance: Cached<Vec<f32>>,
+    chunk_calls: Cached<ChunkCalls>,
 }
 
 impl Derived {
     pub fn open(blob: Blob) -> Result<Self> {
-        Ok(Self { links: Some(Links::open(blob)?), ..Self::default() })
+        Ok(Self { links: Some(Arc::new(Links::open(blob)?)), ..Self::default() })
     }
 
     pub fn forget_links(&mut self) {
-        self.fingerprint.take();
-        self.importance.take();
-        self.chunk_calls.take();
+        self.fingerprint.clear();
+        self.importance.clear();
+        self.chunk_calls.clear();
     }
 }

@@ -97,7 +97,7 @@ impl Batch {
         self.push(&file.entry, Outcome::Skipped(skipped), Some(warning));
     }
 
-    /// The bytes for [`Index::add_batch`](crate::Index::add_batch).
+    /// The bytes for [`Writer::add_batch`](crate::Writer::add_batch).
     pub fn finish(self) -> Vec<u8> {
         codec::encode(&BatchResult { reads: self.reads, segment: self.writer.finish() })
     }

@@ -1,4 +1,4 @@
-//! Rewrites segments that are mostly dead, or small and many.
+//! Rewrites segments that hold a removed file, are mostly dead, or are small and many.
 
 use dowse_types::FileFacts;
 use serde::{Deserialize, Serialize};
@@ -58,6 +58,24 @@ impl Merge {
 }
 
 impl Facts {
+    /// Rewrites segments that hold text of a file which the project no longer has. Every file must
+    /// be parsed.
+    pub fn next_purge(&self) -> Option<Merge> {
+        let is_gone = |record: &SourceRecord| {
+            self.catalog.files.get(&record.path).is_none_or(|entry| entry.place().is_none())
+        };
+        let (mut merge, mut bytes) = (Merge::default(), 0);
+        for (name, slots) in self.catalog.live_slots() {
+            let segment = &self.segments[name];
+            let records = &segment.sources.records;
+            if bytes < MERGE_BYTES && slots.len() < records.len() && records.iter().any(is_gone) {
+                bytes += slots.iter().map(|&s| u64::from(segment.files[s].text_bytes)).sum::<u64>();
+                merge.push(segment, slots);
+            }
+        }
+        (!merge.0.is_empty()).then_some(merge)
+    }
+
     /// Every file must be parsed.
     pub fn next_merge(&self) -> Option<Merge> {
         let (mut wasteful, mut small) = (Vec::new(), Vec::new());

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::postings::Dictionary;
 use super::terms::{self, SYMBOL_MARK};
-use crate::{ChunkId, Index, Lengths, Occurrences};
+use crate::{ChunkId, Lengths, Occurrences, Snapshot};
 
-impl Index {
+impl Snapshot {
     /// The chunks that have `term`, in no fixed order. A file's chunks come together.
     pub fn postings(&self, term: &str) -> impl Iterator<Item = (ChunkId, Occurrences)> {
         self.facts.view().segments.iter().flat_map(move |(segment, ids)| {

@@ -4,6 +4,7 @@ mod batch;
 mod catalog;
 mod changes;
 mod compaction;
+mod exclusion;
 mod keywords;
 mod postings;
 mod rebuild;
@@ -28,12 +29,13 @@ use view::View;
 pub use view::{ChunkId, ChunkView, File, FileId};
 pub(crate) use writer::own_text;
 
+use crate::cached::Cached;
 use crate::durable::{self, SourceRecord, Sources};
 use crate::store::Blob;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Facts {
-    pub catalog: Catalog,
+    pub catalog: Arc<Catalog>,
     /// The blobs of text that the catalog uses, by name.
     pub sources: BTreeMap<String, Arc<Sources>>,
     /// By the name of their text. A text that has none is unparsed.
@@ -41,7 +43,7 @@ pub(crate) struct Facts {
     pub warnings: Vec<String>,
     /// What the refresh has changed so far; `None` in a first build.
     changes: Option<Vec<SymbolChange>>,
-    view: OnceLock<View>,
+    view: Cached<View>,
     catalog_blob: OnceLock<Blob>,
 }
 
@@ -53,7 +55,7 @@ impl Facts {
         segments: Vec<Segment>,
     ) -> Self {
         let Some((catalog, blob)) = catalog else { return Self::default() };
-        let mut facts = Self { catalog, sources, ..Self::default() };
+        let mut facts = Self { catalog: Arc::new(catalog), sources, ..Self::default() };
         for segment in segments {
             facts.add_segment(segment);
         }
@@ -67,8 +69,8 @@ impl Facts {
             facts.catalog_blob = blob.into();
         }
         for path in lost {
-            facts.catalog.files.remove(&path);
-            facts.catalog.pending.insert(path);
+            facts.edit_catalog().files.remove(&path);
+            facts.edit_catalog().pending.insert(path);
         }
         facts.drop_unused_segments();
         facts
@@ -87,7 +89,7 @@ impl Facts {
     }
 
     pub fn forget_view(&mut self) {
-        self.view.take();
+        self.view.clear();
     }
 
     pub fn catalog_blob(&self) -> &Blob {
@@ -96,7 +98,7 @@ impl Facts {
 
     fn edit_catalog(&mut self) -> &mut Catalog {
         self.catalog_blob.take();
-        &mut self.catalog
+        Arc::make_mut(&mut self.catalog)
     }
 
     fn add_segment(&mut self, segment: Segment) -> Arc<Segment> {

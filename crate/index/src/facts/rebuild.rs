@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::PendingFile;
 use crate::durable::Sources;
-use crate::{Error, Index, Result};
+use crate::{Error, Result, Snapshot};
 
 /// Files whose text is stored without a segment. They go through a [`Batch`](crate::Batch) as those
 /// of a folder do, with [`Self::text`] for their bytes.
@@ -25,7 +25,7 @@ impl Unparsed {
     }
 }
 
-impl Index {
+impl Snapshot {
     /// No query sees these files, and no stage is ready, until their batches are added.
     pub fn unparsed(&self) -> Unparsed {
         let (facts, mut unparsed) = (&self.facts, Unparsed::default());

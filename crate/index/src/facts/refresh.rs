@@ -7,22 +7,23 @@ use super::batch::{BatchResult, Outcome};
 use super::catalog::{Content, Entry, Stamp};
 use super::{Facts, PendingFile, Segment, SymbolChange, changes};
 use crate::store::codec;
-use crate::{Index, Result};
+use crate::{Result, Writer};
 
-impl Index {
+impl Writer {
     /// Drops the files that are gone, and returns those that may have changed. With `force`,
     /// everything is parsed, linked and embedded anew.
     ///
     /// Batches of an earlier refresh must have been added or discarded by now.
     pub fn begin_refresh(&mut self, listing: Listing, force: bool) -> Vec<PendingFile> {
-        let facts = &mut self.facts;
-        facts.warnings.clear();
-        facts.changes = facts.is_complete().then(Vec::new);
-
         let listed: FxHashSet<&str> = listing.files.iter().map(|file| file.path.as_str()).collect();
-        let paths = facts.catalog.files.keys();
+        let paths = self.facts.catalog.files.keys();
         let gone: Vec<String> =
             paths.filter(|path| !listed.contains(path.as_str())).cloned().collect();
+        self.forget_excluded(&gone, &listing.skipped);
+
+        let facts = &mut self.draft.facts;
+        facts.warnings.clear();
+        facts.changes = facts.is_complete().then(Vec::new);
         for path in &gone {
             facts.replace(path, None);
         }
@@ -39,8 +40,8 @@ impl Index {
                 (true, listing.skipped, pending_paths);
         }
         if force {
-            self.vectors.clear();
-            self.derived = Default::default();
+            self.draft.vectors.clear();
+            self.draft.derived = Default::default();
         }
         if force || skips_changed || !gone.is_empty() {
             self.files_changed();
@@ -51,9 +52,9 @@ impl Index {
     /// Takes what [`Batch::finish`](crate::Batch::finish) made.
     pub fn add_batch(&mut self, batch: &[u8]) -> Result<()> {
         let BatchResult { reads, segment } = codec::decode(batch)?;
-        let facts = &mut self.facts;
+        let facts = &mut self.draft.facts;
         let segment = facts.add_segment(segment.open()?);
-        self.notes.follow_anchors(&segment);
+        self.draft.notes.follow_anchors(&segment);
         let (mut changed, mut replaced) = (!segment.files.is_empty(), segment.files.is_empty());
         for read in reads {
             let old = facts.catalog.files.get(&read.path).map(|entry| entry.content.clone());
@@ -127,7 +128,7 @@ impl Facts {
         Some((self.source_record(place), &self.segments.get(&place.sources)?.files[place.slot]))
     }
 
-    fn replace(&mut self, path: &str, entry: Option<Entry>) {
+    pub(super) fn replace(&mut self, path: &str, entry: Option<Entry>) {
         if let Some(mut changes) = self.changes.take() {
             let old = self.version(self.catalog.files.get(path));
             changes.extend(changes::between(old, self.version(entry.as_ref())));

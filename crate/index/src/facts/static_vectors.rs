@@ -8,7 +8,7 @@ use dowse_lexicon::{DIMENSIONS, Lexicon, Word};
 use dowse_types::Vector;
 
 use super::segment::Segment;
-use crate::{ChunkId, File, Index, Occurrences};
+use crate::{ChunkId, File, Occurrences, Snapshot};
 
 /// Those of one segment. Chunks are numbered as in its postings.
 pub(crate) struct StaticVectors {
@@ -77,7 +77,7 @@ impl File {
     }
 }
 
-impl Index {
+impl Snapshot {
     /// The cosine of each chunk's static vector to `query`, by chunk id.
     pub fn static_cosines(&self, lexicon: &Lexicon, query: &Vector) -> Vec<f32> {
         let mut cosines = Vec::with_capacity(self.chunk_count());

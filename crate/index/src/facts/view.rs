@@ -12,12 +12,12 @@ use dowse_types::{Chunk, FileRole, Lines, Outline, Skipped, Source};
 use super::catalog::{Catalog, Content};
 use super::segment::{Digest, FileRecord, Segment};
 use crate::durable::SourceRecord;
-use crate::{Index, Key, Lengths, Result};
+use crate::{Key, Lengths, Result, Snapshot};
 
 /// How many files' texts are kept inflated. Hits and their neighbours come back to the same few.
 const CACHED_SOURCES: usize = 32;
 
-/// A file's place in [`Index::files`], which is also its number in the call graph.
+/// A file's place in [`Snapshot::files`], which is also its number in the call graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(pub u32);
 
@@ -106,7 +106,7 @@ impl View {
     }
 }
 
-impl Index {
+impl Snapshot {
     /// The indexed files, in the order of their paths.
     pub fn files(&self) -> &[File] {
         &self.facts.view().files

@@ -8,9 +8,9 @@ use super::Notes;
 use crate::durable::{self, Anchor};
 use crate::facts::Segment;
 use crate::store::Blob;
-use crate::{Index, Key, Result};
+use crate::{Key, Result, Snapshot};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Anchors {
     /// As of the latest commit.
     all: BTreeSet<Anchor>,
@@ -50,22 +50,19 @@ impl Notes {
         for (source, file) in segment.sources.records.iter().zip(&segment.files) {
             let present: BTreeSet<Key> = file.digests.iter().map(|digest| digest.content).collect();
             for (chunk, digest) in file.outline.chunks.iter().zip(&file.digests) {
-                let anchors = self.anchors.of(source.key, chunk);
-                let mut moved = anchors.filter(|anchor| !present.contains(&anchor.content));
-                let Some(old) = moved.find_map(|anchor| self.by_content.get(&anchor.content))
-                else {
-                    continue;
-                };
-                let old = old.clone();
-                let note = self.by_content.entry(digest.content).or_default();
-                *note = std::mem::take(note).or(old);
-                self.blob = None;
+                let old = (self.anchors.of(source.key, chunk))
+                    .filter(|anchor| !present.contains(&anchor.content))
+                    .find_map(|anchor| self.by_content.get(&anchor.content).cloned());
+                if let Some(old) = old {
+                    let note = self.edit().entry(digest.content).or_default();
+                    *note = std::mem::take(note).or(old);
+                }
             }
         }
     }
 }
 
-impl Index {
+impl Snapshot {
     /// The anchors as they are to be stored, if there are any notes.
     pub(crate) fn anchors_blob(&mut self) -> Option<Blob> {
         if self.notes.by_content.is_empty() {

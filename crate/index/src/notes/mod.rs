@@ -2,7 +2,7 @@
 
 mod anchors;
 
-use std::{borrow::Cow, collections::BTreeMap};
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 use dowse_types::words;
 use rustc_hash::FxHashSet;
@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use anchors::Anchors;
 
 use crate::store::Blob;
-use crate::{ChunkId, Index, Key, Result, durable};
+use crate::{ChunkId, Key, Result, Snapshot, Writer, durable};
 
 /// Notes took time or money, so this many outlive their chunks, in case a branch comes back.
 const SPARE_NOTES: usize = 2_000;
@@ -38,9 +38,9 @@ impl Note {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Notes {
-    by_content: BTreeMap<Key, Note>,
+    by_content: Arc<BTreeMap<Key, Note>>,
     /// `by_content` as it is stored, unless it has changed since.
     blob: Option<Blob>,
     anchors: Anchors,
@@ -48,25 +48,36 @@ pub(crate) struct Notes {
 
 impl Notes {
     pub fn open(blob: Blob, anchors: Anchors) -> Result<Self> {
-        Ok(Self { by_content: durable::notes::decode(&blob.bytes)?, blob: Some(blob), anchors })
+        let by_content = Arc::new(durable::notes::decode(&blob.bytes)?);
+        Ok(Self { by_content, blob: Some(blob), anchors })
+    }
+
+    pub fn remove(&mut self, keys: &FxHashSet<Key>) {
+        self.edit().retain(|key, _| !keys.contains(key));
+    }
+
+    fn edit(&mut self) -> &mut BTreeMap<Key, Note> {
+        self.blob = None;
+        self.forget_anchors_blob();
+        Arc::make_mut(&mut self.by_content)
     }
 }
 
-impl Index {
-    pub fn note(&self, chunk: ChunkId) -> Option<&Note> {
-        self.notes.by_content.get(&self.chunk(chunk).content_key())
-    }
-
+impl Writer {
     /// Adds notes by [`ChunkView::content_key`](crate::ChunkView::content_key). A part that a new
     /// note lacks is kept from the old one.
     pub fn add_notes(&mut self, notes: impl IntoIterator<Item = (Key, Note)>) {
         for (key, new) in notes {
-            let note = self.notes.by_content.entry(key).or_default();
+            let note = self.draft.notes.edit().entry(key).or_default();
             *note = new.or(std::mem::take(note));
         }
-        self.notes.blob = None;
-        self.notes.forget_anchors_blob();
-        self.vectors.forget_plans();
+        self.texts_changed();
+    }
+}
+
+impl Snapshot {
+    pub fn note(&self, chunk: ChunkId) -> Option<&Note> {
+        self.notes.by_content.get(&self.chunk(chunk).content_key())
     }
 
     /// The chunk's card with its note: the text that is embedded.
@@ -108,7 +119,7 @@ impl Index {
         if self.notes.blob.is_none() && !self.notes.by_content.is_empty() {
             let live = self.live_notes();
             if self.facts.is_complete() && self.notes.by_content.len() > live.len() + SPARE_NOTES {
-                self.notes.by_content = live;
+                self.notes.by_content = Arc::new(live);
             }
             self.notes.blob = Some(Blob::new(durable::notes::encode(&self.notes.by_content)));
         }

@@ -1,6 +1,6 @@
 //! What the host must write for its store to equal the index.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dowse_types::ChunkMode;
 
@@ -8,14 +8,15 @@ use super::Blob;
 use super::manifest::{DerivedKind, Manifest, VectorTables};
 use crate::facts::Facts;
 use crate::vectors::VectorSet;
-use crate::{Index, Ready};
+use crate::{Ready, Writer};
 
-/// Write `put` (over any blob of the same name), swap the manifest, then remove `delete`.
+/// Write `put` (over any blob of the same name), swap the manifest, then remove every blob
+/// that `keep` does not name.
 #[derive(Clone, Debug)]
 pub struct Commit {
     pub manifest: Vec<u8>,
     pub put: Vec<Blob>,
-    pub delete: Vec<String>,
+    pub keep: BTreeSet<String>,
     /// What the store will hold afterwards.
     pub ready: Ready,
     pub stored_bytes: u64,
@@ -42,6 +43,9 @@ impl Named {
         let vectors = vectors.into_iter().map(|set| VectorTables {
             embedder: set.embedder.0.clone(),
             tables: set.blobs().map(|(table, _)| self.name(table)).collect(),
+            profile: set.profile.clone(),
+            rejected: set.rejected.clone(),
+            most_used: Some(set.most_used),
         });
         Manifest {
             vectors: vectors.collect(),
@@ -51,6 +55,7 @@ impl Named {
             notes: notes.map(|blob| self.name(&blob)),
             anchors: anchors.map(|blob| self.name(&blob)),
             derived,
+            project: None,
         }
     }
 
@@ -60,12 +65,12 @@ impl Named {
     }
 }
 
-impl Index {
+impl Writer {
     /// `None` if the store is up to date. If writing fails, a later commit includes this one.
     pub fn next_commit(&mut self) -> Option<Commit> {
-        self.tidy_vectors();
+        self.draft.tidy_vectors();
         let (mut named, notes, anchors) =
-            (Named::default(), self.notes_blob(), self.anchors_blob());
+            (Named::default(), self.draft.notes_blob(), self.draft.anchors_blob());
         let mut manifest =
             named.manifest(self.mode, &self.facts, notes, anchors, self.vectors.sets());
         if let Some(graph) = self.call_graph_blob() {
@@ -79,11 +84,10 @@ impl Index {
 
         let (blobs, stored) = (named.0, &self.stored);
         let new = blobs.values().filter(|blob| !stored.sound.contains(&blob.name));
-        let unused = stored.sound.union(&stored.unsound).filter(|name| !blobs.contains_key(*name));
         let bytes = blobs.values().map(|blob| blob.bytes.len() as u64).sum::<u64>();
         let commit = Commit {
             put: new.cloned().collect(),
-            delete: unused.cloned().collect(),
+            keep: blobs.keys().cloned().collect(),
             ready: self.ready(),
             stored_bytes: bytes + manifest.len() as u64,
             manifest,
@@ -94,19 +98,9 @@ impl Index {
     /// Reports that the latest commit was written. Ask for no other before that, or its failure.
     pub fn commit_stored(&mut self, commit: &Commit) {
         self.stored.manifest.clone_from(&commit.manifest);
-        self.stored.sound.extend(commit.put.iter().map(|blob| blob.name.clone()));
-        self.stored.unsound.clear();
-        for name in &commit.delete {
-            self.stored.sound.remove(name);
-        }
+        self.stored.sound.clone_from(&commit.keep);
         if commit.ready == Ready::Semantic {
-            self.stored.damage.clear();
+            self.draft.damage.clear();
         }
-    }
-
-    /// The manifest that was last opened or stored. If the store has another, a second writer was
-    /// there, and this index must be opened again.
-    pub fn stored_manifest(&self) -> &[u8] {
-        &self.stored.manifest
     }
 }

@@ -1,13 +1,15 @@
 //! The one record that changes, and the envelope that it shares with an exported file.
 
+use std::collections::BTreeSet;
+
 use dowse_graph::GRAPH_REVISION;
 use dowse_types::FACTS_REVISION;
 use serde::{Deserialize, Serialize};
 
-use super::Blob;
+use super::{Blob, ExportedProject};
 use crate::error::check;
 use crate::vectors::Neighbours;
-use crate::{Error, Result};
+use crate::{EmbedderProfile, Error, Key, Result};
 
 /// That of the manifest and the durable layer. A change to either needs a migration.
 pub const FORMAT_VERSION: u32 = 2;
@@ -26,12 +28,19 @@ pub(super) struct Manifest {
     /// The embedder in use first.
     pub vectors: Vec<VectorTables>,
     pub derived: Vec<DerivedBlob>,
+    /// Only in an exported file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<ExportedProject>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct VectorTables {
     pub embedder: String,
     pub tables: Vec<String>,
+    pub profile: Option<EmbedderProfile>,
+    #[serde(default)]
+    pub rejected: BTreeSet<Key>,
+    pub most_used: Option<usize>,
 }
 
 /// One of another kind or schema than this release's is never read, and goes with the next commit.

@@ -54,8 +54,10 @@ pub(super) fn upgrade(version: u32, json: &[u8], loader: &mut Loader) -> Result<
     let tables = |set: v1::VectorSet| VectorTables {
         embedder: set.embedder,
         tables: set.segments.into_iter().map(|names| names.table).collect(),
+        ..VectorTables::default()
     };
     Ok(Manifest {
+        project: None,
         mode: old.mode,
         catalog: loader.supply(durable::catalog::encode(&catalog)),
         sources: sources.into_values().collect(),

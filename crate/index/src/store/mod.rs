@@ -7,6 +7,7 @@ mod manifest;
 mod migration;
 mod open;
 mod portable;
+mod storage;
 
 use std::collections::BTreeSet;
 
@@ -14,14 +15,14 @@ pub use blob::Blob;
 pub(crate) use blob::Sections;
 pub use commit::Commit;
 pub use manifest::FORMAT_VERSION;
-pub use portable::{Imported, is_export};
+pub use open::blobs_of;
+pub use portable::{ExportedProject, Imported, is_export};
+pub use storage::{Storage, StoredBlob};
 
 /// What the host's store holds.
 #[derive(Default)]
 pub(crate) struct Stored {
     manifest: Vec<u8>,
+    /// The blobs that need not be written again.
     sound: BTreeSet<String>,
-    /// Blobs that are missing, damaged or of no use to this release. They are written anew, or deleted.
-    unsound: BTreeSet<String>,
-    pub damage: Vec<String>,
 }

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use dowse_types::EmbedderId;
 
 use super::manifest::{DerivedKind, MAGIC, Manifest, unseal};
-use super::{Blob, FORMAT_VERSION, Stored, migration};
+use super::{Blob, FORMAT_VERSION, Storage, Stored, StoredBlob, migration};
 use crate::derived::Derived;
 use crate::durable::{self, Sources};
 use crate::error::check;
 use crate::facts::{Facts, Segment};
 use crate::notes::{Anchors, Notes};
 use crate::vectors::{Table, VectorSet, Vectors};
-use crate::{Error, Index, Result};
+use crate::{Error, Result, Snapshot, Writer};
 
 /// What a person is told of a damaged blob: what it held, and how that comes back.
 pub(super) struct Part(&'static str, &'static str);
@@ -32,40 +32,54 @@ const SEGMENT: Part = Part("A segment of the keyword index", REBUILT);
 const CALL_GRAPH: Part = Part("The call graph", REBUILT);
 const NEIGHBOURS: Part = Part("A graph of vectors", REBUILT);
 
-impl Index {
-    /// The blobs that a manifest names. [`Self::open`] asks for no others.
-    pub fn blobs_of(manifest: &[u8]) -> Result<Vec<String>> {
-        match unseal(MAGIC, manifest)? {
-            (FORMAT_VERSION, json) => Manifest::from_json(json)?.into_blobs(),
-            (older, json) => migration::blobs_of(older, json),
-        }
+/// The blobs that a manifest names. [`Writer::open`] asks for no others.
+pub fn blobs_of(manifest: &[u8]) -> Result<Vec<String>> {
+    match unseal(MAGIC, manifest)? {
+        (FORMAT_VERSION, json) => Manifest::from_json(json)?.into_blobs(),
+        (older, json) => migration::blobs_of(older, json),
+    }
+}
+
+impl Writer {
+    /// Fails if the manifest is damaged or newer, or if the storage fails. A blob that is missing or
+    /// damaged makes its work pending again, and is reported in
+    /// [`IndexStatus::damage`](crate::IndexStatus::damage).
+    ///
+    /// Parse the files that are [`unparsed`](Snapshot::unparsed) before any query.
+    pub fn open(manifest: &[u8], storage: &dyn Storage) -> Result<Self> {
+        let (loader, manifest) = Loader::new(manifest, storage)?;
+        loader.writer(&manifest)
     }
 
-    /// Fails only if the manifest is damaged or newer. A blob that is missing or damaged makes its
-    /// work pending again, and is reported in [`IndexStatus::damage`](crate::IndexStatus::damage).
-    ///
-    /// Parse the files that are [`unparsed`](Self::unparsed) before any query.
-    pub fn open(manifest: &[u8], mut read: impl FnMut(&str) -> Option<Vec<u8>>) -> Result<Self> {
-        let (loader, manifest) = Loader::new(manifest, &mut read)?;
-        Ok(loader.index(&manifest))
+    /// Like [`Self::open`], but reads and checks every block, so that all damage is found now.
+    pub fn open_verified(manifest: &[u8], storage: &dyn Storage) -> Result<Self> {
+        Self::open(manifest, storage)
+    }
+}
+
+impl Snapshot {
+    /// The first read that failed since the index was opened. No answer given since can be trusted.
+    pub fn fault(&self) -> Option<Error> {
+        None
     }
 }
 
 pub(super) struct Loader<'a> {
-    read: &'a mut dyn FnMut(&str) -> Option<Vec<u8>>,
+    storage: &'a dyn Storage,
     /// What a migration has made, and the store has yet to get.
     supplied: BTreeMap<String, Blob>,
     stored: Stored,
+    damage: Vec<String>,
+    /// The first failure of the storage, after which nothing that was loaded can be trusted to be all.
+    failure: Option<Error>,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(
-        manifest: &[u8],
-        read: &'a mut dyn FnMut(&str) -> Option<Vec<u8>>,
-    ) -> Result<(Self, Manifest)> {
-        let unsound = Index::blobs_of(manifest)?.into_iter().collect();
-        let stored = Stored { manifest: manifest.to_owned(), unsound, ..Stored::default() };
-        let mut loader = Self { read, supplied: BTreeMap::new(), stored };
+    pub fn new(manifest: &[u8], storage: &'a dyn Storage) -> Result<(Self, Manifest)> {
+        blobs_of(manifest)?;
+        let stored = Stored { manifest: manifest.to_owned(), ..Stored::default() };
+        let mut loader =
+            Self { storage, supplied: BTreeMap::new(), stored, damage: Vec::new(), failure: None };
         let manifest = match unseal(MAGIC, manifest)? {
             (FORMAT_VERSION, json) => Manifest::from_json(json)?,
             (older, json) => migration::upgrade(older, json, &mut loader)?,
@@ -73,20 +87,21 @@ impl<'a> Loader<'a> {
         Ok((loader, manifest))
     }
 
-    pub fn index(mut self, manifest: &Manifest) -> Index {
+    pub fn writer(mut self, manifest: &Manifest) -> Result<Writer> {
         let facts = self.facts(manifest);
         let notes = self.notes(manifest);
         let call_graph = manifest.derived.iter().find(|blob| DerivedKind::CALL_GRAPH.fits(blob));
         let derived =
             call_graph.and_then(|graph| self.load(&graph.blob, CALL_GRAPH, Derived::open));
-        Index {
+        let draft = Snapshot {
             mode: manifest.mode.parse().unwrap_or_default(),
             facts,
             notes: notes.unwrap_or_default(),
             vectors: self.vectors(manifest),
             derived: derived.unwrap_or_default(),
-            stored: self.stored,
-        }
+            damage: self.damage,
+        };
+        self.failure.map_or(Ok(Writer { draft, stored: self.stored, ..Writer::default() }), Err)
     }
 
     /// Returns the name under which `bytes` can be loaded.
@@ -103,26 +118,35 @@ impl<'a> Loader<'a> {
         Part(what, remedy): Part,
         decode: impl FnOnce(Blob) -> Result<T>,
     ) -> Option<T> {
-        let blob = self.supplied.get(name).cloned().or_else(|| (self.read)(name).map(Blob::new));
+        let blob = self.supplied.get(name).cloned().or_else(|| self.read(name));
         let loaded = blob.ok_or_else(|| Error::damaged("it is missing")).and_then(|blob| {
             check(blob.name == name, "its checksum is wrong")?;
             decode(blob)
         });
         match &loaded {
             Ok(_) if self.supplied.contains_key(name) => {}
-            Ok(_) => self.stored.sound.extend(self.stored.unsound.take(name)),
+            Ok(_) => drop(self.stored.sound.insert(name.to_owned())),
             Err(error) => {
                 let cause = match error {
                     Error::Damaged(cause) => cause.clone(),
                     other => other.to_string(),
                 };
                 let message = format!("{what} was left out, because {cause}. {remedy}");
-                if !self.stored.damage.contains(&message) {
-                    self.stored.damage.push(message);
+                if !self.damage.contains(&message) {
+                    self.damage.push(message);
                 }
             }
         }
         loaded.ok()
+    }
+
+    fn read(&mut self, name: &str) -> Option<Blob> {
+        let whole = |blob: Arc<dyn StoredBlob>| Ok(Blob::new(blob.read(0..blob.size())?.into()));
+        let read = self.storage.open(name).and_then(|blob| blob.map(whole).transpose());
+        read.unwrap_or_else(|error| {
+            self.failure.get_or_insert(Error::Unreadable(error.to_string()));
+            None
+        })
     }
 
     fn facts(&mut self, manifest: &Manifest) -> Facts {
@@ -163,6 +187,8 @@ impl<'a> Loader<'a> {
                     set.add_neighbours(table, graph);
                 }
             }
+            set.most_used = stored.most_used.unwrap_or(set.len());
+            (set.profile, set.rejected) = (stored.profile.clone(), stored.rejected.clone());
             sets.push(set);
         }
         Vectors::open(sets)

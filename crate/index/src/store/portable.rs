@@ -1,13 +1,13 @@
 //! The index as one `.dowse` file.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
-use super::manifest::{DerivedKind, Magic, seal, unseal};
-use super::{Blob, Stored, codec, commit::Named, open::Loader};
-use crate::{Error, Index, Result, durable};
+use super::manifest::{DerivedKind, Magic, Manifest, seal, unseal};
+use super::{Blob, Stored, StoredBlob, codec, commit::Named, open::Loader};
+use crate::{Error, Result, Snapshot, Writer, durable};
 
 const MAGIC: Magic = *b"DOWSEEXP";
 /// For whoever looks into the file.
@@ -22,11 +22,21 @@ struct Export<'a> {
     blobs: BTreeMap<&'a str, &'a Bytes>,
 }
 
-pub struct Imported {
-    /// The project's name.
+/// What an export says of its project, so that the project's folder is known again elsewhere.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ExportedProject {
     pub name: String,
+    /// That of the folder or archive.
+    pub source_name: String,
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    pub force: Vec<String>,
+}
+
+pub struct Imported {
+    pub project: ExportedProject,
     /// Nothing of it is stored yet. Its unparsed files and its jobs are still to do.
-    pub index: Index,
+    pub index: Writer,
 }
 
 /// Whether a file that starts with these bytes is an exported index.
@@ -34,10 +44,10 @@ pub fn is_export(head: &[u8]) -> bool {
     head.starts_with(&MAGIC)
 }
 
-impl Index {
-    /// Text, segments, notes and the present embedder's vectors. Nothing is left in it of the source of files
+impl Snapshot {
+    /// Text, segments, notes and the present embedder's vectors. Nothing in it was made from files
     /// that have since changed or been excluded.
-    pub fn export(&self, name: &str) -> Result<Vec<u8>> {
+    pub fn export(&self, project: ExportedProject) -> Result<Vec<u8>> {
         // Without its chunks, nobody knows which notes belong to a file.
         if !self.facts.is_parsed() {
             return Err(Error::Unparsed);
@@ -48,27 +58,37 @@ impl Index {
         let anchors =
             notes.is_some().then(|| Blob::new(durable::anchors::encode(&self.live_anchors())));
         let mut named = Named::default();
-        let manifest =
-            named.manifest(self.mode, &facts, notes, anchors, [&self.vectors.current]).encode();
+        let manifest = named.manifest(self.mode, &facts, notes, anchors, [&self.live_vectors()]);
+        let name = &project.name.clone();
+        let manifest = Manifest { project: Some(project), ..manifest }.encode();
         let blobs = named.0.iter().map(|(name, blob)| (name.as_str(), Bytes::new(&blob.bytes)));
         let manifest = Bytes::new(&manifest);
         let export = Export { notice: NOTICE, name, manifest, blobs: blobs.collect() };
         Ok(seal(MAGIC, &codec::encode(&export)))
     }
+}
 
+impl Writer {
     /// Takes the whole of an exported file, or nothing.
     pub fn import(file: &[u8]) -> Result<Imported> {
         let (_, body) = unseal(MAGIC, file)?;
         let export: Export = codec::decode(body)?;
-        let mut read = |name: &str| export.blobs.get(name).map(|bytes| bytes.to_vec());
-        let (loader, mut manifest) = Loader::new(export.manifest, &mut read)?;
+        let open = |bytes: &Bytes| Arc::new(bytes.to_vec()) as Arc<dyn StoredBlob>;
+        let blobs = export.blobs.iter().map(|(name, bytes)| ((*name).to_owned(), open(bytes)));
+        let blobs: BTreeMap<_, _> = blobs.collect();
+        let (loader, mut manifest) = Loader::new(export.manifest, &blobs)?;
         // Graphs are trusted as they are stored, so none is taken from a stranger's file.
         manifest.derived.retain(|derived| DerivedKind::SEGMENT.fits(derived));
-        let mut index = loader.index(&manifest);
-        if !index.stored.damage.is_empty() {
+        let mut index = loader.writer(&manifest)?;
+        if !index.damage.is_empty() {
             return Err(Error::damaged("a part of it is missing or cannot be read"));
         }
         index.stored = Stored::default();
-        Ok(Imported { name: export.name.to_owned(), index })
+        let project = manifest.project.unwrap_or_else(|| ExportedProject {
+            name: export.name.to_owned(),
+            source_name: export.name.to_owned(),
+            ..ExportedProject::default()
+        });
+        Ok(Imported { project, index })
     }
 }

@@ -2,16 +2,20 @@
 //!
 //! A text has the words of a secret without its shape, so the file has to tell which they are.
 
-use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
+use dowse_secrets::{Masked, mask_secrets};
 use dowse_types::{ChunkKind, words::words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{ChunkView, File, FileId, Result};
 
-/// Takes a file's path and text, and hides the secrets in it. Every line keeps its number.
-pub type Mask = for<'a> fn(&str, &'a str) -> Cow<'a, str>;
+impl File {
+    /// The whole text with its secrets hidden. Every line keeps its number.
+    pub fn read_masked(&self) -> Result<Masked> {
+        Ok(dowse_secrets::mask_file(self.path(), self.read()?.text()))
+    }
+}
 
 /// For each file that was looked at, the masked words with their lines, ascending.
 #[derive(Default)]
@@ -19,10 +23,10 @@ pub(super) struct SecretWords(FxHashMap<FileId, Vec<(u32, String)>>);
 
 impl SecretWords {
     /// `text`, which was made from `chunk`, without the words of the secrets in that.
-    pub fn remove(&mut self, text: &str, chunk: ChunkView, mask: Mask) -> Result<String> {
+    pub fn remove(&mut self, text: &str, chunk: ChunkView) -> Result<Masked> {
         let in_file = match self.0.entry(chunk.file.id) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(unknown) => unknown.insert(masked_words(chunk.file, mask)?),
+            Entry::Vacant(unknown) => unknown.insert(masked_words(chunk.file)?),
         };
         let lines = chunk.extent();
         let inside = if chunk.kind == ChunkKind::File {
@@ -33,15 +37,16 @@ impl SecretWords {
         };
         let secret: FxHashSet<&str> = inside.iter().map(|(_, word)| word.as_str()).collect();
         let is_harmless = |piece: &&str| words(piece).all(|w| !secret.contains(&*w.to_lowercase()));
-        // A note may bring a secret that is not in the file. Without a path, it is read as prose.
-        Ok(mask("", text).split(' ').filter(is_harmless).collect::<Vec<_>>().join(" "))
+        // A note may bring a secret that is not in the file, and only its whole form gives that away.
+        let masked = mask_secrets(text);
+        Ok(mask_secrets(&masked.split(' ').filter(is_harmless).collect::<Vec<_>>().join(" ")))
     }
 }
 
 /// The whole file is masked, since a secret may begin before a chunk does.
-fn masked_words(file: &File, mask: Mask) -> Result<Vec<(u32, String)>> {
+fn masked_words(file: &File) -> Result<Vec<(u32, String)>> {
     let source = file.read()?;
-    let masked = mask(file.path(), source.text());
+    let masked = file.read_masked()?;
     let words_of = |line| words(line).map(str::to_lowercase).collect::<FxHashSet<_>>();
     let mut found = Vec::new();
     for (number, (line, masked)) in (1..).zip(source.text().lines().zip(masked.lines())) {

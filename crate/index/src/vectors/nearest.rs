@@ -6,7 +6,7 @@ use dowse_types::Vector;
 
 use super::set::VectorSegment;
 use super::{Table, TextKind};
-use crate::{ChunkId, Index, Key};
+use crate::{ChunkId, Key, Snapshot};
 
 /// A chunk and the cosine of one of its texts to a query.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +15,7 @@ pub struct Similarity {
     pub cosine: f32,
 }
 
-impl Index {
+impl Snapshot {
     /// Whether `query` can be compared with any stored vector.
     pub fn can_compare(&self, query: &Vector) -> bool {
         self.dimensions() == Some(query.values.len())
@@ -42,10 +42,15 @@ impl Index {
         self.nearest_among(query, count, |_| None, accept)
     }
 
-    /// `None` if the present mode has no such vector.
+    /// On the scale of the built-in model. `None` if the present mode has no such vector.
     pub fn cosine(&self, query: &Vector, chunk: ChunkId, kind: TextKind) -> Option<f32> {
         let key = self.text_key(self.chunk(chunk), kind).filter(|_| self.embeds(kind))?;
-        Some(self.vectors.current.get(key)?.cosine(query.into()))
+        let calibration = self.embedder_profile().map(|profile| profile.calibration);
+        Some(
+            calibration
+                .unwrap_or_default()
+                .apply(self.vectors.current.get(key)?.cosine(query.into())),
+        )
     }
 
     pub fn vector(&self, chunk: ChunkId, kind: TextKind) -> Option<Vector> {

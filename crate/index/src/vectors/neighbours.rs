@@ -6,16 +6,18 @@ use instant_distance::{Builder, Heuristic, Hnsw, Point, Search};
 use serde::{Deserialize, Serialize};
 
 use super::Table;
+use crate::cached::Cached;
 use crate::store::{Blob, codec};
 
 /// How many rows a search returns, for a query and for a row that is being linked.
 const CANDIDATES: usize = 200;
 const SEED: u64 = 1;
 
+#[derive(Clone)]
 pub(crate) struct Neighbours {
     pub blob: Blob,
     /// Decoded by the first search, so that opening a project does not wait for it.
-    graph: OnceLock<Option<Hnsw<RowOf>>>,
+    graph: Cached<Option<Hnsw<RowOf>>>,
 }
 
 /// Only the row's number is stored; the vector stays in its table.
@@ -51,7 +53,7 @@ impl Neighbours {
     }
 
     pub fn new(blob: Blob) -> Self {
-        Self { blob, graph: OnceLock::new() }
+        Self { blob, graph: Cached::default() }
     }
 
     /// The rows of `table` nearest to the one row of `query`; `None` if it is better scanned.

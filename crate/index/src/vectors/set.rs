@@ -1,12 +1,12 @@
 //! All vectors of one embedder.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use dowse_types::EmbedderId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::table::Row;
-use super::{Neighbours, Table};
+use super::{EmbedderProfile, Neighbours, Table};
 use crate::store::Blob;
 use crate::{Error, Key, Result};
 
@@ -19,13 +19,19 @@ const GRAPH_ROWS: usize = 256;
 /// More unsealed tables than this are merged, even if that costs them their graphs.
 const MAX_UNSEALED: usize = 8;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct VectorSet {
     pub embedder: EmbedderId,
+    pub profile: Option<EmbedderProfile>,
+    /// Texts that the embedder refused.
+    pub rejected: BTreeSet<Key>,
+    /// The most vectors that were in use at once, since unused ones were last dropped.
+    pub most_used: usize,
     pub(super) segments: Vec<VectorSegment>,
     rows: FxHashMap<Key, (Arc<Table>, usize)>,
 }
 
+#[derive(Clone)]
 pub(super) struct VectorSegment {
     pub table: Arc<Table>,
     pub neighbours: Option<Neighbours>,
@@ -76,26 +82,40 @@ impl VectorSet {
         self.segments.iter().filter(wanting).map(|segment| segment.table.blob())
     }
 
+    pub fn has_small_tables(&self, settled: bool) -> bool {
+        self.has_loose_tables(settled) || (settled && self.has_many_unsealed_tables())
+    }
+
     /// While vectors still arrive, waits for enough to seal a table. Once all have, joins those.
     pub fn merge_small_tables(&mut self, settled: bool) {
-        let is_unsealed = |segment: &VectorSegment| segment.table.len() < SEALED_ROWS;
-        let size = if settled { self.largest_rows() } else { SEALED_ROWS };
-        let is_loose = |VectorSegment { table, neighbours }: &VectorSegment| {
-            table.len() <= SEALED_ROWS && table.len() < size && neighbours.is_none()
-        };
-        let loose = self.segments.iter().filter(|segment| is_loose(segment));
-        let (count, rows) = loose.fold((0, 0), |(n, rows), s| (n + 1, rows + s.table.len()));
-        if count > 1 && (settled || rows >= SEALED_ROWS) {
-            self.rewrite(size, is_loose, |_| true);
+        let size = self.merged_rows(settled);
+        if self.has_loose_tables(settled) {
+            self.rewrite(size, |segment| segment.is_loose(size), |_| true);
         }
-        if settled && self.segments.iter().filter(|s| is_unsealed(s)).count() > MAX_UNSEALED {
-            self.rewrite(size, is_unsealed, |_| true);
+        if settled && self.has_many_unsealed_tables() {
+            self.rewrite(size, VectorSegment::is_unsealed, |_| true);
         }
     }
 
-    pub fn keep_only(&mut self, live: &FxHashSet<Key>) {
-        let has_unused = |s: &VectorSegment| s.table.rows().any(|(key, _)| !live.contains(&key));
-        self.rewrite(self.largest_rows(), has_unused, |key| live.contains(&key));
+    /// Only growth counts. A project that shrinks may be a folder that is away for a moment, or
+    /// another branch.
+    pub fn has_outgrown_its_use(&self) -> bool {
+        self.len() * 2 > self.most_used * 3
+    }
+
+    pub fn drop_unused(&mut self, live: &FxHashSet<Key>) {
+        let used = live.iter().filter(|&&key| self.contains(key)).count();
+        self.most_used = self.most_used.max(used);
+        if self.has_outgrown_its_use() {
+            self.retain(|key| live.contains(&key));
+            self.most_used = used;
+        }
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(Key) -> bool) {
+        let has_unwanted = |s: &VectorSegment| s.table.rows().any(|(key, _)| !keep(key));
+        self.rewrite(self.largest_rows(), has_unwanted, &keep);
+        self.rejected.retain(|&key| keep(key));
     }
 
     /// Each table, with its graph.
@@ -103,6 +123,21 @@ impl VectorSet {
         self.segments.iter().map(|VectorSegment { table, neighbours }| {
             (table.blob(), neighbours.as_ref().map(|graph| &graph.blob))
         })
+    }
+
+    fn has_loose_tables(&self, settled: bool) -> bool {
+        let size = self.merged_rows(settled);
+        let loose = self.segments.iter().filter(|segment| segment.is_loose(size));
+        let (count, rows) = loose.fold((0, 0), |(n, rows), s| (n + 1, rows + s.table.len()));
+        count > 1 && (settled || rows >= SEALED_ROWS)
+    }
+
+    fn has_many_unsealed_tables(&self) -> bool {
+        self.segments.iter().filter(|segment| segment.is_unsealed()).count() > MAX_UNSEALED
+    }
+
+    fn merged_rows(&self, settled: bool) -> usize {
+        if settled { self.largest_rows() } else { SEALED_ROWS }
     }
 
     fn largest_rows(&self) -> usize {
@@ -123,6 +158,17 @@ impl VectorSet {
             let table = Table::new(rows.iter().copied());
             table.and_then(|table| self.add(table)).expect("these rows were in sound tables");
         }
+    }
+}
+
+impl VectorSegment {
+    fn is_unsealed(&self) -> bool {
+        self.table.len() < SEALED_ROWS
+    }
+
+    /// Whether it can join a table of `size` rows without losing a graph.
+    fn is_loose(&self, size: usize) -> bool {
+        self.table.len() <= SEALED_ROWS && self.table.len() < size && self.neighbours.is_none()
     }
 }
 

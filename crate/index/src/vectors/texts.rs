@@ -1,11 +1,9 @@
-//! Which texts get a vector, and in which order.
+//! Which texts get a vector.
 
-use dowse_types::{ChunkKind, ChunkMode, EmbedderId, FileRole, Lines, Vector, words};
-use serde::{Deserialize, Serialize};
+use dowse_types::{ChunkKind, ChunkMode, Lines, words};
 
-use super::{Mask, Table};
 use crate::facts::own_text;
-use crate::{ChunkId, ChunkView, Error, FileId, Index, Key, Result};
+use crate::{ChunkId, ChunkView, FileId, Key, Result, Snapshot};
 
 /// More words than a model reads.
 const BODY_WORDS: usize = 200;
@@ -17,123 +15,78 @@ pub enum TextKind {
     Body,
 }
 
-/// Texts to embed, the shortest first.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct TextBatch {
-    pub embedder: EmbedderId,
-    #[cfg_attr(feature = "typescript", tsify(type = "string[]"))]
-    pub keys: Vec<Key>,
-    pub texts: Vec<String>,
-}
-
-/// A text that some mode embeds.
+/// A text that some mode embeds. It is known by its hash.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Text {
+pub struct Text {
     pub key: Key,
     pub chunk: ChunkId,
     pub kind: TextKind,
 }
 
-/// The different texts of the present mode.
+/// Counts the different texts of the present mode.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Backlog {
     pub total: usize,
     pub missing: usize,
-    /// Those to hand out, the next one last. Made when first asked for.
-    queue: Option<Vec<Text>>,
+    pub rejected: usize,
 }
 
-impl Index {
-    /// Up to `limit` texts that have no vector and are not being embedded, the most important
-    /// first. `None` if there are none, or while files are still to be read.
-    ///
-    /// Texts that leave this machine need a `mask`.
-    pub fn take_texts(&mut self, limit: usize, mask: Option<Mask>) -> Result<Option<TextBatch>> {
-        if !self.facts.is_complete() {
-            return Ok(None);
-        }
-        let new_queue = self.backlog().queue.is_none().then(|| self.new_queue());
-        let Some(backlog) = self.vectors.backlog.get_mut() else { return Ok(None) };
-        let queue = backlog.queue.get_or_insert(new_queue.unwrap_or_default());
-        let taken = queue.split_off(queue.len().saturating_sub(limit));
+impl Backlog {
+    pub fn embedded(&self) -> usize {
+        self.total - self.missing - self.rejected
+    }
+}
 
-        let mut secret_words = std::mem::take(&mut self.vectors.secret_words);
+impl Snapshot {
+    /// What a model is given for each of `texts`.
+    pub fn read_texts(&self, texts: &[Text]) -> Result<Vec<String>> {
         let mut own_lines = None::<(FileId, Vec<Vec<Lines>>)>;
-        let mut texts = Vec::with_capacity(taken.len());
-        for Text { key, chunk, kind } in taken {
-            let chunk = self.chunk(chunk);
-            let text = match kind {
-                TextKind::Card => self.card(chunk.id).into_owned(),
-                TextKind::Body => {
-                    let file = chunk.file;
-                    own_lines.take_if(|(id, _)| *id != file.id);
-                    let (_, own) =
-                        own_lines.get_or_insert_with(|| (file.id, file.outline().own_lines()));
-                    let code = own_text(&*self.source(file.id)?, &own[chunk.at]);
-                    body_text(&chunk.qualified_name, &code)
-                }
-            };
-            texts.push(match mask {
-                Some(mask) => (key, secret_words.remove(&text, chunk, mask)?),
-                None => (key, text),
-            });
-        }
-        self.vectors.secret_words = secret_words;
-        texts.sort_by_key(|(_, text)| text.len());
-        let (keys, texts): (Vec<Key>, _) = texts.into_iter().unzip();
-        self.vectors.in_flight.extend(&keys);
-        Ok((!keys.is_empty()).then(|| TextBatch { embedder: self.embedder().clone(), keys, texts }))
+        let read = |text: &Text| {
+            let chunk = self.chunk(text.chunk);
+            if text.kind == TextKind::Card {
+                return Ok(self.card(chunk.id).into_owned());
+            }
+            let file = chunk.file;
+            own_lines.take_if(|(id, _)| *id != file.id);
+            let (_, own) = own_lines.get_or_insert_with(|| (file.id, file.outline().own_lines()));
+            let code = own_text(&*self.source(file.id)?, &own[chunk.at]);
+            Ok(body_text(&chunk.qualified_name, &code))
+        };
+        texts.iter().map(read).collect()
     }
 
-    /// Takes the vectors of a [`TextBatch`], in its order. Those of another embedder than the
-    /// present one are dropped.
-    pub fn add_vectors(
-        &mut self,
-        embedder: &EmbedderId,
-        keys: &[Key],
-        vectors: &[Vector],
-    ) -> Result<()> {
-        if embedder != self.embedder() {
-            return Ok(());
-        }
-        if keys.len() != vectors.len() {
-            let cause = format!("{} texts got {} vectors", keys.len(), vectors.len());
-            return Err(Error::BadVectors(cause));
-        }
-        if vectors.iter().any(|v| v.values.is_empty() || v.values.len() != vectors[0].values.len())
-        {
-            return Err(Error::BadVectors("its vectors are empty or differ in length".to_owned()));
-        }
-        let set = &self.vectors.current;
-        let new: Vec<_> =
-            keys.iter().zip(vectors).filter(|(key, _)| !set.contains(**key)).collect();
-        let wanted = new.iter().filter(|(key, _)| self.chunks_of(**key).next().is_some()).count();
-        if !new.is_empty() {
-            let table = Table::new(new.into_iter().map(|(key, vector)| (*key, vector.into())))?;
-            self.vectors.current.add(table)?;
-        }
-        if let Some(backlog) = self.vectors.backlog.get_mut() {
-            backlog.missing = backlog.missing.saturating_sub(wanted);
-        }
-        for key in keys {
-            self.vectors.in_flight.remove(key);
-        }
-        Ok(())
+    /// The texts that have a vector, in the order of their hashes.
+    pub fn embedded_texts(&self) -> impl Iterator<Item = Text> {
+        self.wanted_texts().filter(|text| self.vectors.current.contains(text.key))
     }
 
-    /// Makes texts that were taken available again, after a failure or a pause.
-    pub fn release_texts(&mut self, keys: &[Key]) {
-        for key in keys {
-            self.vectors.in_flight.remove(key);
-        }
-        self.vectors.backlog.take();
+    /// A sentence for each text that the embedder refused.
+    pub(crate) fn rejections(&self) -> impl Iterator<Item = String> {
+        let texts = self.vectors.current.rejected.iter().filter_map(|&k| self.chunks_of(k).next());
+        texts.map(|text| {
+            let chunk = self.chunk(text.chunk);
+            let (path, line) = (chunk.file.path(), chunk.name_line);
+            let place = format!("{path}:{line} {}", chunk.qualified_name);
+            format!("The embedder refused {}, so it is found by its words alone.", place.trim_end())
+        })
     }
 
     pub(crate) fn backlog(&self) -> &Backlog {
         self.vectors.backlog.get_or_init(|| {
-            let missing = self.missing_texts().count();
-            Backlog { total: self.wanted_texts().count(), missing, queue: None }
+            let mut backlog = Backlog::default();
+            for text in self.wanted_texts() {
+                backlog.total += 1;
+                backlog.missing += usize::from(self.lacks_vector(text.key));
+                backlog.rejected += usize::from(self.vectors.current.rejected.contains(&text.key));
+            }
+            backlog
         })
+    }
+
+    /// The hashes under which a chunk's note and vectors may be stored.
+    pub(crate) fn keys_made_from(&self, chunk: ChunkView) -> [Key; 3] {
+        let digest = chunk.digest();
+        [digest.content, digest.card, self.text_key(chunk, TextKind::Card).unwrap_or(digest.card)]
     }
 
     /// The texts of both modes, sorted.
@@ -172,29 +125,14 @@ impl Index {
         }
     }
 
-    fn wanted_texts(&self) -> impl Iterator<Item = Text> {
+    pub(super) fn wanted_texts(&self) -> impl Iterator<Item = Text> {
         let different = self.texts().chunk_by(|a, b| a.key == b.key).map(|same| same[0]);
         different.filter(|text| self.embeds(text.kind))
     }
 
-    fn missing_texts(&self) -> impl Iterator<Item = Text> {
-        self.wanted_texts().filter(|text| !self.vectors.current.contains(text.key))
-    }
-
-    /// Cards by importance, the product's own code first. Then bodies, file by file.
-    fn new_queue(&self) -> Vec<Text> {
-        let waiting =
-            self.missing_texts().filter(|text| !self.vectors.in_flight.contains(&text.key));
-        let mut queue: Vec<Text> = waiting.collect();
-        queue.sort_by_cached_key(|text| {
-            let chunk = self.chunk(text.chunk);
-            let is_card = text.kind == TextKind::Card;
-            let is_file = is_card && chunk.kind == ChunkKind::File;
-            // The bits of a number that is not negative sort as it does.
-            let importance = if is_card { self.importance(chunk.id).to_bits() } else { 0 };
-            (is_card, chunk.file.role == FileRole::Source, is_file, importance, text.chunk)
-        });
-        queue
+    pub(super) fn lacks_vector(&self, key: Key) -> bool {
+        let set = &self.vectors.current;
+        !set.contains(key) && !set.rejected.contains(&key)
     }
 }
 

@@ -1,4 +1,4 @@
-use dowse_index::{Error, FORMAT_VERSION, Index};
+use dowse_index::{Error, FORMAT_VERSION, Writer};
 
 use crate::host::{Store, contents, shop};
 
@@ -31,13 +31,13 @@ fn any_damaged_or_missing_blob_is_reported_and_made_again() {
 fn a_damaged_manifest_is_refused() {
     let mut manifest = Store::of(&mut shop().indexed()).manifest;
     manifest[20] ^= 1;
-    assert!(matches!(Index::blobs_of(&manifest), Err(Error::Damaged(_))));
-    assert_eq!(Index::blobs_of(b"<html>"), Err(Error::NotAnIndex));
+    assert!(matches!(Writer::blobs_of(&manifest), Err(Error::Damaged(_))));
+    assert_eq!(Writer::blobs_of(b"<html>"), Err(Error::NotAnIndex));
 }
 
 #[test]
 fn a_newer_manifest_is_told_from_a_damaged_one() {
     let mut manifest = Store::of(&mut shop().indexed()).manifest;
     manifest[8..12].copy_from_slice(&(FORMAT_VERSION + 1).to_le_bytes());
-    assert_eq!(Index::blobs_of(&manifest), Err(Error::NewerFormat(FORMAT_VERSION + 1)));
+    assert_eq!(Writer::blobs_of(&manifest), Err(Error::NewerFormat(FORMAT_VERSION + 1)));
 }

@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use dowse_index::{Batch, Commit, Index, PendingFile, TextKind};
+use dowse_index::{Batch, Commit, Key, PendingFile, Storage, StoredBlob, TextKind, Writer};
 use dowse_syntax::Parser;
 use dowse_types::{FileEntry, FileFacts, Listing, Vector};
 use serde_json::Value;
@@ -59,14 +60,14 @@ impl Folder {
         (batch.finish(), parsed)
     }
 
-    pub fn indexed(&self) -> Index {
-        let mut index = Index::default();
+    pub fn indexed(&self) -> Writer {
+        let mut index = Writer::default();
         self.refresh(&mut index);
         index
     }
 
     /// Runs both stages.
-    pub fn refresh(&self, index: &mut Index) -> Work {
+    pub fn refresh(&self, index: &mut Writer) -> Work {
         let pending = index.begin_refresh(self.listing(), false);
         let mut work = Work { read: pending.len(), ..Work::default() };
         for files in pending.chunks(2) {
@@ -90,7 +91,7 @@ pub struct Work {
 }
 
 /// Parses up to so many files from their stored text, and returns their number.
-pub fn rebuild(index: &mut Index, most: usize) -> usize {
+pub fn rebuild(index: &mut Writer, most: usize) -> usize {
     let mut unparsed = index.unparsed();
     unparsed.files.truncate(most);
     for files in unparsed.files.chunks(3) {
@@ -104,7 +105,7 @@ pub fn rebuild(index: &mut Index, most: usize) -> usize {
 }
 
 /// Does all that needs neither the folder nor a model.
-pub fn rebuilt(mut index: Index) -> Index {
+pub fn rebuilt(mut index: Writer) -> Writer {
     rebuild(&mut index, usize::MAX);
     index.run_jobs().unwrap();
     index
@@ -115,12 +116,17 @@ pub fn parse(path: &str, text: &str) -> FileFacts {
 }
 
 /// Embeds up to so many batches, and returns the number of texts.
-pub fn embed(index: &mut Index, batches: usize) -> usize {
+pub fn embed(index: &mut Writer, batches: usize) -> usize {
     let mut count = 0;
     for _ in 0..batches {
-        let Some(batch) = index.take_texts(4, None).unwrap() else { break };
-        let vectors: Vec<Vector> = batch.texts.iter().map(|text| vector_of(text)).collect();
-        index.add_vectors(&batch.embedder, &batch.keys, &vectors).unwrap();
+        let texts = index.take_texts(4);
+        if texts.is_empty() {
+            break;
+        }
+        let keys: Vec<Key> = texts.iter().map(|text| text.key).collect();
+        let vectors: Vec<Vector> =
+            index.read_texts(&texts).unwrap().iter().map(|text| vector_of(text)).collect();
+        index.add_vectors(&index.embedder().clone(), &keys, &vectors).unwrap();
         count += vectors.len();
     }
     count
@@ -139,17 +145,17 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn of(index: &mut Index) -> Self {
+    pub fn of(index: &mut Writer) -> Self {
         let mut store = Self::default();
         store.save(index);
         store
     }
 
-    pub fn save(&mut self, index: &mut Index) {
+    pub fn save(&mut self, index: &mut Writer) {
         let Some(commit) = index.next_commit() else { return };
         self.blobs.extend(commit.put.iter().map(|blob| (blob.name.clone(), blob.bytes.to_vec())));
         self.manifest.clone_from(&commit.manifest);
-        self.blobs.retain(|name, _| !commit.delete.contains(name));
+        self.blobs.retain(|name, _| commit.keep.contains(name));
         assert_eq!(commit.stored_bytes, self.bytes() as u64);
         index.commit_stored(&commit);
     }
@@ -163,7 +169,7 @@ impl Store {
         }
         store.manifest.clone_from(&commit.manifest);
         states.push(store.clone());
-        for name in &commit.delete {
+        for name in self.blobs.keys().filter(|name| !commit.keep.contains(*name)) {
             store.blobs.remove(name);
             states.push(store.clone());
         }
@@ -184,8 +190,8 @@ impl Store {
         self.manifest.extend(*blake3::hash(&self.manifest).as_bytes());
     }
 
-    pub fn open(&self) -> Index {
-        Index::open(&self.manifest, |name| self.blobs.get(name).cloned()).unwrap()
+    pub fn open(&self) -> Writer {
+        Writer::open(&self.manifest, self).unwrap()
     }
 
     pub fn bytes(&self) -> usize {
@@ -193,8 +199,14 @@ impl Store {
     }
 }
 
+impl Storage for Store {
+    fn open(&self, name: &str) -> std::io::Result<Option<Arc<dyn StoredBlob>>> {
+        Ok(self.blobs.get(name).map(|bytes| Arc::new(bytes.clone()) as _))
+    }
+}
+
 /// All that a reader can learn from the index.
-pub fn contents(index: &Index) -> Vec<String> {
+pub fn contents(index: &Writer) -> Vec<String> {
     let status = index.status();
     let mut lines = vec![format!("{:?}", (status.ready, status.mode, status.texts, status.lines))];
     lines.push(format!("{:?}", index.skipped()));

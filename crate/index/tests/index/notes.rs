@@ -1,12 +1,12 @@
 //! A note stays with its definition when the parser changes and the file does not.
 
-use dowse_index::{Batch, Index, Note};
+use dowse_index::{Batch, Note, Writer};
 
 use crate::host::{Folder, Store, parse, rebuild, rebuilt};
 use crate::samples::store;
 
 /// The type that a language server gave each definition, after its path and qualified name.
-fn types(index: &Index) -> Vec<String> {
+fn types(index: &Writer) -> Vec<String> {
     let noted = index.chunks().filter_map(|chunk| {
         let inferred = index.note(chunk.id)?.inferred_type.as_ref()?;
         Some(format!("{} {} {inferred}", chunk.file.path(), chunk.qualified_name))
@@ -37,7 +37,7 @@ fn notes_of_format_1_outlast_other_names_and_cuts_a_crash_and_an_export() {
             index = rebuilt(index);
         }
         let export = index.export("shop").unwrap();
-        assert_eq!(types(&Index::import(&export).unwrap().index), expected);
+        assert_eq!(types(&Writer::import(&export).unwrap().index), expected);
     }
 }
 
@@ -57,7 +57,7 @@ fn noted_overloads() -> (Folder, Store) {
 }
 
 /// Opens the store as a release would whose parser puts `prefix` before each qualified name.
-fn upgraded(store: &mut Store, prefix: &str) -> Index {
+fn upgraded(store: &mut Store, prefix: &str) -> Writer {
     store.edit_derived(|blob| blob["schema"] = 0.into());
     let mut index = store.open();
     let (unparsed, mut batch) = (index.unparsed(), Batch::default());
@@ -80,7 +80,7 @@ fn notes_outlast_one_parser_after_another_in_a_store_and_an_export() {
     let (_, mut store) = noted_overloads();
     let index = upgraded(&mut store, "a.");
     assert_eq!(types(&index), ["Till.java a.Till.add 2", "Till.java a.Till.add 3"]);
-    let mut imported = Index::import(&index.export("till").unwrap()).unwrap().index;
+    let mut imported = Writer::import(&index.export("till").unwrap()).unwrap().index;
     for mut store in [store, Store::of(&mut imported)] {
         let types = types(&upgraded(&mut store, "b."));
         assert_eq!(types, ["Till.java b.Till.add 2", "Till.java b.Till.add 3"]);

@@ -1,6 +1,6 @@
 //! The derived layer comes back from the stored text, without the folder.
 
-use dowse_index::{Error, Index, Key, Note, Ready};
+use dowse_index::{Error, Key, Note, Ready, Writer};
 use serde_json::Value;
 
 use crate::host::{Folder, Store, Work, contents, embed, rebuild, rebuilt, shop};
@@ -12,7 +12,7 @@ const NOTEBOOK: &str = r#"{"cells": [
   ]}
 ]}"#;
 
-fn noted_shop() -> (Folder, Index) {
+fn noted_shop() -> (Folder, Writer) {
     let mut folder = shop();
     folder.write("sales.ipynb", NOTEBOOK);
     let mut index = folder.indexed();
@@ -22,7 +22,7 @@ fn noted_shop() -> (Folder, Index) {
     (folder, index)
 }
 
-fn of_another_schema(index: &mut Index) -> Store {
+fn of_another_schema(index: &mut Writer) -> Store {
     let mut store = Store::of(index);
     store.edit_derived(|blob| blob["schema"] = (blob["schema"].as_u64().unwrap() + 1).into());
     store
@@ -110,7 +110,7 @@ fn the_language_that_the_settings_gave_stays_with_the_text() {
     folder.languages.insert("cart.py".into(), "starlark".into());
     assert_eq!(folder.refresh(&mut index), Work { read: 1, parsed: 1, embedded: 0 });
 
-    let mut imported = Index::import(&index.export("shop").unwrap()).unwrap().index;
+    let mut imported = Writer::import(&index.export("shop").unwrap()).unwrap().index;
     let mut store = of_another_schema(&mut imported);
     store.save(&mut rebuilt(store.open()));
     store.edit_derived(|blob| blob["schema"] = 0.into());

@@ -1,11 +1,11 @@
-use dowse_index::{Batch, ChangeKind, Index, Ready};
+use dowse_index::{Batch, ChangeKind, Ready, Writer};
 use dowse_types::SkipCause;
 
 use crate::host::{Store, Work, contents, embed, shop};
 
 #[test]
 fn each_stage_is_ready_only_once_it_is_whole() {
-    let (folder, mut index) = (shop(), Index::default());
+    let (folder, mut index) = (shop(), Writer::default());
     assert_eq!(index.ready(), Ready::None);
     let pending = index.begin_refresh(folder.listing(), false);
     index.add_batch(&folder.batch(&pending[..1]).0).unwrap();
@@ -79,7 +79,7 @@ fn a_refresh_names_the_symbols_that_changed() {
 
 #[test]
 fn files_that_vanish_or_change_while_read_are_reported_and_read_again() {
-    let (mut folder, mut index) = (shop(), Index::default());
+    let (mut folder, mut index) = (shop(), Writer::default());
     let listing = folder.listing();
     let pending = index.begin_refresh(listing.clone(), false);
     folder.write("cart.py", "x = 1\n");
@@ -96,7 +96,7 @@ fn files_that_vanish_or_change_while_read_are_reported_and_read_again() {
 
 #[test]
 fn a_call_graph_of_files_that_changed_meanwhile_is_dropped() {
-    let (mut folder, mut index) = (shop(), Index::default());
+    let (mut folder, mut index) = (shop(), Writer::default());
     let pending = index.begin_refresh(folder.listing(), false);
     index.add_batch(&folder.batch(&pending).0).unwrap();
     let job = index.next_job().unwrap();

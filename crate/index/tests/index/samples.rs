@@ -3,7 +3,7 @@
 
 use std::{fs, path::PathBuf};
 
-use dowse_index::{FORMAT_VERSION, Index, Ready};
+use dowse_index::{FORMAT_VERSION, Ready, Writer};
 use dowse_types::SkipCause;
 use serde_json::Value;
 
@@ -104,13 +104,13 @@ fn an_export_opens_and_can_be_passed_on() {
         [sample("format-1/shop.dowse")].into_iter().chain(later.filter(|path| path.exists()))
     {
         let file = fs::read(path).unwrap();
-        let imported = Index::import(&file).unwrap();
+        let imported = Writer::import(&file).unwrap();
         let index = rebuilt(imported.index);
         let summary = &index.note(index.named("round_cents")[0]).unwrap().summary;
         assert_eq!(summary.as_deref(), Some("Trims money to whole pennies."));
         assert!(imported.name == "shop" && index.status().embedded > 0);
 
-        let again = Index::import(&index.export("shop").unwrap()).unwrap().index;
+        let again = Writer::import(&index.export("shop").unwrap()).unwrap().index;
         assert!(again.unparsed().files.is_empty());
         assert_eq!(contents(&rebuilt(again)), contents(&index));
     }

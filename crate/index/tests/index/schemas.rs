@@ -6,7 +6,7 @@
 use std::{fs, io::Read, path::Path};
 
 use dowse_graph::{CallGraph, GRAPH_REVISION};
-use dowse_index::{Batch, Index};
+use dowse_index::{Batch, Writer};
 use dowse_types::{Chunk, ChunkKind, FACTS_REVISION, FileFacts, Lines, Outline, ReferencesBuilder};
 use flate2::bufread::DeflateDecoder;
 use serde::de::DeserializeOwned;
@@ -84,7 +84,7 @@ fn sample_sections(kind: &str) -> Vec<Vec<u8>> {
     let outline = Outline { chunks, ..Outline::default() };
     let facts = FileFacts { outline, references: ReferencesBuilder::default().finish() };
 
-    let (mut index, mut batch) = (Index::default(), Batch::default());
+    let (mut index, mut batch) = (Writer::default(), Batch::default());
     let pending = index.begin_refresh(Folder::of(&[("shop/cart.py", text)]).listing(), false);
     batch.add(&pending[0], text.as_bytes(), |_, _| facts);
     index.add_batch(&batch.finish()).unwrap();

@@ -1,6 +1,6 @@
 //! However a project came to be as it is, its index is the same.
 
-use dowse_index::Index;
+use dowse_index::Writer;
 use dowse_types::ChunkMode;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -56,7 +56,7 @@ proptest! {
 
     #[test]
     fn any_history_ends_as_a_fresh_build(steps in prop::collection::vec(step(), 0..40)) {
-        let (mut folder, mut index) = (Folder::default(), Index::default());
+        let (mut folder, mut index) = (Folder::default(), Writer::default());
         let mut store = Store::default();
         for step in steps {
             match step {
@@ -91,7 +91,7 @@ proptest! {
         }
         folder.refresh(&mut index);
         store.save(&mut index);
-        let mut fresh = Index::default();
+        let mut fresh = Writer::default();
         fresh.set_mode(index.mode());
         folder.refresh(&mut fresh);
         prop_assert_eq!(contents(&index), contents(&fresh));

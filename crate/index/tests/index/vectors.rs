@@ -1,10 +1,10 @@
-use dowse_index::{Error, Index, JobKind, Note, Ready, TextKind, run_job};
+use dowse_index::{Error, JobKind, Note, Ready, TextKind, Writer, run_job};
 use dowse_types::{ChunkMode, EmbedderId, Vector};
 
 use crate::host::{Folder, Store, Work, embed, shop, vector_of};
 
-fn parsed(folder: &Folder) -> Index {
-    let mut index = Index::default();
+fn parsed(folder: &Folder) -> Writer {
+    let mut index = Writer::default();
     let pending = index.begin_refresh(folder.listing(), false);
     index.add_batch(&folder.batch(&pending).0).unwrap();
     index.run_jobs().unwrap();

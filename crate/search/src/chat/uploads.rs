@@ -1,12 +1,12 @@
 //! What the optional jobs would send: functions to be summarised, and texts to be embedded.
 
-use dowse_index::{ChunkView, Index, Key};
+use dowse_index::{ChunkView, Key, Snapshot};
 use dowse_types::{ChunkMode, FileRole, Lines};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::prompts::SUMMARISE;
-use crate::secrets::mask_file;
+use crate::mask_file;
 use crate::{Result, estimate_tokens, view::ChunkExt};
 
 /// The start of a longer function says enough for one sentence.
@@ -50,7 +50,7 @@ pub struct SummaryRequest {
     pub text: String,
 }
 
-pub fn unsummarised(index: &Index, request: &UnsummarisedRequest) -> Result<Unsummarised> {
+pub fn unsummarised(index: &Snapshot, request: &UnsummarisedRequest) -> Result<Unsummarised> {
     let mut functions = undocumented(index, &request.except);
     functions.sort_by(|a, b| index.importance(b.id).total_cmp(&index.importance(a.id)));
     let mut requests = Vec::new();
@@ -64,7 +64,7 @@ pub fn unsummarised(index: &Index, request: &UnsummarisedRequest) -> Result<Unsu
     Ok(Unsummarised { requests, waiting: functions.len() })
 }
 
-pub fn summary_upload(index: &Index) -> Result<Upload> {
+pub fn summary_upload(index: &Snapshot) -> Result<Upload> {
     let functions = undocumented(index, &[]);
     let mut tokens = functions.len() * estimate_tokens(SUMMARISE);
     for in_file in functions.chunk_by(|a, b| a.file.id == b.file.id) {
@@ -76,7 +76,7 @@ pub fn summary_upload(index: &Index) -> Result<Upload> {
 }
 
 /// What a new embedder would be sent. Bodies are cut short, so `full` mode sends less than this.
-pub fn embedding_upload(index: &Index) -> Result<Upload> {
+pub fn embedding_upload(index: &Snapshot) -> Result<Upload> {
     let mut tokens = index.chunks().map(|chunk| estimate_tokens(&index.card(chunk.id))).sum();
     if index.mode() == ChunkMode::Full {
         for file in index.files() {
@@ -87,7 +87,7 @@ pub fn embedding_upload(index: &Index) -> Result<Upload> {
 }
 
 /// The project's own functions with neither a doc nor a summary, in the index's order.
-fn undocumented<'a>(index: &'a Index, except: &[Key]) -> Vec<ChunkView<'a>> {
+fn undocumented<'a>(index: &'a Snapshot, except: &[Key]) -> Vec<ChunkView<'a>> {
     let mut seen: FxHashSet<Key> = except.iter().copied().collect();
     let wants_summary = |chunk: &ChunkView| {
         let is_noted = index.note(chunk.id).is_some_and(|n| n.summary.is_some() || n.doc.is_some());

@@ -7,9 +7,8 @@ use dowse_types::{Lines, Source};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Block, BlockForm, Certainty, Context, Result, Searcher, Span, estimate_tokens, mask_secrets,
-    secrets::mask_file,
-    shortened,
+    Block, BlockForm, Certainty, Context, Result, Searcher, Span, estimate_tokens, mask_file,
+    mask_secrets, shortened,
     text::{first_sentence, one_line},
     view::{ChunkExt, FileExt},
 };
@@ -87,7 +86,7 @@ impl<'a> Sheet<'a> {
     /// The file's text with its secrets masked. A key may span lines, so the file is masked whole.
     pub fn source(&mut self, file: &File) -> Result<Rc<Source>> {
         if !self.masked.contains_key(&file.id) {
-            let masked = mask_file(file.path(), self.searcher.source(file)?.text()).into_owned();
+            let masked = mask_file(file.path(), self.searcher.source(file)?.text()).into_string();
             self.masked.insert(file.id, Rc::new(Source::new(masked)));
         }
         Ok(self.masked[&file.id].clone())
@@ -132,7 +131,7 @@ impl<'a> Sheet<'a> {
             path: self.searcher.shown_path(chunk.file),
             start_line: lines.start,
             end_line: lines.end,
-            name: mask_secrets(&chunk.qualified_name).into_owned(),
+            name: mask_secrets(&chunk.qualified_name).into_string(),
             kind: chunk.kind,
             form,
             relation: relation.words.clone(),
@@ -246,7 +245,7 @@ impl<'a> Sheet<'a> {
 
     /// Earlier notes go first when room is short.
     pub fn note(&mut self, note: impl AsRef<str>) {
-        let note = mask_secrets(&one_line(note.as_ref())).into_owned();
+        let note = mask_secrets(&one_line(note.as_ref())).into_string();
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::LazyLock};
 
-use dowse_index::{File, Index, terms::is_unspaced};
+use dowse_index::{File, Snapshot, terms::is_unspaced};
 use dowse_types::Lines;
 use regex::Regex;
 
@@ -36,7 +36,7 @@ pub(super) struct Citation<'a> {
     pub ranges: Vec<Lines>,
 }
 
-pub(super) fn find<'a>(index: &'a Index, piece: &'a Piece) -> Vec<Citation<'a>> {
+pub(super) fn find<'a>(index: &'a Snapshot, piece: &'a Piece) -> Vec<Citation<'a>> {
     // Within code, only a comment on top is the model's own claim.
     let text = match piece.kind {
         PieceKind::Block => piece.text.lines().next().unwrap_or_default(),
@@ -61,7 +61,7 @@ pub(super) fn find<'a>(index: &'a Index, piece: &'a Piece) -> Vec<Citation<'a>> 
 }
 
 impl Citation<'_> {
-    pub fn check(&self, index: &Index, given: &AnswerCheckRequest) -> Result<Finding> {
+    pub fn check(&self, index: &Snapshot, given: &AnswerCheckRequest) -> Result<Finding> {
         let text = self.text;
         for file in &self.files {
             if self.was_given(index, file, given)? {
@@ -82,7 +82,7 @@ impl Citation<'_> {
         Ok(Finding::new(Subject::Citation, text, Verdict::Flagged, message))
     }
 
-    fn was_given(&self, index: &Index, file: &File, given: &AnswerCheckRequest) -> Result<bool> {
+    fn was_given(&self, index: &Snapshot, file: &File, given: &AnswerCheckRequest) -> Result<bool> {
         let shown = given.shown.iter().filter(|span| span.path == file.path());
         let shown: Vec<Lines> = shown.map(Span::lines).collect();
         let labels = labelled_lines(&given.labels, file);
@@ -122,7 +122,7 @@ fn labelled_lines(labels: &[Label], file: &File) -> Vec<Lines> {
 
 /// The length of the longest path of the project, or end of one, that `text` ends with, and the
 /// files that have it. Knowing the paths lets them hold spaces and brackets.
-pub(super) fn known_path<'a>(index: &'a Index, text: &str) -> Option<(usize, Vec<&'a File>)> {
+pub(super) fn known_path<'a>(index: &'a Snapshot, text: &str) -> Option<(usize, Vec<&'a File>)> {
     let text = text.replace('\\', "/");
     let mut best = (0, Vec::new());
     let has_name =
@@ -146,7 +146,7 @@ pub(super) fn known_path<'a>(index: &'a Index, text: &str) -> Option<(usize, Vec
     (best.0 > 0).then_some(best)
 }
 
-fn missing_path<'a>(index: &Index, text: &str) -> Option<(usize, Vec<&'a File>)> {
+fn missing_path<'a>(index: &Snapshot, text: &str) -> Option<(usize, Vec<&'a File>)> {
     let before = text.trim_end_matches(is_path_char);
     let path = &text[before.len()..];
     let is_url = before.ends_with(':') && path.starts_with("//");
@@ -155,7 +155,10 @@ fn missing_path<'a>(index: &Index, text: &str) -> Option<(usize, Vec<&'a File>)>
     (is_ending && !is_url && !stem.is_empty()).then_some((path.len(), Vec::new()))
 }
 
-pub(super) fn files_ending<'a>(index: &'a Index, ending: &str) -> impl Iterator<Item = &'a File> {
+pub(super) fn files_ending<'a>(
+    index: &'a Snapshot,
+    ending: &str,
+) -> impl Iterator<Item = &'a File> {
     let has_it = move |file: &&File| file.path().rsplit_once('.').is_some_and(|(_, e)| e == ending);
     index.files().iter().filter(has_it)
 }

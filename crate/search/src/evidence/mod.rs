@@ -5,7 +5,7 @@ mod excerpt;
 mod name;
 mod quote;
 
-use dowse_index::Index;
+use dowse_index::Snapshot;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -91,7 +91,7 @@ pub enum Verdict {
 }
 
 /// A finding for each citation and block, and for each name that the project lacks.
-pub fn check_answer(index: &Index, request: &AnswerCheckRequest) -> Result<Vec<Finding>> {
+pub fn check_answer(index: &Snapshot, request: &AnswerCheckRequest) -> Result<Vec<Finding>> {
     let pieces = &request.pieces;
     let citations: Vec<_> = pieces.iter().map(|piece| citation::find(index, piece)).collect();
     let mut names = name::Checker::new(index);

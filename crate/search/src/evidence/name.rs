@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use dowse_index::{File, FileId, Index, terms::Terms};
+use dowse_index::{File, FileId, Snapshot, terms::Terms};
 use dowse_types::{ChunkKind, words};
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -39,7 +39,7 @@ pub(super) fn defined_in(code: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(super) struct Checker<'a> {
-    index: &'a Index,
+    index: &'a Snapshot,
     /// The problem with each name that was looked up, if it has one.
     problems: FxHashMap<String, Option<String>>,
 }
@@ -53,7 +53,7 @@ struct Mention<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(index: &'a Index) -> Self {
+    pub fn new(index: &'a Snapshot) -> Self {
         Self { index, problems: FxHashMap::default() }
     }
 

@@ -2,14 +2,14 @@
 
 use std::{borrow::Cow, sync::LazyLock};
 
-use dowse_index::{File, Index};
+use dowse_index::{File, Snapshot};
 use dowse_types::Lines;
 use regex::Regex;
 
 use super::citation::Citation;
 use super::excerpt::{self, Line};
 use super::{Finding, Piece, PieceKind, Subject, Verdict, describe, name};
-use crate::secrets::mask_file;
+use crate::mask_file;
 use crate::{Result, Span, fixed_regex};
 
 /// Models copy the numbers that they were given with the code.
@@ -42,7 +42,7 @@ pub(super) fn attribution<'a>(
 }
 
 pub(super) fn check(
-    index: &Index,
+    index: &Snapshot,
     block: &Piece,
     attribution: Option<&Citation>,
     shown: &[Span],
@@ -145,7 +145,7 @@ impl Likeness {
     }
 }
 
-fn definitions<'a>(index: &'a Index, name: &str) -> Vec<(&'a File, Lines)> {
+fn definitions<'a>(index: &'a Snapshot, name: &str) -> Vec<(&'a File, Lines)> {
     // Every example has these, whatever the project calls its own.
     if ["main", "new", "init", "__init__", "run", "test"].contains(&name) {
         return Vec::new();

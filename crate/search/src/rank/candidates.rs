@@ -1,6 +1,6 @@
 //! Chooses the chunks that are worth weighing, and measures every signal of each.
 
-use dowse_index::{ChunkId, Index};
+use dowse_index::{ChunkId, Snapshot};
 use dowse_lexicon::Lexicon;
 
 use super::keywords::Keywords;
@@ -31,7 +31,7 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    pub fn new(index: &Index, request: &Request) -> Self {
+    pub fn new(index: &Snapshot, request: &Request) -> Self {
         let question = Question::new(request.text);
         let words = Words::of_headline(index, question.subject);
         let stage = Stage::of(index, request, &words);
@@ -107,7 +107,7 @@ impl Candidates {
 }
 
 /// Adds the signals that set a candidate against the others.
-fn compare(index: &Index, all: &mut [Candidate]) {
+fn compare(index: &Snapshot, all: &mut [Candidate]) {
     use Signal::*;
     let spread_best = |some: &mut [Candidate], (of, into): (Signal, Signal)| {
         let best = some.iter().fold(0f32, |best, candidate| best.max(candidate.signals[of]));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use dowse_index::{Index, terms};
+use dowse_index::{Snapshot, terms};
 use dowse_lexicon::Lexicon;
 use rustc_hash::FxHashMap;
 
@@ -49,7 +49,7 @@ pub(super) enum Likeness {
 
 /// `term` is the stem of `word`. Longer words around it are tried if the project lacks it or it is
 /// the whole query, and slips if nothing else is found for what is no word.
-pub(super) fn of(index: &Index, word: &str, term: &str, is_alone: bool) -> Vec<Form> {
+pub(super) fn of(index: &Snapshot, word: &str, term: &str, is_alone: bool) -> Vec<Form> {
     let is_used = |term: &str| index.postings(term).next().is_some();
     let mut forms = Vec::<Form>::new();
     let add = |forms: &mut Vec<Form>, likeness, found: BTreeSet<&str>| {
@@ -71,7 +71,7 @@ pub(super) fn of(index: &Index, word: &str, term: &str, is_alone: bool) -> Vec<F
     forms
 }
 
-fn shorter_and_longer<'a>(index: &'a Index, word: &'a str, term: &str) -> BTreeSet<&'a str> {
+fn shorter_and_longer<'a>(index: &'a Snapshot, word: &'a str, term: &str) -> BTreeSet<&'a str> {
     let usual = ABBREVIATIONS.get(term).into_iter().flatten().map(String::as_str);
     let mut forms: BTreeSet<&str> = usual.collect();
     if word.is_ascii() && term.len() >= MIN_PART {
@@ -83,7 +83,7 @@ fn shorter_and_longer<'a>(index: &'a Index, word: &'a str, term: &str) -> BTreeS
     forms
 }
 
-fn spelled_alike<'a>(index: &'a Index, word: &str, term: &str) -> BTreeSet<&'a str> {
+fn spelled_alike<'a>(index: &'a Snapshot, word: &str, term: &str) -> BTreeSet<&'a str> {
     let length = word.chars().count();
     if length < MIN_MISSPELLED || !word.starts_with(char::is_alphabetic) {
         return BTreeSet::new();

@@ -1,6 +1,6 @@
 //! What some words say of each chunk and file. Every figure lies between 0 and 1.
 
-use dowse_index::{ChunkId, ChunkView, Index, Occurrences};
+use dowse_index::{ChunkId, ChunkView, Occurrences, Snapshot};
 
 use super::signal::{Signal, Signals};
 use super::sparse::Sparse;
@@ -13,7 +13,7 @@ const LENGTH_EFFECT: f32 = 0.75;
 const OTHER_FORM: f32 = 0.5;
 
 pub(super) struct Keywords<'a> {
-    index: &'a Index,
+    index: &'a Snapshot,
     /// By chunk id.
     chunks: Sparse<Match>,
     /// By file id. Its name is the file's, its owner the folders, and its signature the names in it.
@@ -110,7 +110,7 @@ impl Match {
 }
 
 impl<'a> Keywords<'a> {
-    pub fn new(index: &'a Index, words: &Words) -> Self {
+    pub fn new(index: &'a Snapshot, words: &Words) -> Self {
         let (lengths, all_files) = (index.lengths(), index.files());
         let mean = |count: usize| (index.word_count() as f32 / count.max(1) as f32).max(1.0);
         let (mean_chunk, mean_file) = (mean(lengths.len()), mean(all_files.len()));

@@ -1,12 +1,12 @@
 //! What the sentence model's vectors say of a chunk.
 
-use dowse_index::{ChunkView, Index, TextKind};
+use dowse_index::{ChunkView, Snapshot, TextKind};
 use dowse_types::Vector;
 
 use super::signal::{Signal, Signals};
 
 pub(super) struct Meaning<'a> {
-    pub index: &'a Index,
+    pub index: &'a Snapshot,
     pub query: &'a Vector,
 }
 

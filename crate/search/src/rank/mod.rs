@@ -22,7 +22,7 @@ mod symbols;
 mod weights;
 mod words;
 
-use dowse_index::{ChunkId, ChunkView, Index, TextKind};
+use dowse_index::{ChunkId, ChunkView, Snapshot, TextKind};
 use dowse_types::Vector;
 
 pub use candidates::{Candidate, Candidates};
@@ -67,7 +67,7 @@ pub struct Ranked {
     pub reasons: Vec<Reason>,
 }
 
-pub fn rank(index: &Index, request: &Request) -> Ranking {
+pub fn rank(index: &Snapshot, request: &Request) -> Ranking {
     let candidates = Candidates::new(index, request);
     let (mut list, relevance) = candidates.judge(index, Weights::of(candidates.stage), request.top);
     list.retain(|_| relevance != Relevance::Nothing);
@@ -77,7 +77,7 @@ pub fn rank(index: &Index, request: &Request) -> Ranking {
 
 /// The chunks most like `chunk`, which is not among them.
 pub fn similar(
-    index: &Index,
+    index: &Snapshot,
     chunk: ChunkId,
     using: Using,
     top: usize,
@@ -103,7 +103,7 @@ impl Candidates {
     /// The `top` best, and how likely it is that the project has an answer at all.
     pub fn judge<'a>(
         &'a self,
-        index: &'a Index,
+        index: &'a Snapshot,
         weights: &Weights,
         top: usize,
     ) -> (Vec<Placed<'a>>, Relevance) {
@@ -122,7 +122,7 @@ impl Candidates {
         (list, relevance)
     }
 
-    fn explain(&self, index: &Index, list: Vec<Placed>) -> Vec<Ranked> {
+    fn explain(&self, index: &Snapshot, list: Vec<Placed>) -> Vec<Ranked> {
         let network = &Weights::of(self.stage).network;
         let ranked = |hit: Placed| Ranked {
             chunk: hit.candidate.chunk,

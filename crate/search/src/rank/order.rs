@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dowse_index::{ChunkId, Index};
+use dowse_index::{ChunkId, Snapshot};
 use rustc_hash::FxHashSet;
 
 use super::{Candidate, Candidates, Linear, Network, Signal, Signals};
@@ -15,7 +15,7 @@ const MAX_ASSURED: usize = 3;
 
 /// Candidates, each with its probability of being the answer.
 pub struct Weighed<'a> {
-    index: &'a Index,
+    index: &'a Snapshot,
     candidates: &'a Candidates,
     probabilities: Vec<f32>,
 }
@@ -31,7 +31,7 @@ pub struct Placed<'a> {
 }
 
 impl Candidates {
-    pub fn weigh<'a>(&'a self, index: &'a Index, network: &Network) -> Weighed<'a> {
+    pub fn weigh<'a>(&'a self, index: &'a Snapshot, network: &Network) -> Weighed<'a> {
         let mut probabilities: Vec<f32> =
             self.all.iter().map(|c| network.log_odds(&c.signals)).collect();
         softmax(&mut probabilities);
@@ -39,7 +39,7 @@ impl Candidates {
     }
 
     /// Each file's places among the candidates, and the most that they have of each signal.
-    pub fn files(&self, index: &Index) -> impl Iterator<Item = (Range<usize>, Signals)> {
+    pub fn files(&self, index: &Snapshot) -> impl Iterator<Item = (Range<usize>, Signals)> {
         let mut end = 0;
         self.all.chunk_by(|a, b| index.file_of(a.chunk) == index.file_of(b.chunk)).map(
             move |file| {

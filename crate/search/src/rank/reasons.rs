@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use dowse_index::{ChunkId, Index};
+use dowse_index::{ChunkId, Snapshot};
 use dowse_types::FileRole;
 
 use super::forms::Likeness;
@@ -89,7 +89,7 @@ fn true_of(signals: &Signals) -> impl Iterator<Item = (Reason, &'static [Signal]
 }
 
 /// The strongest first.
-pub(super) fn of(index: &Index, network: &Network, words: &Words, hit: Placed) -> Vec<Reason> {
+pub(super) fn of(index: &Snapshot, network: &Network, words: &Words, hit: Placed) -> Vec<Reason> {
     let (chunk, signals) = (hit.candidate.chunk, &hit.candidate.signals);
     if hit.is_named {
         return vec![Reason::Named];
@@ -121,7 +121,7 @@ pub(super) fn of(index: &Index, network: &Network, words: &Words, hit: Placed) -
 }
 
 /// What the chunk has in place of the words that the project lacks.
-fn guesses(index: &Index, words: &Words, chunk: ChunkId) -> impl Iterator<Item = Reason> {
+fn guesses(index: &Snapshot, words: &Words, chunk: ChunkId) -> impl Iterator<Item = Reason> {
     let has = move |term: &str| index.postings(term).any(|(other, _)| other == chunk);
     words.concepts.iter().filter_map(move |concept| {
         let mut guessed =

@@ -1,6 +1,6 @@
 //! What a long text, such as a bug report, says beyond its title.
 
-use dowse_index::{ChunkId, ChunkView, FileId, Index};
+use dowse_index::{ChunkId, ChunkView, FileId, Snapshot};
 use dowse_lexicon::Lexicon;
 use dowse_types::Vector;
 use dowse_types::words::identifiers;
@@ -23,7 +23,7 @@ const READ_FOR_MESSAGE: usize = 8;
 const QUOTATION_WORDS: usize = 3;
 
 pub(super) struct Report<'a> {
-    index: &'a Index,
+    index: &'a Snapshot,
     pub keywords: Keywords<'a>,
     table: Option<(&'a Lexicon, Vector)>,
     /// The chunks that the report points at, and how.
@@ -32,7 +32,7 @@ pub(super) struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(index: &'a Index, lexicon: Option<&'a Lexicon>, text: &str) -> Self {
+    pub fn new(index: &'a Snapshot, lexicon: Option<&'a Lexicon>, text: &str) -> Self {
         let words = Words::of_report(text);
         let mut report = Self {
             index,

@@ -1,12 +1,17 @@
 //! What a chunk is, whatever it matches.
 
-use dowse_index::{ChunkView, Index};
+use dowse_index::{ChunkView, Snapshot};
 use dowse_types::{ChunkKind, FileRole, Visibility};
 
 use super::question::Question;
 use super::signal::{Signal, Signals, log};
 
-pub(super) fn measure(index: &Index, question: &Question, chunk: ChunkView, signals: &mut Signals) {
+pub(super) fn measure(
+    index: &Snapshot,
+    question: &Question,
+    chunk: ChunkView,
+    signals: &mut Signals,
+) {
     signals[match chunk.kind {
         ChunkKind::Function | ChunkKind::Method => Signal::IsCallable,
         ChunkKind::Type => Signal::IsType,

@@ -1,19 +1,19 @@
 //! Picks the best chunks by one cheap score after another.
 
-use dowse_index::{ChunkId, Index};
+use dowse_index::{ChunkId, Snapshot};
 use dowse_types::FileRole;
 
 use super::ChunkFilter;
 
 /// Collects the chunks that pass a query's filter.
 pub(super) struct Shortlist<'a> {
-    index: &'a Index,
+    index: &'a Snapshot,
     filter: Option<ChunkFilter<'a>>,
     chunks: Vec<ChunkId>,
 }
 
 impl<'a> Shortlist<'a> {
-    pub fn new(index: &'a Index, filter: Option<ChunkFilter<'a>>) -> Self {
+    pub fn new(index: &'a Snapshot, filter: Option<ChunkFilter<'a>>) -> Self {
         Self { index, filter, chunks: Vec::new() }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dowse_index::{ChunkId, ChunkView, FileId, Index, Occurrences};
+use dowse_index::{ChunkId, ChunkView, FileId, Occurrences, Snapshot};
 use dowse_lexicon::{Lexicon, Word};
 use dowse_types::Vector;
 
@@ -16,7 +16,7 @@ const MAX_WORDS: usize = 12;
 type PerWord = [f32; MAX_WORDS];
 
 pub(super) struct Similarity<'a> {
-    index: &'a Index,
+    index: &'a Snapshot,
     lexicon: &'a Lexicon,
     /// To the query, by chunk id.
     pub cosines: Vec<f32>,
@@ -81,7 +81,7 @@ pub(super) fn vector_of(lexicon: &Lexicon, words: &Words) -> Vector {
 
 impl<'a> Similarity<'a> {
     /// `rarities` are those of the concepts in the project.
-    pub fn new(index: &'a Index, lexicon: &'a Lexicon, words: &Words, rarities: &[f32]) -> Self {
+    pub fn new(index: &'a Snapshot, lexicon: &'a Lexicon, words: &Words, rarities: &[f32]) -> Self {
         let concepts = words.concepts.iter().zip(rarities).filter(|(concept, _)| concept.is_word);
         let mut known: Vec<(Word, f32)> =
             concepts.filter_map(|(c, rarity)| Some((lexicon.word(&c.term)?, *rarity))).collect();

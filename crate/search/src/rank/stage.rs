@@ -1,6 +1,6 @@
 //! Which sources of signals a search has.
 
-use dowse_index::Index;
+use dowse_index::Snapshot;
 use dowse_lexicon::Lexicon;
 use dowse_types::EmbedderId;
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,7 @@ impl Stage {
     pub const ALL: [Self; 4] = [Self::Keyword, Self::Instant, Self::Vector, Self::Hybrid];
 
     /// The most of what was asked for that is ready.
-    pub(super) fn of(index: &Index, request: &Request, words: &Words) -> Self {
+    pub(super) fn of(index: &Snapshot, request: &Request, words: &Words) -> Self {
         let has_vector = request.vector.is_some_and(|vector| index.can_compare(vector));
         // Neither the table nor the built-in model reads Chinese, or makes sense of an error's code.
         let reads_only_english = !has_vector || *index.embedder() == EmbedderId::built_in();

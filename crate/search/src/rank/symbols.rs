@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use dowse_index::{ChunkId, ChunkView, Index, terms};
+use dowse_index::{ChunkId, ChunkView, Snapshot, terms};
 use dowse_lexicon::Lexicon;
 use dowse_types::words::{is_identifier_char, words};
 use dowse_types::{ChunkKind, FileRole};
@@ -52,7 +52,7 @@ pub(super) struct Names {
 }
 
 impl Names {
-    pub fn of(index: &Index, question: &Question) -> Self {
+    pub fn of(index: &Snapshot, question: &Question) -> Self {
         let subject = question.subject.trim_end_matches("()");
         let others =
             written(subject).filter(|word| !is_function_word(word)).count().saturating_sub(1);
@@ -116,7 +116,7 @@ impl Name {
 }
 
 /// The words of `text` that look like code, and that the project defines.
-pub(super) fn mentioned(index: &Index, text: &str) -> Vec<Name> {
+pub(super) fn mentioned(index: &Snapshot, text: &str) -> Vec<Name> {
     let mut seen = FxHashSet::default();
     let name = |word: &str| {
         let (before, after) =
@@ -138,7 +138,7 @@ pub(super) fn mentioned(index: &Index, text: &str) -> Vec<Name> {
 }
 
 /// Whether a word is one of English or of the trade, or is all over this project, as its own name is.
-fn is_everyday(index: &Index, word: &str, has_humps: bool) -> bool {
+fn is_everyday(index: &Snapshot, word: &str, has_humps: bool) -> bool {
     let term = terms::stem(&terms::fold(word));
     let is_all_over = || {
         let files: FxHashSet<_> = index.postings(&term).map(|(id, _)| index.file_of(id)).collect();
@@ -156,7 +156,7 @@ fn written(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `written` may be qualified, as in `Outbox.send`, `mail::send` or `Outbox#send`.
-fn lookup(index: &Index, written: &str, is_code: bool) -> Option<Name> {
+fn lookup(index: &Snapshot, written: &str, is_code: bool) -> Option<Name> {
     // An operator's name has these marks in it.
     let is_qualified = index.named(written).is_empty();
     let path = written.split(|c| is_qualified && ".:#>".contains(c));

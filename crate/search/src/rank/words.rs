@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use dowse_index::Index;
+use dowse_index::Snapshot;
 use dowse_index::terms::{self, Terms};
 use dowse_types::words::{identifiers, words};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,7 +32,7 @@ pub(super) struct Concept {
 
 impl Words {
     /// Each word with its other forms, each identifier whole, and each two neighbours as one name.
-    pub(super) fn of_headline(index: &Index, text: &str) -> Self {
+    pub(super) fn of_headline(index: &Snapshot, text: &str) -> Self {
         let all: Vec<&str> = identifiers(text).collect();
         let has_substance = all.iter().any(|word| !is_function_word(word));
         let mut query = Self::default();

@@ -1,4 +1,4 @@
-use dowse_index::Index;
+use dowse_index::Writer;
 use dowse_search::{CompletionRequest, FileStatus, MapRequest, Searcher};
 use dowse_types::ChunkMode;
 
@@ -97,7 +97,7 @@ fn rows_write_out_files_chunks_and_calls() {
 
 #[test]
 fn an_empty_index_answers_with_nothing() {
-    let index = Index::default();
+    let index = Writer::default();
     let searcher = Searcher::new(&index);
     assert_eq!(searcher.overview().unwrap().files, 0);
     assert_eq!(search(searcher, "anything").notes, ["Nothing relevant was found."]);

@@ -1,4 +1,4 @@
-use dowse_index::Index;
+use dowse_index::Writer;
 use dowse_search::{
     AnswerCheckRequest, Block, Finding, Label, Piece, PieceKind, Searcher, Span, Subject, ToolCall,
     Verdict, check_answer,
@@ -24,7 +24,7 @@ pub fn restock(queue: List(Int)) -> Int {
 
 const STOCK: &str = "pub fn count(items: List(a)) -> Int {\n  0\n}\n";
 
-fn project() -> Index {
+fn project() -> Writer {
     index_of(&[
         ("shop/outbox.py", OUTBOX),
         ("shop/__init__.py", "VERSION = 1\nLOG = 'var/shop_log.py'\n"),
@@ -40,7 +40,7 @@ fn span(path: &str, start: u32, end: u32) -> Span {
 }
 
 fn check(pieces: &[(PieceKind, &str)]) -> Vec<Finding> {
-    static INDEX: std::sync::LazyLock<Index> = std::sync::LazyLock::new(project);
+    static INDEX: std::sync::LazyLock<Writer> = std::sync::LazyLock::new(project);
     let piece = |&(kind, text): &(_, &str)| Piece { kind, text: text.into(), language: "".into() };
     let request = AnswerCheckRequest {
         pieces: pieces.iter().map(piece).collect(),
@@ -243,7 +243,7 @@ proptest! {
     #[test]
     fn any_lines_of_a_given_file_match(start in 0..29_usize, count in 1..12_usize) {
         let lines: Vec<&str> = OUTBOX.lines().skip(start).take(count).collect();
-        let quote = dowse_search::mask_secrets(&lines.join("\n")).into_owned();
+        let quote = dowse_search::mask_secrets(&lines.join("\n")).into_string();
         let verdict = one(PieceKind::Block, &quote, Subject::Quote).verdict;
         let has_code = lines.iter().any(|line| !line.trim().is_empty() && !line.contains(r#"""""#));
         prop_assert_eq!(verdict, if has_code { Verdict::Verified } else { Verdict::Unsourced });

@@ -1,6 +1,6 @@
 use std::sync::LazyLock;
 
-use dowse_index::{Batch, Index};
+use dowse_index::{Batch, Writer};
 use dowse_search::{SearchRequest, SearchResponse, Searcher};
 use dowse_syntax::Parser;
 use dowse_types::{FileEntry, Listing};
@@ -79,7 +79,7 @@ fn report() -> String {
 }
 
 pub fn shop() -> Searcher<'static> {
-    static INDEX: LazyLock<Index> = LazyLock::new(|| {
+    static INDEX: LazyLock<Writer> = LazyLock::new(|| {
         index_of(&[
             ("README.md", "# Shop\n\nA small shop that sends its receipts by mail.\n"),
             ("logo.png", "\0\0\0PNG"),
@@ -94,13 +94,13 @@ pub fn shop() -> Searcher<'static> {
     Searcher::new(&INDEX)
 }
 
-pub fn index_of(files: &[(&str, &str)]) -> Index {
+pub fn index_of(files: &[(&str, &str)]) -> Writer {
     let entry = |&(path, text): &(&str, &str)| FileEntry {
         path: path.into(),
         size: text.len() as u64,
         ..FileEntry::default()
     };
-    let mut index = Index::default();
+    let mut index = Writer::default();
     let listing = Listing { files: files.iter().map(entry).collect(), skipped: Vec::new() };
     let (mut parser, mut batch) = (Parser::new(dowse_grammars::find), Batch::default());
     for pending in index.begin_refresh(listing, false) {

@@ -1,6 +1,6 @@
 //! What the fitted ranker must get right, whatever its weights.
 
-use dowse_index::Index;
+use dowse_index::Writer;
 use dowse_search::rank::{self, Ranked, Ranking, Reason, Request};
 use dowse_search::{QueryKind, SearchRequest, Searcher, Using};
 use dowse_types::{FileRole, Vector};
@@ -68,25 +68,25 @@ const CHATTER: &str = "I have been using this for a while and it was fine, but s
     upgrade it is not. I tried it on my laptop and on the one that we have at the office, and I \
     would be glad if you can have a look when you have the time. Thanks for all that you do.";
 
-fn ranking(index: &Index, text: &str, using: Using, vector: Option<&Vector>) -> Ranking {
+fn ranking(index: &Writer, text: &str, using: Using, vector: Option<&Vector>) -> Ranking {
     rank::rank(index, &Request { text, vector, using, top: 10, filter: None })
 }
 
-fn ranked(index: &Index, text: &str) -> Vec<Ranked> {
+fn ranked(index: &Writer, text: &str) -> Vec<Ranked> {
     ranking(index, text, Using::Instant, None).hits
 }
 
-fn place(index: &Index, hit: &Ranked) -> String {
+fn place(index: &Writer, hit: &Ranked) -> String {
     let chunk = index.chunk(hit.chunk);
     format!("{}:{}", chunk.file.path(), chunk.name)
 }
 
-fn first(index: &Index, text: &str) -> String {
+fn first(index: &Writer, text: &str) -> String {
     search(Searcher::new(index), text).hits.remove(0).symbol.qualified_name
 }
 
 /// Gives each card the direction that `direction` says, as an embedder would.
-fn embedded(files: &[(&str, &str)], direction: impl Fn(&str) -> [f32; 2]) -> Index {
+fn embedded(files: &[(&str, &str)], direction: impl Fn(&str) -> [f32; 2]) -> Writer {
     let mut index = index_of(files);
     while let Some(batch) = index.take_texts(100, None).unwrap() {
         let vectors: Vec<_> =

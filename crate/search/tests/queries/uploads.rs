@@ -1,4 +1,4 @@
-use dowse_index::{Index, Note};
+use dowse_index::{Note, Writer};
 use dowse_search::{
     SummaryRequest, UnsummarisedRequest, embedding_upload, estimate_tokens, summary_upload,
     unsummarised,
@@ -20,11 +20,11 @@ def common():
     return login(password="hunter2-swordfish")
 "#;
 
-fn project() -> Index {
+fn project() -> Writer {
     index_of(&[("app.py", CODE), ("tests/test_app.py", "def test_rare():\n    pass\n")])
 }
 
-fn waiting(index: &Index) -> Vec<SummaryRequest> {
+fn waiting(index: &Writer) -> Vec<SummaryRequest> {
     unsummarised(index, &UnsummarisedRequest { top: 10, except: Vec::new() }).unwrap().requests
 }
 

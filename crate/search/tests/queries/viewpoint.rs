@@ -2,14 +2,14 @@
 
 use std::sync::LazyLock;
 
-use dowse_index::Index;
+use dowse_index::Writer;
 use dowse_search::{ImpactRequest, Searcher, ToolCall, Viewpoint};
 use serde_json::json;
 
 use crate::project::*;
 
 fn in_api() -> Searcher<'static> {
-    static INDEX: LazyLock<Index> = LazyLock::new(|| {
+    static INDEX: LazyLock<Writer> = LazyLock::new(|| {
         index_of(&[
             ("api/app.py", "from app import start\n\ndef serve():\n    start()\n"),
             ("app.py", "def start():\n    pass\n"),

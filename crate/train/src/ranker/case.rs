@@ -1,6 +1,6 @@
 //! A labelled query with its candidates.
 
-use dowse_index::{ChunkId, Index};
+use dowse_index::{ChunkId, Snapshot};
 use dowse_search::Using;
 use dowse_search::rank::{Candidates, Request, Stage};
 
@@ -9,7 +9,7 @@ use super::project::Project;
 
 pub struct Case<'a> {
     pub repo: &'a str,
-    pub index: &'a Index,
+    pub index: &'a Snapshot,
     pub label: &'a Label,
     pub candidates: Candidates,
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use dowse_index::{ChunkView, Index};
+use dowse_index::{ChunkView, Snapshot};
 use dowse_types::FileRole;
 
 use super::labels::{Form, Label, Target};
@@ -21,7 +21,7 @@ const COMMITS_READ: usize = 400;
 /// A shorter line, such as `return None`, stands in too many places.
 const TELLING_LINE: usize = 24;
 
-pub fn labels(repository: &Repository, index: &Index) -> Result<Vec<Label>> {
+pub fn labels(repository: &Repository, index: &Snapshot) -> Result<Vec<Label>> {
     let mut random = fastrand::Rng::with_seed(index.files().len() as u64);
     let mut labels = commits(repository, index)?;
     labels.extend(names(index, &mut random));
@@ -31,7 +31,7 @@ pub fn labels(repository: &Repository, index: &Index) -> Result<Vec<Label>> {
 
 /// Writes the project's source to `copy` with the docs of its functions blanked. The first sentence
 /// of each then asks for its function.
-pub fn descriptions(index: &Index, copy: &Path) -> Result<Vec<Label>> {
+pub fn descriptions(index: &Snapshot, copy: &Path) -> Result<Vec<Label>> {
     let mut labels = Vec::new();
     for file in index.files().iter().filter(|file| history::is_source(file.path())) {
         let source = file.read()?;
@@ -59,7 +59,7 @@ pub fn descriptions(index: &Index, copy: &Path) -> Result<Vec<Label>> {
 }
 
 /// A commit's subject asks for the functions that still have the lines it added.
-fn commits(repository: &Repository, index: &Index) -> Result<Vec<Label>> {
+fn commits(repository: &Repository, index: &Snapshot) -> Result<Vec<Label>> {
     let function_of = |hunk: &Hunk| {
         let file = index.find_file(&hunk.path)?;
         let source = file.read().ok()?;
@@ -77,7 +77,7 @@ fn commits(repository: &Repository, index: &Index) -> Result<Vec<Label>> {
     Ok(labels.filter(|label| !label.targets.is_empty()).take(COMMITS).collect())
 }
 
-fn names(index: &Index, random: &mut fastrand::Rng) -> Vec<Label> {
+fn names(index: &Snapshot, random: &mut fastrand::Rng) -> Vec<Label> {
     let is_named = |chunk: &ChunkView| {
         chunk.kind.is_definition() && !chunk.name.is_empty() && chunk.file.role == FileRole::Source
     };

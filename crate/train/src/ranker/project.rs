@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use dowse_embed::Embedder;
-use dowse_index::Index;
+use dowse_index::Snapshot;
 use dowse_search::rank::headline;
 use dowse_types::{ChunkMode, Vector};
 use serde::Deserialize;
@@ -21,7 +21,7 @@ const EMBEDDED_CHUNKS: usize = 5_000;
 
 pub struct Project {
     pub repo: String,
-    pub index: Index,
+    pub index: Snapshot,
     /// Each with the vector of its query, if the project is embedded.
     pub labels: Vec<(Label, Option<Vector>)>,
 }
@@ -70,7 +70,7 @@ impl<'a> Loader<'a> {
         self.project(&labelled.repo, self.index(&folder, mode, usize::MAX)?, labelled.labels)
     }
 
-    fn project(&self, repo: &str, index: Index, labels: Vec<Label>) -> Result<Project> {
+    fn project(&self, repo: &str, index: Snapshot, labels: Vec<Label>) -> Result<Project> {
         let is_embedded = index.status().ready == dowse_index::Ready::Semantic;
         let with_vector = |label: Label| {
             let texts = Vec::from_iter(is_embedded.then(|| headline(&label.query)));
@@ -82,7 +82,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Embeds the folder if it has at most `embedded_chunks`.
-    fn index(&self, folder: &Path, mode: ChunkMode, embedded_chunks: usize) -> Result<Index> {
+    fn index(&self, folder: &Path, mode: ChunkMode, embedded_chunks: usize) -> Result<Snapshot> {
         let program = std::env::var("DOWSE_COMMAND").context("run this as `cargo xtask train`")?;
         let dowse = |arguments: &[&str]| {
             let mut dowse = Command::new(&program);
@@ -98,6 +98,6 @@ impl<'a> Loader<'a> {
             dowse(&["index", "--mode", &mode])?;
         }
         let blob = |name: &str| fs::read(store.join("blobs").join(name)).ok();
-        Ok(Index::open(&fs::read(store.join("manifest"))?, blob)?)
+        Ok(Snapshot::open(&fs::read(store.join("manifest"))?, blob)?)
     }
 }

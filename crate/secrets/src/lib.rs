@@ -3,20 +3,23 @@
 
 mod assigned;
 mod extent;
+mod masked;
 mod shapes;
 
-use std::{borrow::Cow, ops::Range};
+use std::ops::Range;
+
+pub use masked::Masked;
 
 /// What stands in a secret's place.
 pub const MASK: &str = "[REDACTED]";
 
 /// Masks keys, tokens and passwords in code or prose.
-pub fn mask_secrets(text: &str) -> Cow<'_, str> {
+pub fn mask_secrets(text: &str) -> Masked {
     mask(text, Dialect::Code)
 }
 
 /// Masks text from the file at `path`, whose name tells whether strings need quotes.
-pub fn mask_file<'a>(path: &str, text: &'a str) -> Cow<'a, str> {
+pub fn mask_file(path: &str, text: &str) -> Masked {
     mask(text, Dialect::of(path))
 }
 
@@ -63,12 +66,9 @@ impl Dialect {
     }
 }
 
-fn mask(text: &str, dialect: Dialect) -> Cow<'_, str> {
+fn mask(text: &str, dialect: Dialect) -> Masked {
     let mut secrets: Vec<Range<usize>> = shapes::find(text);
     secrets.extend(assigned::find(text, dialect));
-    if secrets.is_empty() {
-        return Cow::Borrowed(text);
-    }
     secrets.sort_by_key(|secret| secret.start);
     let mut masked = String::with_capacity(text.len());
     let mut copied = 0;
@@ -80,7 +80,7 @@ fn mask(text: &str, dialect: Dialect) -> Cow<'_, str> {
         copied = copied.max(secret.end);
     }
     masked.push_str(&text[copied..]);
-    Cow::Owned(masked)
+    Masked(masked)
 }
 
 /// Whether `value` only stands for a secret that is kept elsewhere.
@@ -94,6 +94,10 @@ fn is_placeholder(value: &str) -> bool {
         || [('{', '}'), ('<', '>'), ('%', '%')].iter().any(|&(open, close)| wrapped(open, close))
         || matches!(value, "%s" | "%v")
         || !value.chars().any(char::is_alphanumeric)
+}
+
+fn fixed_regex(pattern: &str) -> regex::Regex {
+    regex::Regex::new(pattern).expect("the crate's own patterns are valid")
 }
 
 #[cfg(test)]

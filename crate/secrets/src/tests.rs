@@ -6,8 +6,8 @@ fn check(path: &str, marked: &str) {
     let pieces = marked.split(['«', '»']).enumerate();
     let expected: String =
         pieces.map(|(at, piece)| if at % 2 == 1 { MASK } else { piece }).collect();
-    assert_eq!(mask_file(path, &marked.replace(['«', '»'], "")), expected);
-    assert_eq!(mask_file(path, &expected), expected, "masking twice changes nothing");
+    assert_eq!(*mask_file(path, &marked.replace(['«', '»'], "")), expected);
+    assert_eq!(*mask_file(path, &expected), expected, "masking twice changes nothing");
 }
 
 #[test]
