@@ -43,9 +43,13 @@ impl Writer {
         let keys_of = |files: Vec<&File>| -> FxHashSet<Key> {
             files.into_iter().flat_map(File::chunks).flat_map(|c| self.keys_made_from(c)).collect()
         };
-        let keys = &keys_of(theirs) - &keys_of(others);
-        self.draft.notes.remove(&keys);
-        self.draft.vectors.remove(&keys);
+        let (theirs, others) = (keys_of(theirs), keys_of(others));
+        // Nothing tells which of the unused ones came from an earlier version of an excluded file, so
+        // all go, unless unparsed files may need them.
+        let is_parsed = self.facts.is_parsed();
+        let keep = |key| others.contains(&key) || !(is_parsed || theirs.contains(&key));
+        self.draft.notes.retain(keep);
+        self.draft.vectors.retain(keep);
     }
 }
 

@@ -52,8 +52,8 @@ impl Notes {
         Ok(Self { by_content, blob: Some(blob), anchors })
     }
 
-    pub fn remove(&mut self, keys: &FxHashSet<Key>) {
-        self.edit().retain(|key, _| !keys.contains(key));
+    pub fn retain(&mut self, keep: impl Fn(Key) -> bool) {
+        self.edit().retain(|&key, _| keep(key));
     }
 
     fn edit(&mut self) -> &mut BTreeMap<Key, Note> {

@@ -52,9 +52,9 @@ impl Vectors {
         *self = Self::open(vec![VectorSet::new(self.current.embedder.clone())]);
     }
 
-    pub fn remove(&mut self, keys: &FxHashSet<Key>) {
+    pub fn retain(&mut self, keep: impl Fn(Key) -> bool) {
         for set in [&mut self.current].into_iter().chain(&mut self.previous) {
-            Arc::make_mut(set).retain(|key| !keys.contains(&key));
+            Arc::make_mut(set).retain(&keep);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Hands out the texts that lack a vector, and takes their vectors back.
 
+use std::collections::BTreeMap;
+
 use dowse_secrets::Masked;
 use dowse_types::{ChunkKind, EmbedderId, FileRole, Vector};
 use rustc_hash::FxHashSet;
@@ -60,7 +62,8 @@ impl Writer {
         }
         // A text may have been excluded while it was being embedded.
         let is_wanted = |key| self.lacks_vector(key) && self.chunks_of(key).next().is_some();
-        let new: Vec<_> = keys.iter().zip(vectors).filter(|(key, _)| is_wanted(**key)).collect();
+        let new = keys.iter().zip(vectors).filter(|(key, _)| is_wanted(**key));
+        let new: BTreeMap<_, _> = new.collect();
         if !new.is_empty() {
             let mut backlog = *self.backlog();
             backlog.missing -= new.len();

@@ -1,6 +1,8 @@
-use dowse_index::{Error, FORMAT_VERSION, Writer};
+use std::{borrow::Cow, io, ops::Range, sync::Arc};
 
-use crate::host::{Store, contents, shop};
+use dowse_index::{Error, FORMAT_VERSION, Storage, StoredBlob, Writer, blobs_of};
+
+use crate::host::{Store, contents, shop, summarise};
 
 #[test]
 fn any_damaged_or_missing_blob_is_reported_and_made_again() {
@@ -27,17 +29,61 @@ fn any_damaged_or_missing_blob_is_reported_and_made_again() {
     }
 }
 
+/// A store in which one blob cannot be opened, or cannot be read.
+struct Failing<'a> {
+    store: &'a Store,
+    name: &'a str,
+    opens: bool,
+}
+
+struct Unreadable(u64);
+
+impl Storage for Failing<'_> {
+    fn open(&self, name: &str) -> io::Result<Option<Arc<dyn StoredBlob>>> {
+        match (name == self.name, self.opens) {
+            (false, _) => Storage::open(self.store, name),
+            (true, false) => Err(io::Error::other("too many open files")),
+            (true, true) => Ok(Some(Arc::new(Unreadable(self.store.blobs[name].len() as u64)))),
+        }
+    }
+}
+
+impl StoredBlob for Unreadable {
+    fn size(&self) -> u64 {
+        self.0
+    }
+
+    fn read(&self, _: Range<u64>) -> io::Result<Cow<'_, [u8]>> {
+        Err(io::Error::other("too many open files"))
+    }
+}
+
+#[test]
+fn a_failing_storage_is_no_damage_in_either_format() {
+    let mut index = shop().indexed();
+    summarise(&mut index, "total", "Adds up.");
+    for store in [&Store::of(&mut index), &crate::samples::store("format-1-store")] {
+        for name in store.blobs.keys().filter(|name| store.json()["call_graph"] != **name) {
+            for opens in [false, true] {
+                let opened =
+                    Writer::open_verified(&store.manifest, &Failing { store, name, opens });
+                assert_eq!(opened.err(), Some(Error::Unreadable("too many open files".into())));
+            }
+        }
+    }
+}
+
 #[test]
 fn a_damaged_manifest_is_refused() {
     let mut manifest = Store::of(&mut shop().indexed()).manifest;
     manifest[20] ^= 1;
-    assert!(matches!(Writer::blobs_of(&manifest), Err(Error::Damaged(_))));
-    assert_eq!(Writer::blobs_of(b"<html>"), Err(Error::NotAnIndex));
+    assert!(matches!(blobs_of(&manifest), Err(Error::Damaged(_))));
+    assert_eq!(blobs_of(b"<html>"), Err(Error::NotAnIndex));
 }
 
 #[test]
 fn a_newer_manifest_is_told_from_a_damaged_one() {
     let mut manifest = Store::of(&mut shop().indexed()).manifest;
     manifest[8..12].copy_from_slice(&(FORMAT_VERSION + 1).to_le_bytes());
-    assert_eq!(Writer::blobs_of(&manifest), Err(Error::NewerFormat(FORMAT_VERSION + 1)));
+    assert_eq!(blobs_of(&manifest), Err(Error::NewerFormat(FORMAT_VERSION + 1)));
 }

@@ -4,9 +4,12 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use dowse_index::{Batch, Commit, Key, PendingFile, Storage, StoredBlob, TextKind, Writer};
+use dowse_index::{
+    Batch, Commit, ExportedProject, Key, Note, PendingFile, Snapshot, Storage, StoredBlob,
+    TextKind, Writer,
+};
 use dowse_syntax::Parser;
-use dowse_types::{FileEntry, FileFacts, Listing, Vector};
+use dowse_types::{FileEntry, FileFacts, Listing, SkipCause, Skipped, Vector};
 use serde_json::Value;
 
 thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new(dowse_grammars::find)));
@@ -16,6 +19,8 @@ pub struct Folder {
     files: BTreeMap<String, (String, u64)>,
     /// What the settings say of some paths.
     pub languages: BTreeMap<String, String>,
+    /// What a walk leaves out.
+    pub skipped: Vec<Skipped>,
     clock: u64,
 }
 
@@ -45,7 +50,7 @@ impl Folder {
             forced: false,
             language: self.languages.get(path).cloned(),
         });
-        Listing { files: files.collect(), skipped: Vec::new() }
+        Listing { files: files.collect(), skipped: self.skipped.clone() }
     }
 
     /// The batch, and how many of its files were parsed.
@@ -206,7 +211,7 @@ impl Storage for Store {
 }
 
 /// All that a reader can learn from the index.
-pub fn contents(index: &Writer) -> Vec<String> {
+pub fn contents(index: &Snapshot) -> Vec<String> {
     let status = index.status();
     let mut lines = vec![format!("{:?}", (status.ready, status.mode, status.texts, status.lines))];
     lines.push(format!("{:?}", index.skipped()));
@@ -237,6 +242,22 @@ pub fn contents(index: &Writer) -> Vec<String> {
     lines.extend(index.graph().calls().map(|call| format!("{call:?}")));
     lines.push(format!("{:?}", index.nearest_exactly(&vector_of("a query"), 5, |_| true)));
     lines
+}
+
+pub fn export(index: &Snapshot) -> Vec<u8> {
+    index.export(ExportedProject { name: "shop".into(), ..ExportedProject::default() }).unwrap()
+}
+
+/// Gives the definition of this name a summary, and embeds its new card.
+pub fn summarise(index: &mut Writer, name: &str, summary: &str) {
+    let key = index.chunk(index.named(name)[0]).content_key();
+    index.add_notes([(key, Note { summary: Some(summary.into()), ..Note::default() })]);
+    embed(index, usize::MAX);
+}
+
+pub fn ignored(path: &str) -> Skipped {
+    let (folder, reason) = (!path.contains('.'), "excluded".to_owned());
+    Skipped { path: path.into(), folder, cause: SkipCause::Ignored, reason }
 }
 
 pub fn shop() -> Folder {

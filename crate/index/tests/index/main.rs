@@ -4,6 +4,7 @@ mod notes;
 mod portable;
 mod rebuild;
 mod refresh;
+mod removal;
 mod samples;
 mod schemas;
 mod sequences;

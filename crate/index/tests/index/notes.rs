@@ -2,7 +2,7 @@
 
 use dowse_index::{Batch, Note, Writer};
 
-use crate::host::{Folder, Store, parse, rebuild, rebuilt};
+use crate::host::{Folder, Store, export, parse, rebuild, rebuilt};
 use crate::samples::store;
 
 /// The type that a language server gave each definition, after its path and qualified name.
@@ -36,8 +36,7 @@ fn notes_of_format_1_outlast_other_names_and_cuts_a_crash_and_an_export() {
             store.save(&mut index);
             index = rebuilt(index);
         }
-        let export = index.export("shop").unwrap();
-        assert_eq!(types(&Writer::import(&export).unwrap().index), expected);
+        assert_eq!(types(&Writer::import(&export(&index)).unwrap().index), expected);
     }
 }
 
@@ -80,7 +79,7 @@ fn notes_outlast_one_parser_after_another_in_a_store_and_an_export() {
     let (_, mut store) = noted_overloads();
     let index = upgraded(&mut store, "a.");
     assert_eq!(types(&index), ["Till.java a.Till.add 2", "Till.java a.Till.add 3"]);
-    let mut imported = Writer::import(&index.export("till").unwrap()).unwrap().index;
+    let mut imported = Writer::import(&export(&index)).unwrap().index;
     for mut store in [store, Store::of(&mut imported)] {
         let types = types(&upgraded(&mut store, "b."));
         assert_eq!(types, ["Till.java b.Till.add 2", "Till.java b.Till.add 3"]);

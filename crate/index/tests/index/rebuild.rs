@@ -1,9 +1,9 @@
 //! The derived layer comes back from the stored text, without the folder.
 
-use dowse_index::{Error, Key, Note, Ready, Writer};
+use dowse_index::{Error, JobKind, Key, Note, Ready, Writer};
 use serde_json::Value;
 
-use crate::host::{Folder, Store, Work, contents, embed, rebuild, rebuilt, shop};
+use crate::host::{Folder, Store, Work, contents, export, rebuild, rebuilt, shop, summarise};
 
 const NOTEBOOK: &str = r#"{"cells": [
   {"cell_type": "code", "source": [
@@ -16,9 +16,7 @@ fn noted_shop() -> (Folder, Writer) {
     let mut folder = shop();
     folder.write("sales.ipynb", NOTEBOOK);
     let mut index = folder.indexed();
-    let key = index.chunk(index.named("forecast")[0]).content_key();
-    index.add_notes([(key, Note { summary: Some("Looks ahead.".into()), ..Note::default() })]);
-    embed(&mut index, usize::MAX);
+    summarise(&mut index, "forecast", "Looks ahead.");
     (folder, index)
 }
 
@@ -50,7 +48,7 @@ fn a_derived_blob_of_an_unknown_kind_is_deleted_unread() {
     });
     store.blobs.insert("0".repeat(32), b"not for this release".to_vec());
     let commit = rebuilt(store.open()).next_commit().unwrap();
-    assert!(commit.delete.contains(&"0".repeat(32)));
+    assert!(!commit.keep.contains(&"0".repeat(32)));
     assert_eq!((commit.ready, store.open().status().damage.len()), (Ready::Semantic, 0));
 }
 
@@ -79,8 +77,12 @@ fn a_half_rebuilt_index_is_not_ready_and_drops_nothing() {
     for files in 0..index.files().len() {
         let (mut store, mut opened) = (stale.clone(), stale.open());
         rebuild(&mut opened, files);
-        assert_eq!((opened.ready(), opened.export("shop")), (Ready::None, Err(Error::Unparsed)));
-        assert!(opened.next_job().is_none() && opened.take_texts(1, None).unwrap().is_none());
+        assert_eq!(
+            (opened.ready(), opened.export(Default::default())),
+            (Ready::None, Err(Error::Unparsed))
+        );
+        assert!(opened.take_texts(1).is_empty());
+        assert!(opened.next_job(JobKind::Neighbours).is_none());
         opened.add_notes((0..3_000).map(spare));
         for crashed in store.after_each_write(&opened.next_commit().unwrap()) {
             assert_eq!(contents(&rebuilt(crashed.open())), contents(&index));
@@ -110,7 +112,7 @@ fn the_language_that_the_settings_gave_stays_with_the_text() {
     folder.languages.insert("cart.py".into(), "starlark".into());
     assert_eq!(folder.refresh(&mut index), Work { read: 1, parsed: 1, embedded: 0 });
 
-    let mut imported = Writer::import(&index.export("shop").unwrap()).unwrap().index;
+    let mut imported = Writer::import(&export(&index)).unwrap().index;
     let mut store = of_another_schema(&mut imported);
     store.save(&mut rebuilt(store.open()));
     store.edit_derived(|blob| blob["schema"] = 0.into());

@@ -1,7 +1,7 @@
-use dowse_index::{Batch, ChangeKind, Ready, Writer};
-use dowse_types::SkipCause;
+use dowse_index::{Batch, ChangeKind, JobKind, Ready, Writer};
+use dowse_types::{ChunkMode, EmbedderId, SkipCause};
 
-use crate::host::{Store, Work, contents, embed, shop};
+use crate::host::{Store, Work, contents, embed, ignored, shop, summarise};
 
 #[test]
 fn each_stage_is_ready_only_once_it_is_whole() {
@@ -27,6 +27,29 @@ fn a_reopened_index_is_the_same_and_has_nothing_to_do() {
     assert_eq!(contents(&reopened), contents(&index));
     assert_eq!(folder.refresh(&mut reopened), Work::default());
     assert!(reopened.next_commit().is_none());
+}
+
+#[test]
+fn a_snapshot_stays_as_it_was_whatever_is_written_later() {
+    let mut folder = shop();
+    let (expected, mut index) = (contents(&folder.indexed()), folder.indexed());
+    let store = Store::of(&mut index);
+    // One that has worked nothing out yet, and one that has.
+    for (mut index, is_read) in [(store.open(), false), (index, true)] {
+        let snapshot = index.snapshot();
+        assert!(!is_read || contents(&snapshot) == expected);
+        folder.write("cart.py", "def basket(): pass\n");
+        folder.remove("README.md");
+        index.set_mode(ChunkMode::Full);
+        folder.refresh(&mut index);
+        summarise(&mut index, "price", "What it costs.");
+        index.exclude(vec![ignored("prices.py")]);
+        index.set_embedder(EmbedderId::remote("other"));
+        index.run_jobs().unwrap();
+        index.next_commit().unwrap();
+        assert_eq!(contents(&snapshot), expected);
+        assert_ne!(contents(&index), expected);
+    }
 }
 
 #[test]
@@ -99,8 +122,8 @@ fn a_call_graph_of_files_that_changed_meanwhile_is_dropped() {
     let (mut folder, mut index) = (shop(), Writer::default());
     let pending = index.begin_refresh(folder.listing(), false);
     index.add_batch(&folder.batch(&pending).0).unwrap();
-    let job = index.next_job().unwrap();
-    assert!(index.next_job().is_none());
+    let job = index.next_job(JobKind::Link).unwrap();
+    assert!(index.next_job(JobKind::Link).is_none());
     folder.remove("cart.py");
     index.begin_refresh(folder.listing(), false);
     index.finish_job(job.id, &dowse_index::run_job(&job.input).unwrap()).unwrap();

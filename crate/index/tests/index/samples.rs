@@ -7,7 +7,7 @@ use dowse_index::{FORMAT_VERSION, Ready, Writer};
 use dowse_types::SkipCause;
 use serde_json::Value;
 
-use crate::host::{Store, contents, rebuild, rebuilt};
+use crate::host::{Store, contents, export, rebuild, rebuilt};
 
 const STORES: [&str; 2] = ["format-1-store", "format-2/store"];
 
@@ -108,9 +108,9 @@ fn an_export_opens_and_can_be_passed_on() {
         let index = rebuilt(imported.index);
         let summary = &index.note(index.named("round_cents")[0]).unwrap().summary;
         assert_eq!(summary.as_deref(), Some("Trims money to whole pennies."));
-        assert!(imported.name == "shop" && index.status().embedded > 0);
+        assert!(imported.project.name == "shop" && index.status().embedded > 0);
 
-        let again = Writer::import(&index.export("shop").unwrap()).unwrap().index;
+        let again = Writer::import(&export(&index)).unwrap().index;
         assert!(again.unparsed().files.is_empty());
         assert_eq!(contents(&rebuilt(again)), contents(&index));
     }

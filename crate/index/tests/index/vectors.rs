@@ -1,7 +1,9 @@
-use dowse_index::{Error, JobKind, Note, Ready, TextKind, Writer, run_job};
+use dowse_index::{
+    Calibration, EmbedderProfile, Error, JobKind, Key, Note, Ready, TextKind, Writer, run_job,
+};
 use dowse_types::{ChunkMode, EmbedderId, Vector};
 
-use crate::host::{Folder, Store, Work, embed, shop, vector_of};
+use crate::host::{Folder, Store, Work, embed, export, shop, vector_of};
 
 fn parsed(folder: &Folder) -> Writer {
     let mut index = Writer::default();
@@ -9,6 +11,56 @@ fn parsed(folder: &Folder) -> Writer {
     index.add_batch(&folder.batch(&pending).0).unwrap();
     index.run_jobs().unwrap();
     index
+}
+
+fn take_keys(index: &mut Writer, limit: usize) -> Vec<Key> {
+    index.take_texts(limit).iter().map(|text| text.key).collect()
+}
+
+#[test]
+fn a_rejected_text_is_named_and_holds_nothing_up() {
+    let mut index = parsed(&shop());
+    let text = index.take_texts(1)[0];
+    let path = index.chunk(text.chunk).file.path().to_owned();
+    index.reject_text(text.key);
+    index.release_texts();
+    embed(&mut index, usize::MAX);
+    for mut index in [Store::of(&mut index).open(), index] {
+        let status = index.status();
+        assert_eq!((status.ready, status.rejected), (Ready::Semantic, 1));
+        assert_eq!(status.embedded + 1, status.texts);
+        assert!(status.warnings.len() == 1 && status.warnings[0].contains(&path), "{status:?}");
+        index.set_embedder(EmbedderId::remote("other"));
+        assert_eq!(embed(&mut index, usize::MAX), status.texts, "another embedder may take it");
+    }
+}
+
+#[test]
+fn a_profile_stays_with_its_vectors_in_a_store_and_an_export() {
+    let profile = EmbedderProfile {
+        query_prefix: "query: ".into(),
+        document_prefix: "passage: ".into(),
+        probe: vec![1, -2],
+        calibration: Calibration { scale: 1.7, offset: -0.3 },
+    };
+    let mut index = shop().indexed();
+    index.set_embedder(EmbedderId::remote("e5"));
+    index.set_embedder_profile(profile.clone());
+    embed(&mut index, usize::MAX);
+    assert_eq!(Writer::import(&export(&index)).unwrap().index.embedder_profile(), Some(&profile));
+    index.set_embedder(EmbedderId::built_in());
+    let mut index = Store::of(&mut index).open();
+    assert_eq!(index.embedder_profile(), None);
+    index.set_embedder(EmbedderId::remote("e5"));
+    assert_eq!(index.embedder_profile(), Some(&profile));
+}
+
+#[test]
+fn a_key_that_comes_twice_counts_once() {
+    let mut index = parsed(&shop());
+    let keys = take_keys(&mut index, 1).repeat(2);
+    index.add_vectors(&EmbedderId::built_in(), &keys, &[vector_of("a"), vector_of("b")]).unwrap();
+    assert_eq!(index.status().embedded, 1);
 }
 
 #[test]
@@ -31,9 +83,9 @@ fn a_change_of_mode_says_what_is_to_do_and_does_only_that() {
 fn vectors_of_two_embedders_never_mix() {
     let mut index = parsed(&shop());
     embed(&mut index, 1);
-    let late = index.take_texts(1, None).unwrap().unwrap();
+    let late = take_keys(&mut index, 1);
     index.set_embedder(EmbedderId::remote("other"));
-    index.add_vectors(&late.embedder, &late.keys, &[vector_of("late")]).unwrap();
+    index.add_vectors(&EmbedderId::built_in(), &late, &[vector_of("late")]).unwrap();
     assert_eq!(index.status().embedded, 0);
     assert_eq!(index.nearest(&vector_of("a query"), 10), []);
 
@@ -46,9 +98,9 @@ fn vectors_of_two_embedders_never_mix() {
 fn vectors_of_another_length_or_number_are_refused() {
     let mut index = parsed(&shop());
     embed(&mut index, 1);
-    let batch = index.take_texts(1, None).unwrap().unwrap();
+    let keys = take_keys(&mut index, 1);
     for vectors in [vec![], vec![Vector::quantize(&[])], vec![Vector::quantize(&[1.0, 2.0])]] {
-        let added = index.add_vectors(&batch.embedder, &batch.keys, &vectors);
+        let added = index.add_vectors(&EmbedderId::built_in(), &keys, &vectors);
         assert!(matches!(added, Err(Error::BadVectors(_))), "{added:?}");
     }
 }
@@ -56,10 +108,10 @@ fn vectors_of_another_length_or_number_are_refused() {
 #[test]
 fn a_text_is_handed_out_once_unless_it_is_released() {
     let mut index = parsed(&shop());
-    let all = index.take_texts(usize::MAX, None).unwrap().unwrap();
-    assert!(index.take_texts(1, None).unwrap().is_none());
-    index.release_texts(&all.keys);
-    assert_eq!(embed(&mut index, usize::MAX), all.keys.len());
+    let all = index.take_texts(usize::MAX);
+    assert!(index.take_texts(1).is_empty());
+    index.release_texts();
+    assert_eq!(embed(&mut index, usize::MAX), all.len());
 }
 
 #[test]
@@ -68,8 +120,8 @@ fn what_is_called_is_embedded_before_what_is_not() {
     let [called, unused] = ["price", "discount"].map(|name| index.named(name)[0]);
     while index.vector(called, TextKind::Card).is_none() {
         assert_eq!(index.vector(unused, TextKind::Card), None);
-        let batch = index.take_texts(1, None).unwrap().unwrap();
-        index.add_vectors(&batch.embedder, &batch.keys, &[vector_of("any")]).unwrap();
+        let keys = take_keys(&mut index, 1);
+        index.add_vectors(&EmbedderId::built_in(), &keys, &[vector_of("any")]).unwrap();
     }
 }
 
@@ -99,12 +151,12 @@ fn a_stored_graph_finds_what_a_scan_finds() {
     let text: String = (0..400).map(|n| format!("def step{n}(): pass\n")).collect();
     let mut index = parsed(&Folder::of(&[("steps.py", &text)]));
     embed(&mut index, usize::MAX);
-    let job = index.next_job().unwrap();
+    let job = index.next_job(JobKind::Neighbours).unwrap();
     assert_eq!(job.kind, JobKind::Neighbours);
     index.finish_job(job.id, &run_job(&job.input).unwrap()).unwrap();
 
     let mut index = Store::of(&mut index).open();
-    assert!(index.next_job().is_none());
+    assert!(index.next_job(JobKind::Neighbours).is_none());
     assert!(index.nearest(&vector_of("all"), 400).len() < 400, "the graph is what is searched");
     let mut found = 0;
     for query in (0..20).map(|n| vector_of(&n.to_string())) {

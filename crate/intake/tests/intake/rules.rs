@@ -241,3 +241,30 @@ fn brackets_that_spell_out_a_real_name_mean_that_name() {
     assert_eq!(taken(".dowseignore=app/\n!app/[sku]/[user-id].ts"), [false, true, false, true]);
     assert_eq!(taken(".gitignore=app/[sku]"), [true, true, false, true]);
 }
+
+#[test]
+fn what_is_excluded_without_the_folder_is_what_a_walk_leaves_out() {
+    let paths =
+        ["a.py", "old/b.py", "old/deep/c.py", "old/deep/d.md", "src/old/e.py", "web/[id]/f.ts"];
+    let excludes: [&[&str]; 9] = [
+        &[],
+        &["old"],
+        &["/old/"],
+        &["*.py", "!c.py"],
+        &["old/**", "!old/b.py"],
+        &["deep", "*.md"],
+        &["web/[id]"],
+        &["*"],
+        &["**/old/*.py"],
+    ];
+    let forced: [&[&str]; 4] = [&[], &["old/deep/c.py"], &["old/deep"], &["old", "a.py"]];
+    let owned = |texts: &[&str]| texts.iter().map(|&text| text.to_owned()).collect();
+    for (exclude, force) in excludes.iter().flat_map(|exclude| forced.map(|force| (exclude, force)))
+    {
+        let overrides =
+            Overrides { exclude: owned(exclude), force: owned(force), ..Overrides::default() };
+        let walked = walk(&mut Tree::of(&paths), overrides.clone()).unwrap();
+        let excluded = overrides.excluded(paths.into_iter()).unwrap();
+        assert_eq!(excluded, walked.listing.skipped, "{overrides:?}");
+    }
+}
