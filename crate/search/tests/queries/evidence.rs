@@ -243,7 +243,7 @@ proptest! {
     #[test]
     fn any_lines_of_a_given_file_match(start in 0..29_usize, count in 1..12_usize) {
         let lines: Vec<&str> = OUTBOX.lines().skip(start).take(count).collect();
-        let quote = dowse_search::mask_secrets(&lines.join("\n")).into_string();
+        let quote = dowse_secrets::mask_secrets(&lines.join("\n")).into_string();
         let verdict = one(PieceKind::Block, &quote, Subject::Quote).verdict;
         let has_code = lines.iter().any(|line| !line.trim().is_empty() && !line.contains(r#"""""#));
         prop_assert_eq!(verdict, if has_code { Verdict::Verified } else { Verdict::Unsourced });

@@ -1,6 +1,7 @@
 //! What holds for any input.
 
-use dowse_search::{BlockForm, ContextRequest, estimate_tokens, mask_secrets};
+use dowse_search::{BlockForm, ContextRequest, estimate_tokens};
+use dowse_secrets::mask_secrets;
 use dowse_types::{ChunkMode, Source};
 use proptest::{prelude::*, sample::select};
 use serde_json::json;

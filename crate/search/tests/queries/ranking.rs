@@ -88,11 +88,11 @@ fn first(index: &Writer, text: &str) -> String {
 /// Gives each card the direction that `direction` says, as an embedder would.
 fn embedded(files: &[(&str, &str)], direction: impl Fn(&str) -> [f32; 2]) -> Writer {
     let mut index = index_of(files);
-    while let Some(batch) = index.take_texts(100, None).unwrap() {
-        let vectors: Vec<_> =
-            batch.texts.iter().map(|text| Vector::quantize(&direction(text))).collect();
-        index.add_vectors(&batch.embedder, &batch.keys, &vectors).unwrap();
-    }
+    let texts = index.take_texts(usize::MAX);
+    let keys: Vec<_> = texts.iter().map(|text| text.key).collect();
+    let cards = index.read_texts(&texts).unwrap();
+    let vectors: Vec<_> = cards.iter().map(|card| Vector::quantize(&direction(card))).collect();
+    index.add_vectors(&index.embedder().clone(), &keys, &vectors).unwrap();
     index
 }
 

@@ -28,6 +28,15 @@ fn waiting(index: &Writer) -> Vec<SummaryRequest> {
     unsummarised(index, &UnsummarisedRequest { top: 10, except: Vec::new() }).unwrap().requests
 }
 
+/// What a local embedder reads, and all that a remote one is sent.
+fn texts_to_embed(file: (&str, &str)) -> (Vec<String>, String) {
+    let mut index = index_of(&[file]);
+    index.set_mode(ChunkMode::Full);
+    let texts = index.take_texts(usize::MAX);
+    let masked = index.read_masked_texts(&texts).unwrap();
+    (index.read_texts(&texts).unwrap(), masked.iter().map(|text| format!("{text}\n")).collect())
+}
+
 #[test]
 fn undocumented_functions_come_by_importance_and_masked() {
     let texts: Vec<String> = waiting(&project()).into_iter().map(|request| request.text).collect();
@@ -68,7 +77,8 @@ fn the_amount_shown_covers_what_an_embedder_is_sent() {
         let mut index = project();
         index.set_mode(mode);
         let upload = embedding_upload(&index).unwrap();
-        let sent = index.take_texts(usize::MAX, None).unwrap().unwrap().texts;
+        let texts = index.take_texts(usize::MAX);
+        let sent = index.read_texts(&texts).unwrap();
         assert_eq!(upload.texts, sent.len());
         assert!(upload.tokens >= sent.iter().map(|text| estimate_tokens(text)).sum());
     }
@@ -78,13 +88,8 @@ fn the_amount_shown_covers_what_an_embedder_is_sent() {
 fn no_word_of_a_secret_leaves_in_a_card_or_a_body() {
     let code =
         "def log_in():\n    password = \"walrus-trombone-77\"\n    return gateway(password)\n";
-    let sent = |mask| {
-        let mut index = index_of(&[("a.py", code)]);
-        index.set_mode(ChunkMode::Full);
-        index.take_texts(usize::MAX, mask).unwrap().unwrap().texts
-    };
-    assert_eq!(sent(None).iter().filter(|text| text.contains("walrus")).count(), 2);
-    let masked = sent(Some(dowse_search::mask_file)).join("\n");
+    let (plain, masked) = texts_to_embed(("a.py", code));
+    assert_eq!(plain.iter().filter(|text| text.contains("walrus")).count(), 2);
     assert!(masked.contains("gateway") && !masked.contains("walrus"), "{masked}");
 }
 
@@ -93,13 +98,8 @@ fn a_secret_that_only_its_whole_file_shows_does_not_leave() {
     let key = "walrus/trombone/walrus/trombone/walrus/trombone\n".repeat(400);
     let code = format!("KEY = '''-----BEGIN PRIVATE KEY-----\n{key}-----END PRIVATE KEY-----'''\n");
     for file in [("db.yml", "gateway:\n  password: walrus\n"), ("gateway.py", &code)] {
-        let sent = |mask| {
-            let mut index = index_of(&[file]);
-            index.set_mode(ChunkMode::Full);
-            index.take_texts(usize::MAX, mask).unwrap().unwrap().texts.join("\n")
-        };
-        assert!(sent(None).contains("walrus"));
-        let masked = sent(Some(dowse_search::mask_file));
+        let (plain, masked) = texts_to_embed(file);
+        assert!(plain.concat().contains("walrus"));
         assert!(masked.contains("gateway") && !masked.contains("walrus"), "{masked}");
     }
 }
