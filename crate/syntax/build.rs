@@ -1,4 +1,4 @@
-//! Gathers the folders in `languages/` into one table, so that a new language needs no code.
+//! Gathers the parser's files from each language's folder, so that a new language needs no code.
 //!
 //! Inheritance is resolved here, and TOML becomes JSON, so no TOML parser is shipped.
 
@@ -6,9 +6,11 @@ use std::{collections::BTreeMap, env, fmt::Write, fs, path::Path};
 
 use toml::de::{DeTable, DeValue};
 
+const DATA: &str = "../languages/data";
+
 fn main() {
-    println!("cargo::rerun-if-changed=languages");
-    let entries = fs::read_dir("languages").expect("the languages folder");
+    println!("cargo::rerun-if-changed={DATA}");
+    let entries = fs::read_dir(DATA).expect("the languages' folders");
     let mut folders: Vec<String> =
         entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
     folders.retain(|folder| read(folder, "language.toml").is_some());
@@ -16,7 +18,7 @@ fn main() {
 
     let mut code = String::from("&[\n");
     for folder in folders {
-        let settings = object(table(&folder, "language.toml"));
+        let settings = object(table(&folder, "parser.toml"));
         let chunks = query(&folder, "chunks.scm");
         let reference_rules = format!("[{}]", lineage(&folder, "references.toml").join(","));
         writeln!(
@@ -31,7 +33,7 @@ fn main() {
 }
 
 fn read(folder: &str, file: &str) -> Option<String> {
-    fs::read_to_string(Path::new("languages").join(folder).join(file)).ok()
+    fs::read_to_string(Path::new(DATA).join(folder).join(file)).ok()
 }
 
 /// A line `; inherits: FOLDER` stands for that folder's query of the same name.

@@ -4,7 +4,6 @@
 
 mod graph;
 mod importance;
-mod language;
 mod resolve;
 mod traverse;
 

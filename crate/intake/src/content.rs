@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use dowse_languages::Language;
 use dowse_types::{FileEntry, SkipCause, Skipped};
 
 use crate::{
@@ -101,7 +102,7 @@ fn minified(name: &FileName, text: &str) -> Option<Verdict> {
 
 /// A comment at the top says that a tool wrote the file and will write it again.
 fn generated(name: &FileName, text: &str) -> Option<Verdict> {
-    let is_markdown = matches!(name.ending(), "md" | "mdx" | "markdown");
+    let is_markdown = Language::by_ending(name.ending()).is_some_and(|it| it.name == "markdown");
     let openers = if is_markdown { &["<!--"] } else { COMMENT_OPENERS };
     let mut generated_at = None;
     for (number, line) in (1usize..).zip(text.lines().take(HEADER_LINES)) {

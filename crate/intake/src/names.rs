@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use dowse_languages::{is_manifest, is_project_file};
 use dowse_types::{SkipCause, Skipped};
 
 use crate::limits::{DATA_FILE_BYTES, FILE_BYTES, FORCED_FILE_BYTES, Size};
@@ -17,10 +18,6 @@ const CACHE_FOLDERS: &str = "__pycache__ .mypy_cache .pytest_cache .ruff_cache .
 /// and only in this very case: `Build/` is a module.
 const OUTPUT_FOLDERS: &str =
     "build _build .build dist out target coverage htmlcov zig-out venv .cache .output DerivedData";
-const BUILD_FILES: &str = "package.json cargo.toml pyproject.toml setup.py go.mod pom.xml \
-    build.gradle build.gradle.kts build.sbt gleam.toml mix.exs build.zig package.swift \
-    composer.json stack.yaml";
-const DOTNET_PROJECT_ENDINGS: &str = "csproj fsproj vbproj";
 /// A file at the top of a folder that says what the folder is.
 const FOLDER_MARKS: &[(&str, &str)] = &[
     ("CACHEDIR.TAG", "cache or build output"),
@@ -186,9 +183,7 @@ impl BuildSite {
             match name.whole() {
                 "mix.exs" => site.own_outputs.push("deps"),
                 "podfile" => site.own_outputs.push("Pods"),
-                _ if has(DOTNET_PROJECT_ENDINGS, name.ending()) => {
-                    site.own_outputs.extend(["bin", "obj"]);
-                }
+                name if is_project_file(name) => site.own_outputs.extend(["bin", "obj"]),
                 _ => {}
             }
         }
@@ -205,7 +200,7 @@ impl BuildSite {
 
 /// Whether a file of this name stands at the top of a project or package.
 pub fn is_build_file(name: &str) -> bool {
-    has(BUILD_FILES, &name.to_lowercase())
+    is_manifest(name)
 }
 
 fn has(list: &str, word: &str) -> bool {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use dowse_types::{LANGUAGES, Settings, language_named};
+use dowse_languages::Language;
+use dowse_types::Settings;
 use jsonc_parser::ParseOptions;
 use serde_json::Value;
 
@@ -64,9 +65,9 @@ fn languages_of(value: Value) -> Result<BTreeMap<String, String>, String> {
         if ending.is_empty() || ending.contains(['/', '\\', '*', '?', '{', ',']) {
             return Err(format!(r#"expected one ending such as ".tpl", found {written:?}"#));
         }
-        let language = name.as_str().and_then(|name| language_named(&name.trim().to_lowercase()));
-        let language = language.ok_or_else(|| {
-            let known = Vec::from_iter(LANGUAGES.iter().map(|(usual, _)| *usual)).join(", ");
+        let language = name.as_str().and_then(|name| Language::named(&name.trim().to_lowercase()));
+        let language = language.map(|language| language.name).ok_or_else(|| {
+            let known = Vec::from_iter(Language::nameable().map(|it| it.name)).join(", ");
             format!("unknown language {name} for {written:?}; the languages are {known}")
         })?;
         if let Some(other) = languages.insert(ending, language.to_owned())

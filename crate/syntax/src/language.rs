@@ -1,17 +1,18 @@
-//! The languages, as their folders describe them, and which of them a file is written in.
+//! How each language is parsed, as its `parser.toml` says.
 //!
-//! `docs/adding-a-language.md` describes each key of `language.toml`.
+//! `docs/adding-a-language.md` describes each key.
 
 use std::{
     collections::BTreeMap,
     sync::{LazyLock, OnceLock},
 };
 
+use dowse_languages::Comment;
 use dowse_types::{ChunkKind, Visibility};
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
-/// The files of one folder in `languages/`, with TOML turned into JSON.
+/// The parser's files in a language's folder, with TOML turned into JSON.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Folder {
     pub name: &'static str,
@@ -25,28 +26,27 @@ pub(crate) struct Folder {
 pub(crate) struct Language {
     #[serde(skip)]
     pub folder: Folder,
-    pub name: String,
-    pub format: Format,
+    #[serde(skip)]
+    pub name: &'static str,
+    #[serde(skip)]
+    pub comment: Comment,
     /// Whether the text is sentences, whose first words say more than its rarest.
+    #[serde(skip)]
     pub is_prose: bool,
-    pub pack: Option<String>,
+    pub format: Format,
     /// The folder whose grammar and queries are used, if not this one.
     pub grammar: Option<String>,
     /// The folder whose grammar is tried too, where this one finds errors.
     pub dialect: Option<String>,
-    pub endings: Vec<String>,
-    pub file_names: Vec<String>,
-    pub interpreters: Vec<String>,
-    /// What its code starts with, by which files with an unknown ending are recognised.
-    pub opening: Option<String>,
     /// Whether a page may start with code between two lines of `---`.
     pub has_frontmatter: bool,
     pub claims: Option<Claim>,
-    pub comment: Comment,
     pub nodes: Nodes,
     pub names: Names,
     pub visibility: VisibilityRules,
     pub disguises: Vec<Disguise>,
+    /// Whether a disguise hides block comments, which are then read from between the nodes.
+    pub has_disguised_comments: bool,
     /// Disguises that need more room than their text has. They show in signatures.
     pub rewrites: Vec<Disguise>,
     pub macros: Option<Macros>,
@@ -78,17 +78,6 @@ pub(crate) enum Format {
 pub(crate) struct Claim {
     from: Vec<String>,
     pattern: Pattern,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Comment {
-    pub open: String,
-    pub close: String,
-    /// How a comment starts that is about the file or module around it.
-    pub inner: Option<String>,
-    /// Whether a disguise hides block comments, which are then read from between the nodes.
-    pub is_disguised: bool,
 }
 
 /// Kinds of syntax nodes.
@@ -187,66 +176,26 @@ const FOLDERS: &[Folder] = include!(concat!(env!("OUT_DIR"), "/folders.rs"));
 
 /// A claim looks this far into a file.
 const CLAIM_BYTES: usize = 64 * 1024;
-/// An opening must stand this early, since a host that chooses a pack reads little more.
-const OPENING_BYTES: usize = 1024;
 
 static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
     let load = |folder: &Folder| {
-        let mut language: Language = serde_json::from_str(folder.settings).expect(folder.name);
-        language.folder = *folder;
-        if language.name.is_empty() {
-            language.name = folder.name.to_owned();
-        }
-        language
+        let own = serde_json::from_str(folder.settings).expect(folder.name);
+        let shared = dowse_languages::Language::in_folder(folder.name).expect(folder.name);
+        let &dowse_languages::Language { name, comment, is_prose, .. } = shared;
+        Language { folder: *folder, name, comment, is_prose, ..own }
     };
     FOLDERS.iter().map(load).collect()
 });
 
 impl Language {
     pub fn of(path: &str, text: &str) -> &'static Self {
-        let named = Self::by_name_or_head(path, text);
+        let named = Self::in_folder(dowse_languages::Language::by_name_or_head(path, text).folder);
         let head = &text.as_bytes()[..text.len().min(CLAIM_BYTES)];
         let holds = |claim: &Claim| {
             claim.from.iter().any(|from| from == named.folder.name)
                 && claim.pattern.regex().is_match(head)
         };
         Self::find(|language| language.claims.as_ref().is_some_and(holds)).unwrap_or(named)
-    }
-
-    pub fn by_name_or_head(path: &str, head: &str) -> &'static Self {
-        Self::by_file_name(path)
-            .or_else(|| Self::by_shebang(head))
-            .or_else(|| Self::by_opening(head))
-            .unwrap_or_else(|| Self::in_folder("text"))
-    }
-
-    pub fn by_file_name(path: &str) -> Option<&'static Self> {
-        let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
-        Self::find(|language| language.file_names.contains(&name))
-            .or_else(|| Self::by_ending(name.rsplit_once('.')?.1))
-    }
-
-    pub fn by_ending(ending: &str) -> Option<&'static Self> {
-        Self::find(|language| language.endings.iter().any(|known| known == ending))
-    }
-
-    /// Finds `python` in `#!/usr/bin/env -S python3.12 -u`.
-    fn by_shebang(head: &str) -> Option<&'static Self> {
-        head.strip_prefix("#!")?.lines().next()?.split_whitespace().find_map(|word| {
-            let program = word.rsplit('/').next()?;
-            let program = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-            Self::find(|language| language.interpreters.iter().any(|known| known == program))
-        })
-    }
-
-    fn by_opening(head: &str) -> Option<&'static Self> {
-        let head = head[..head.floor_char_boundary(OPENING_BYTES)].trim_start().to_lowercase();
-        // Markup may come first. Prose may not, nor a fence around an example.
-        let lines = head.lines().take_while(|line| head.starts_with('<') && !line.contains("```"));
-        let opens = |opening: &String| {
-            head.starts_with(opening) || lines.clone().any(|l| l.trim_start().starts_with(opening))
-        };
-        Self::find(|language| language.opening.as_ref().is_some_and(opens))
     }
 
     pub fn in_folder(name: &str) -> &'static Self {
@@ -269,8 +218,6 @@ impl Language {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::{BTreeSet, HashSet};
-
     use super::*;
 
     #[test]
@@ -289,36 +236,19 @@ mod tests {
     }
 
     #[test]
-    fn each_language_can_be_named_in_a_filter_or_a_setting() {
-        // A notebook is known by its ending, since it must be unpacked before it is parsed.
-        let read = LANGUAGES.iter().map(|l| l.name.as_str()).filter(|&name| name != "notebook");
-        let named = dowse_types::LANGUAGES.iter().map(|(name, _)| *name);
-        assert_eq!(BTreeSet::from_iter(read), BTreeSet::from_iter(named.clone()));
-        named.for_each(|name| assert_eq!(Language::in_folder(name).name, name));
-    }
-
-    #[test]
-    fn no_two_languages_share_a_file_name() {
-        let mut seen = HashSet::new();
-        let endings = LANGUAGES.iter().flat_map(|l| &l.endings).map(|end| format!("*.{end}"));
-        for name in endings.chain(LANGUAGES.iter().flat_map(|l| l.file_names.clone())) {
-            assert_eq!(name, name.to_lowercase());
-            assert!(seen.insert(name.clone()), "{name}");
-        }
-    }
-
-    #[test]
     fn each_language_names_the_pack_that_holds_its_grammar() {
+        let pack_of = |folder| dowse_languages::Language::in_folder(folder).unwrap().pack;
         for language in LANGUAGES.iter() {
+            let pack = pack_of(language.folder.name);
             let folder = language.parsed_as().folder.name;
             let grammar = dowse_grammars::GRAMMARS.iter().find(|grammar| grammar.name == folder);
-            assert_eq!(language.pack.as_deref(), grammar.map(|grammar| grammar.pack), "{folder}");
+            assert_eq!(pack, grammar.map(|grammar| grammar.pack), "{folder}");
             // The pack is chosen before the text is read, so no dialect or claim can ask for another.
             if let Some(dialect) = &language.dialect {
-                assert_eq!(language.pack, Language::in_folder(dialect).pack);
+                assert_eq!(pack, pack_of(dialect));
             }
             for from in language.claims.iter().flat_map(|claim| &claim.from) {
-                assert!(language.pack.is_none() || language.pack == Language::in_folder(from).pack);
+                assert!(pack.is_none() || pack == pack_of(from));
             }
         }
     }

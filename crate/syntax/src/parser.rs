@@ -8,9 +8,10 @@ use tree_sitter_language::LanguageFn;
 use crate::{
     cards,
     code::CodeReader,
+    disassembly,
     language::{Format, Language},
     layout::{self, Sketch},
-    limits, listing, shortfall, text,
+    limits, shortfall, text,
 };
 
 /// Keep one for many files: it compiles each language's queries on first use.
@@ -40,13 +41,13 @@ impl Parser {
         };
         let references = crate::references::of_build_file(path, text).unwrap_or(references);
         let comment = CommentSyntax {
-            open: language.comment.open.clone(),
-            close: language.comment.close.clone(),
+            open: language.comment.open.to_owned(),
+            close: language.comment.close.to_owned(),
         };
         let fallback = refusal.as_deref().map(shortfall::as_plain_text).or(shortfall::of(&sketch));
         let aliases = std::mem::take(&mut sketch.aliases);
         let chunks = layout::chunks(path, sketch, &source);
-        let mut outline = Outline { language: language.name.clone(), comment, chunks, fallback };
+        let mut outline = Outline { language: language.name.to_owned(), comment, chunks, fallback };
         cards::write(&mut outline, path, &source, language, refusal.is_none());
         outline.chunks = layout::add_aliases(outline.chunks, aliases);
         FileFacts { outline, references }
@@ -85,11 +86,11 @@ impl Parser {
             }
             Format::Decompiled => {
                 let (mut sketch, references) = self.read_code(language.parsed_as(), source, &[])?;
-                listing::annotate_decompiled(&mut sketch, source);
+                disassembly::annotate_decompiled(&mut sketch, source);
                 Ok((sketch, references))
             }
-            Format::Objdump => Ok(listing::objdump(source)),
-            Format::Ida => Ok(listing::ida(source)),
+            Format::Objdump => Ok(disassembly::objdump(source)),
+            Format::Ida => Ok(disassembly::ida(source)),
             Format::Markdown => Ok((text::markdown(source), References::default())),
             Format::Text => Ok((text::sketch(language, source), References::default())),
         }

@@ -44,7 +44,7 @@ pub fn small_changes(repository: &Repository, commits: usize) -> Result<Vec<Chan
 
 /// Whether a file is the product's own code, in a language that has a grammar.
 pub fn is_source(path: &str) -> bool {
-    dowse_syntax::pack_of(None, path, None).is_some()
+    dowse_languages::pack_of(None, path, None).is_some()
         && FileRole::of_all([path].into_iter()) == [FileRole::Source]
 }
 

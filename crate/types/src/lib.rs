@@ -5,7 +5,6 @@
 
 mod addresses;
 mod facts;
-mod languages;
 mod listing;
 pub mod notebook;
 pub mod path;
@@ -18,7 +17,6 @@ pub mod words;
 
 pub use addresses::*;
 pub use facts::*;
-pub use languages::*;
 pub use listing::*;
 pub use references::*;
 pub use render::*;

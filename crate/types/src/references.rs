@@ -190,9 +190,9 @@ pub struct CallSite {
     pub term: TermIndex,
 }
 
-/// A function of a disassembly listing.
+/// A function of a disassembly.
 #[derive(Clone, Debug, Default)]
-pub struct ListedFunction {
+pub struct DisassembledFunction {
     pub name: String,
     pub line: u32,
     /// The line and the callee's name of each call and tail jump.
@@ -201,7 +201,7 @@ pub struct ListedFunction {
 
 impl References {
     /// The references of a file whose functions call each other by plain name.
-    pub fn of_listing(functions: &[ListedFunction]) -> Self {
+    pub fn of_disassembly(functions: &[DisassembledFunction]) -> Self {
         let mut builder = ReferencesBuilder::default();
         for function in functions {
             let within = builder.references.definitions.len() as u32;

@@ -24,7 +24,7 @@ const outline = (dowse: Dowse, path: string) =>
 test.beforeEach(({ site }) => void withoutModel(site));
 
 test("every language's fixture is cut as the command cuts it", async ({ dowse, scratch }) => {
-  const [languages, project] = [join(ROOT, "crate/syntax/languages"), join(scratch, "languages")];
+  const [languages, project] = [join(ROOT, "crate/languages/data"), join(scratch, "languages")];
   for (const path of readdirSync(languages, { recursive: true, encoding: "utf8" })) {
     if (/fixture\.\w+$/.test(path) && !path.endsWith(".snap"))
       cpSync(join(languages, path), join(project, path));

@@ -116,8 +116,8 @@ impl Enrichment {
 impl Interview {
     fn hold(&self) -> Result<()> {
         let Server { program, arguments, install, name, .. } = self.server;
-        let found =
-            self.server.find().with_context(|| format!("{program} is not on PATH ({install})"))?;
+        let found = servers::find(program)
+            .with_context(|| format!("{program} is not on PATH ({install})"))?;
         let mut client = Client::start(&found, arguments, &self.root, self.patience)?;
         let root = uri_of(&self.root);
         let hover = json!({ "contentFormat": ["markdown"] });

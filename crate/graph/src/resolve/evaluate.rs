@@ -1,5 +1,6 @@
 //! Works out the value of a term, once.
 
+use dowse_languages::Imports;
 use dowse_types::{DefinitionKind, Flags, Term, TermIndex, TermList};
 
 use super::{
@@ -8,7 +9,6 @@ use super::{
     project::{DefId, FileId, Name},
     values::{EMPTY, OPAQUE, UNKNOWN, Value, ValueId},
 };
-use crate::language::Imports;
 
 /// Deep enough for real code, and shallow enough for the stack of a wasm module.
 const DEEPEST: u32 = 96;

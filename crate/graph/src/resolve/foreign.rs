@@ -1,5 +1,6 @@
 //! Follows the project's values into and out of libraries' containers.
 
+use dowse_languages::Imports;
 use dowse_types::TermList;
 
 use super::{
@@ -10,7 +11,6 @@ use super::{
     project::{FileId, Name},
     values::{EMPTY, OPAQUE, UNKNOWN, Value, ValueId},
 };
-use crate::language::Imports;
 
 impl Resolver<'_> {
     pub fn foreign_name(&mut self, name: Name) -> ValueId {

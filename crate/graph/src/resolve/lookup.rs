@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use dowse_languages::{Imports, Sharing};
 use dowse_types::{DefinitionKind, Flags};
 
 use super::{
@@ -11,7 +12,6 @@ use super::{
     project::{DefId, FileId, Name, Space},
     values::{OPAQUE, UNKNOWN, Value, ValueId},
 };
-use crate::language::{Imports, Sharing};
 
 const MOST_MACROS: usize = 48;
 

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use dowse_languages::Imports;
 use dowse_types::DefinitionKind;
 
 use super::{
@@ -11,7 +12,6 @@ use super::{
     project::{FileId, Name, Space},
     values::{EMPTY, UNKNOWN, Value, ValueId},
 };
-use crate::language::Imports;
 
 const MOST_ANCESTORS: usize = 48;
 const MOST_EXTENDERS: usize = 64;

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
+use dowse_languages::Imports;
 use dowse_types::{DefinitionKind, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::project::{File, FileId, Project, Space};
-use crate::language::Imports;
 
 /// Folders whose files are each the root of a Rust crate.
 const CRATE_FOLDERS: [&str; 4] = ["tests", "examples", "benches", "bin"];
@@ -152,7 +152,8 @@ impl<'a> Modules<'a> {
 
     fn with_ending(&self, file: &File<'a>, path: &str) -> Option<FileId> {
         let exactly = |stem: &str| {
-            let mut paths = file.language.endings.iter().map(|ending| format!("{stem}{ending}"));
+            let mut paths =
+                file.language.import_suffixes.iter().map(|ending| format!("{stem}{ending}"));
             paths.find_map(|path| self.by_path.get(path.trim_start_matches('/')).copied())
         };
         // TypeScript is imported under the name of the JavaScript that it compiles to.
@@ -163,7 +164,7 @@ impl<'a> Modules<'a> {
 
     /// The nearest file whose path ends with `text`.
     fn by_suffix(&self, project: &Project<'a>, file: &File<'a>, text: &str) -> Option<FileId> {
-        file.language.endings.iter().find_map(|ending| {
+        file.language.import_suffixes.iter().find_map(|ending| {
             let end = format!("{text}{ending}");
             let fits = |&id: &FileId| {
                 let start = project.file(id).path.strip_suffix(&end);

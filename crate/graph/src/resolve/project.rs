@@ -1,12 +1,10 @@
 //! Every file's definitions in one table, sorted into the spaces in which names are looked up.
 
+use dowse_languages::{Language, Linking, Sharing};
 use dowse_types::{DefinitionKind, FileRole, Flags, References, TermIndex, TermList};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{
-    SourceFile,
-    language::{Language, Sharing},
-};
+use crate::SourceFile;
 
 pub(super) type FileId = u32;
 pub(super) type DefId = u32;
@@ -28,7 +26,7 @@ const HEADER_ENDINGS: [&str; 6] = [".h", ".hh", ".hpp", ".hxx", ".inl", ".inc"];
 
 pub(super) struct File<'a> {
     pub path: &'a str,
-    pub language: &'static Language,
+    pub language: &'static Linking,
     pub references: &'a References,
     pub names: Vec<Name>,
     pub first_definition: DefId,
@@ -93,9 +91,9 @@ impl<'a> Project<'a> {
         let mut first_term = 0;
         let roles = FileRole::of_all(sources.iter().map(|source| source.path));
         for (source, role) in sources.iter().zip(roles) {
-            let language = Language::named(source.language);
-            let family =
-                language.family.or(language.names.first().copied()).unwrap_or(source.language);
+            let language = Language::in_folder(source.language);
+            let language = language.map_or(&Linking::DEFAULT, |language| &language.linking);
+            let family = language.family.unwrap_or(source.language);
             let is_sound = source.references.is_sound();
             let references = if is_sound { source.references } else { &NO_REFERENCES };
             let file = File {
@@ -138,7 +136,7 @@ impl<'a> Project<'a> {
         &self.files[id as usize]
     }
 
-    pub fn language_of(&self, id: DefId) -> &'static Language {
+    pub fn language_of(&self, id: DefId) -> &'static Linking {
         self.file(self.def(id).file).language
     }
 
@@ -306,8 +304,9 @@ impl<'a> Project<'a> {
                 // The first of the index files that the folder has stands for the folder.
                 let exists =
                     |end: &&&str| paths.contains(format!("{folder}{end}").trim_start_matches('/'));
-                let may_be_index = language.endings.iter().any(|end| end[1..] == *name);
-                let index = may_be_index.then(|| language.endings.iter().find(exists)).flatten();
+                let may_be_index = language.import_suffixes.iter().any(|end| end[1..] == *name);
+                let index =
+                    may_be_index.then(|| language.import_suffixes.iter().find(exists)).flatten();
                 match index.filter(|end| end[1..] == *name) {
                     Some(_) => folder,
                     None => &path[..path.len() - name.rfind('.').map_or(0, |dot| name.len() - dot)],

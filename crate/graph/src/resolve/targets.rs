@@ -1,5 +1,6 @@
 //! Decides where one call goes, and how sure that is.
 
+use dowse_languages::Sharing;
 use dowse_types::{CallSite, DefinitionKind, Flags, Term, TermIndex, TermList};
 use rustc_hash::FxHashMap;
 
@@ -10,7 +11,7 @@ use super::{
     project::{DefId, FileId, Name, Project, Space},
     values::{UNKNOWN, Value, ValueId},
 };
-use crate::{Confidence, language::Sharing};
+use crate::Confidence;
 
 /// A possible call lists no more candidates than this.
 const MOST_CANDIDATES: usize = 32;

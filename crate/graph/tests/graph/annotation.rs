@@ -1,4 +1,4 @@
-//! The format of `cases/`: a small project in one text, with its graph written beside the code.
+//! The format of `calls.txt`: a small project in one text, with its graph written beside the code.
 //!
 //! `--- PATH` starts a file. After `#>`, a line lists its calls: `Cart.add` is resolved,
 //! `?Cart.add|Base.add` is possible, and `(add)` is external. `<Base` says that a symbol on the

@@ -1,30 +1,36 @@
-//! Every call and link of one project a language, against what its file in `cases/` says.
+//! Every call and link of one project a language, against what its `calls.txt` says.
+
+use std::fs;
+
+use dowse_languages::LANGUAGES;
 
 use crate::{annotation, project};
 
-fn check(case: &str) {
+/// The lines whose annotations are not what the graph gives.
+fn differences(folder: &str, case: &str) -> Vec<String> {
     let files = annotation::files(case);
     let facts = project::parse(&files);
     for facts in &facts {
-        assert_eq!(facts.outline.fallback, None);
+        assert_eq!(facts.outline.fallback, None, "{folder}");
     }
     let actual = annotation::annotate(&files, &project::link(&files, &facts));
     let wrong = case.lines().zip(actual.lines()).filter(|(expected, actual)| expected != actual);
-    let wrong: Vec<_> =
-        wrong.map(|(expected, actual)| format!("- {expected}\n+ {actual}")).collect();
-    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+    wrong.map(|(expected, actual)| format!("{folder}:\n- {expected}\n+ {actual}")).collect()
 }
 
-macro_rules! cases {
-    ($($name:ident)*) => {$(
-        #[test]
-        fn $name() {
-            check(include_str!(concat!("cases/", stringify!($name), ".txt")));
+#[test]
+fn each_language_links_its_calls() {
+    let mut wrong = Vec::new();
+    for language in LANGUAGES {
+        let folder = language.folder;
+        match fs::read_to_string(format!("../languages/data/{folder}/calls.txt")) {
+            Ok(case) => wrong.extend(differences(folder, &case)),
+            // A variant has the calls of the language whose name it bears.
+            Err(error) => {
+                let has_grammar = dowse_grammars::find(folder).is_some();
+                assert!(!has_grammar || language.name != folder, "{folder}/calls.txt: {error}");
+            }
         }
-    )*};
-}
-
-cases! {
-    bash c cpp csharp dart elixir gleam go haskell java javascript kotlin lua php python razor ruby
-    rust scala swift typescript zig
+    }
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }

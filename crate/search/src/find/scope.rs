@@ -1,7 +1,7 @@
 //! The part of a project that a query's filters leave.
 
 use dowse_index::{ChunkView, File};
-use dowse_types::{ChunkKind, language_named};
+use dowse_types::ChunkKind;
 use regex::{Regex, RegexBuilder};
 
 use crate::{Error, Filter, FilterField, Result, Searcher, query::kind_named};
@@ -129,8 +129,8 @@ fn path_pattern(searcher: &Searcher, value: &str) -> Result<Regex> {
 /// A language by any of its names, or else a file name's ending that the project has.
 fn language(searcher: &Searcher, value: &str) -> Result<String> {
     let value = value.to_lowercase();
-    if let Some(usual) = language_named(&value) {
-        return Ok(usual.to_owned());
+    if let Some(language) = dowse_languages::Language::named(&value) {
+        return Ok(language.name.to_owned());
     }
     if searcher.index.files().iter().any(|file| is_in(file, &value)) {
         return Ok(value);

@@ -2,14 +2,14 @@
 //!
 //! Every word costs indexing time, so a card says each thing once and leaves out syntax.
 
-mod listing;
+mod disassembly;
 mod prose;
 mod signature;
 mod telling;
 
 use dowse_types::{Chunk, ChunkKind, Outline, Source, Visibility, words};
 
-pub(crate) use self::listing::{routine_card, shortlist};
+pub(crate) use self::disassembly::{routine_card, shortlist};
 use self::{signature::Described, telling::Vocabulary};
 use crate::language::{Format, Language};
 

@@ -65,10 +65,10 @@ impl CodeReader {
         let rewritten = ranges.is_empty().then(|| disguise::rewritten(language, source)).flatten();
         let source = rewritten.as_ref().unwrap_or(source);
         let mut seen = disguise::disguised(language, source.text());
-        let hidden_comments = comment_runs::hide(source, &language.comment.open, &mut seen);
+        let hidden_comments = comment_runs::hide(source, language.comment.open, &mut seen);
         let mut portions = Portions::default();
         if ranges.is_empty() && seen.len() > MAX_TOKENS {
-            portions = portions::divide(source, seen.to_mut(), &language.comment.open);
+            portions = portions::divide(source, seen.to_mut(), language.comment.open);
         }
         let mut later = portions.rows.iter().map(|rows| [range_of(source, rows)]);
         let first = later.next();

@@ -71,7 +71,7 @@ pub(super) fn sketch(
     source: &Source,
     seen: &[u8],
 ) -> Sketch {
-    let notes = Notes::new(source, seen, rules.language.comment.inner.as_deref());
+    let notes = Notes::new(source, seen, rules.language.comment.inner);
     let (aliases, cursors, cuts, docstrings, listed) = Default::default();
     let mut walker = Walker {
         rules,
@@ -138,7 +138,7 @@ impl<'a, 'tree> Walker<'a, 'tree> {
         let mut is_first = true;
         self.for_each_child(parent, |walker, node| {
             let mut start = node.start_position().row;
-            if walker.rules.language.comment.is_disguised
+            if walker.rules.language.has_disguised_comments
                 && let Some(comment) = walker.notes.add_disguised(node.start_byte())
             {
                 start = walker.source.line_of(comment) as usize - 1;

@@ -22,10 +22,10 @@ const HEADING_BYTES: usize = 300;
 /// Cuts at the language's headings, and within them at blank lines and shallow indentation.
 pub(crate) fn sketch(language: &Language, source: &Source) -> Sketch {
     let all = Lines::new(1, source.line_count());
-    let marker = language.comment.open.as_str();
+    let marker = language.comment.open;
     let is_comment = |line: u32| {
         let is_marked = !marker.is_empty() && source.line(line).trim_start().starts_with(marker);
-        is_marked && source.line(line).trim_end().ends_with(&language.comment.close)
+        is_marked && source.line(line).trim_end().ends_with(language.comment.close)
     };
     let (mut pieces, mut rules) = (Vec::<Piece>::new(), Vec::new());
     for line in all.start..=all.end {

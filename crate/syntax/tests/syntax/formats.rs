@@ -1,6 +1,7 @@
 //! Which language a file is, and the formats that have no fixture.
 
-use dowse_syntax::{Parser, needs_head, pack_of};
+use dowse_languages::{needs_head, pack_of};
+use dowse_syntax::Parser;
 use dowse_types::ChunkKind;
 
 use crate::{properties::assert_no_line_is_lost, support::*};

@@ -3,6 +3,7 @@
 //! `samples` at the top of a project, or of a package in it, holds examples. Inside the source it is
 //! a name like any other.
 
+use dowse_languages::{is_manifest, is_project_file};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{FileRole, folder_and_name};
@@ -52,12 +53,9 @@ impl<'a> Layout<'a> {
             match name {
                 "__init__.py" => marks.entry(folder).or_default().python_package = true,
                 "apps.py" | "admin.py" => marks.entry(folder).or_default().django_app = true,
-                "package.json" | "Cargo.toml" | "go.mod" | "pyproject.toml" | "setup.py"
-                | "pom.xml" | "build.gradle" | "build.gradle.kts" | "build.sbt" | "Gemfile"
-                | "composer.json" | "pubspec.yaml" | "mix.exs" | "gleam.toml" | "build.zig"
-                | "Package.swift" | "deno.json" => marks.entry(folder).or_default().manifest = true,
-                _ if [".csproj", ".fsproj", ".vbproj"].iter().any(|end| name.ends_with(end)) => {
-                    marks.entry(folder).or_default().dotnet_project = true;
+                _ if is_manifest(name) => marks.entry(folder).or_default().manifest = true,
+                _ if is_project_file(name) => {
+                    marks.entry(folder).or_default().dotnet_project = true
                 }
                 _ => {}
             }

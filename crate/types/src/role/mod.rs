@@ -4,6 +4,7 @@ mod layout;
 #[cfg(test)]
 mod tests;
 
+use dowse_languages::{Language, Place};
 use serde::{Deserialize, Serialize};
 
 use crate::words::words;
@@ -23,7 +24,7 @@ pub enum FileRole {
     Generated,
 }
 
-const PROSE_ENDINGS: &[&str] = &["md", "mdx", "markdown", "rst", "adoc", "txt"];
+/// These have the ending of prose.
 const BUILD_FILES: &[&str] = &["cmakelists.txt", "requirements.txt"];
 const GENERATED_MARKS: &[&str] = &[
     ".pb.",
@@ -72,15 +73,16 @@ fn folder_and_name(path: &str) -> (&str, &str) {
 fn role_by_name(name: &str, area: Area) -> FileRole {
     let lower = name.to_ascii_lowercase();
     let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
-    let ending = &lower[name.len() - ending.len()..];
+    let language = Language::by_ending(&lower[name.len() - ending.len()..]);
     let has_any = |marks: &[&str]| {
         lower.matches(['.', '_']).count() > 1 && marks.iter().any(|mark| lower.contains(mark))
     };
     if has_any(GENERATED_MARKS) {
         FileRole::Generated
-    } else if has_any(TEST_MARKS) || is_named_as_test(stem, ending, area) {
+    } else if has_any(TEST_MARKS) || is_named_as_test(stem, language, area) {
         FileRole::Test
-    } else if PROSE_ENDINGS.contains(&ending) && !BUILD_FILES.contains(&&*lower) {
+    } else if language.is_some_and(|language| language.is_prose) && !BUILD_FILES.contains(&&*lower)
+    {
         FileRole::Documentation
     } else {
         FileRole::Source
@@ -88,20 +90,12 @@ fn role_by_name(name: &str, area: Area) -> FileRole {
 }
 
 /// `LabTest` and `api_spec` can name what an application is about, so each language's habit counts.
-fn is_named_as_test(stem: &str, ending: &str, area: Area) -> bool {
-    let ends_with_any = |ends: &[&str]| ends.iter().any(|end| stem.ends_with(end));
-    match ending {
-        "go" => stem.ends_with("_test"),
-        "py" => {
-            matches!(stem, "tests" | "conftest")
-                || stem.starts_with("test_")
-                || ends_with_any(&["_test", "_tests", "_unittest"])
-        }
-        "dart" => area == Area::Top && stem.ends_with("_test"),
+fn is_named_as_test(stem: &str, language: Option<&Language>, area: Area) -> bool {
+    match language.and_then(|language| language.test_files.as_ref()) {
+        Some(tests) if tests.place == Place::Anywhere => tests.matches(stem),
+        Some(tests) if tests.place == Place::Top => area == Area::Top && tests.matches(stem),
         _ if area == Area::Application => false,
-        "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "vue" | "svelte" if area != Area::Top => {
-            stem == "tests" || ends_with_any(&["_test", "-test", "Tests"])
-        }
+        Some(tests) if area != Area::Top => tests.matches(stem),
         _ => {
             let last = words(stem).last().unwrap_or_default();
             let ends_as = |word: &str| last.eq_ignore_ascii_case(word);

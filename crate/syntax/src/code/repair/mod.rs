@@ -53,7 +53,7 @@ pub(super) fn repair(
     ranges: &[Range],
 ) -> Reading {
     let code = only(seen, ranges);
-    let comment = &reader.rules.language.comment.open;
+    let comment = reader.rules.language.comment.open;
     let literals = errors::literals(&first.tree, source.text(), &reader.rules);
     let stretches = Stretches::new(source, &code, comment, literals.iter());
     let mut repair = Repair { reader, source, seen, ranges };
