@@ -7,7 +7,7 @@ use dowse_types::{FileEntry, SkipCause, Skipped};
 
 use crate::{
     encoding::{NOT_TEXT, is_binary, text_of},
-    names::{FileName, Verdict},
+    names::{FileName, SkipReason},
     notebook,
 };
 
@@ -20,40 +20,40 @@ const COMMENT_OPENERS: &[&str] = &["//", "/*", "*", "#", "--", ";", "<!--", "(*"
 /// The text of a listed file, with `\n` line ends, or why it is not indexed after all.
 pub fn decode(entry: &FileEntry, bytes: &[u8]) -> Result<String, Skipped> {
     let name = FileName::of(&entry.path);
-    let skip = |verdict: Verdict| Err(verdict.on_file(&entry.path));
-    if let Some(verdict) = name.size_verdict(bytes.len() as u64, entry.forced) {
-        return skip(verdict);
+    let skip = |reason: SkipReason| Err(reason.on_file(&entry.path));
+    if let Some(reason) = name.size_skip_reason(bytes.len() as u64, entry.forced) {
+        return skip(reason);
     }
     if name.ending() == "ipynb" {
         match notebook::script_of(text_of(bytes)) {
             Ok(script) => return Ok(script),
             Err(_) if entry.forced => {}
-            Err(fault) => return skip(Verdict::unreadable(format!("not a notebook: {fault}"))),
+            Err(fault) => return skip(SkipReason::unreadable(format!("not a notebook: {fault}"))),
         }
     }
     if entry.forced {
         return Ok(text_of(bytes));
     }
     if is_binary(bytes) {
-        return skip(Verdict::new(SkipCause::Binary, NOT_TEXT));
+        return skip(SkipReason::new(SkipCause::Binary, NOT_TEXT));
     }
     let text = text_of(bytes);
     match secret(&name, &text)
         .or_else(|| minified(&name, &text))
         .or_else(|| generated(&name, &text))
     {
-        Some(verdict) => skip(verdict),
+        Some(reason) => skip(reason),
         None => Ok(text),
     }
 }
 
 /// The account of a listed file that the host could not read.
 pub fn unreadable(path: &str, cause: impl Display) -> Skipped {
-    Verdict::unreadable(cause).on_file(path)
+    SkipReason::unreadable(cause).on_file(path)
 }
 
 /// A file that is a key. Code that merely has a key in it is indexed, and masked when handed out.
-fn secret(name: &FileName, text: &str) -> Option<Verdict> {
+fn secret(name: &FileName, text: &str) -> Option<SkipReason> {
     let what = if is_private_key(name, text) {
         "a private key"
     } else if matches!(name.whole(), ".npmrc" | ".yarnrc.yml") && text.lines().any(sets_a_token) {
@@ -61,7 +61,7 @@ fn secret(name: &FileName, text: &str) -> Option<Verdict> {
     } else {
         return None;
     };
-    Some(Verdict::new(SkipCause::Secret, format!("secret file: it holds {what}")))
+    Some(SkipReason::new(SkipCause::Secret, format!("secret file: it holds {what}")))
 }
 
 fn is_private_key(name: &FileName, text: &str) -> bool {
@@ -87,7 +87,7 @@ fn sets_a_token(line: &str) -> bool {
 }
 
 /// Nearly all of it is long lines, dense with statements. One long string or array is not that.
-fn minified(name: &FileName, text: &str) -> Option<Verdict> {
+fn minified(name: &FileName, text: &str) -> Option<SkipReason> {
     if !matches!(name.ending(), "js" | "mjs" | "cjs" | "css" | "json") {
         return None;
     }
@@ -96,12 +96,12 @@ fn minified(name: &FileName, text: &str) -> Option<Verdict> {
     let marks = long_lines().flat_map(str::bytes).filter(|byte| b";=:".contains(byte)).count();
     let longest = long_lines().map(str::len).max()?;
     (bytes * 10 > text.len() * 8 && marks * 200 > bytes).then(|| {
-        Verdict::new(SkipCause::Minified, format!("minified: it has a line of {longest} bytes"))
+        SkipReason::new(SkipCause::Minified, format!("minified: it has a line of {longest} bytes"))
     })
 }
 
 /// A comment at the top says that a tool wrote the file and will write it again.
-fn generated(name: &FileName, text: &str) -> Option<Verdict> {
+fn generated(name: &FileName, text: &str) -> Option<SkipReason> {
     let is_markdown = Language::by_ending(name.ending()).is_some_and(|it| it.name == "markdown");
     let openers = if is_markdown { &["<!--"] } else { COMMENT_OPENERS };
     let mut generated_at = None;
@@ -128,7 +128,7 @@ fn generated(name: &FileName, text: &str) -> Option<Verdict> {
         if let Some(at) = generated_at
             && (is_marked || (forbids_edits && number <= at + 1))
         {
-            return Some(Verdict::new(
+            return Some(SkipReason::new(
                 SkipCause::Generated,
                 format!("generated: line {at} says so"),
             ));

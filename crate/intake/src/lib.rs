@@ -30,5 +30,5 @@ pub use rules::Overrides;
 pub use settings::{SETTINGS_FILE, parse_settings};
 pub use walker::{Entry, EntryKind, Folders, Walked, Walker, walk};
 
-/// Raise this when the same bytes would give another text, or another verdict.
+/// Raise this when the same bytes would give another text, or another reason to skip.
 pub const INTAKE_REVISION: u32 = 2;

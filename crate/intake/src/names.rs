@@ -49,12 +49,12 @@ const HARMLESS_ENV_WORDS: &str = "example sample template dist defaults schema j
 
 /// Why something is skipped, before it is said of a path.
 #[derive(Clone, Debug)]
-pub(crate) struct Verdict {
+pub(crate) struct SkipReason {
     cause: SkipCause,
     reason: String,
 }
 
-impl Verdict {
+impl SkipReason {
     pub fn new(cause: SkipCause, reason: impl Into<String>) -> Self {
         Self { cause, reason: reason.into() }
     }
@@ -92,7 +92,7 @@ impl FileName {
         self.whole().rsplit_once('.').map_or("", |(_, ending)| ending)
     }
 
-    pub fn verdict(&self) -> Option<Verdict> {
+    pub fn skip_reason(&self) -> Option<SkipReason> {
         let (name, ending) = (self.whole(), self.ending());
         let ends_with_any = |ends: &[&str]| ends.iter().any(|end| name.ends_with(end));
         let mapped = name.strip_suffix(".map").and_then(|rest| rest.rsplit_once('.'));
@@ -112,10 +112,10 @@ impl FileName {
         } else {
             return None;
         };
-        Some(Verdict::new(cause, reason))
+        Some(SkipReason::new(cause, reason))
     }
 
-    pub fn size_verdict(&self, size: u64, forced: bool) -> Option<Verdict> {
+    pub fn size_skip_reason(&self, size: u64, forced: bool) -> Option<SkipReason> {
         // A notebook's size is mostly its outputs, which are dropped.
         let is_roomy = forced || self.ending() == "ipynb";
         let (limit, what) = match (is_roomy, has(DATA_ENDINGS, self.ending())) {
@@ -126,7 +126,7 @@ impl FileName {
         (size > limit).then(|| {
             let (size, limit) = (Size(size), Size(limit));
             let reason = format!("too large: {size}, and the limit for {what} is {limit}");
-            Verdict::new(SkipCause::TooLarge, reason)
+            SkipReason::new(SkipCause::TooLarge, reason)
         })
     }
 
@@ -146,7 +146,7 @@ impl FileName {
 }
 
 /// For folders that hold no project's own source, wherever they are.
-pub(crate) fn folder_verdict(name: &str) -> Option<Verdict> {
+pub(crate) fn folder_skip_reason(name: &str) -> Option<SkipReason> {
     let name = name.to_lowercase();
     let reason = if has(VERSION_CONTROL_FOLDERS, &name) {
         "version control data"
@@ -157,15 +157,15 @@ pub(crate) fn folder_verdict(name: &str) -> Option<Verdict> {
     } else {
         return None;
     };
-    Some(Verdict::ignored(reason))
+    Some(SkipReason::ignored(reason))
 }
 
 /// For a folder that says itself what it is, by one of the `names` in it.
-pub(crate) fn marked_folder_verdict<'a>(
+pub(crate) fn marked_folder_skip_reason<'a>(
     mut names: impl Iterator<Item = &'a str>,
-) -> Option<Verdict> {
+) -> Option<SkipReason> {
     let (mark, what) = names.find_map(|name| FOLDER_MARKS.iter().find(|mark| mark.0 == name))?;
-    Some(Verdict::ignored(format!("{what}: it holds {mark}")))
+    Some(SkipReason::ignored(format!("{what}: it holds {mark}")))
 }
 
 /// Which of a folder's subfolders a build would write, for when no `.gitignore` tells.
@@ -191,10 +191,11 @@ impl BuildSite {
         site
     }
 
-    pub fn verdict(&self, subfolder: &str) -> Option<Verdict> {
+    pub fn skip_reason(&self, subfolder: &str) -> Option<SkipReason> {
         let is_output = self.own_outputs.contains(&subfolder)
             || (self.is_project_root && has(OUTPUT_FOLDERS, subfolder));
-        is_output.then(|| Verdict::ignored("build output or dependencies, by its name and place"))
+        is_output
+            .then(|| SkipReason::ignored("build output or dependencies, by its name and place"))
     }
 }
 

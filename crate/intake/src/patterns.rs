@@ -5,7 +5,7 @@ use std::{borrow::Cow, path::PathBuf, rc::Rc};
 use dowse_types::path::is_within;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::{Error, names::Verdict};
+use crate::{Error, names::SkipReason};
 
 const NAMED_CLASSES: &[(&str, &str)] = &[
     ("[:alnum:]", "a-zA-Z0-9"),
@@ -58,8 +58,8 @@ impl Rule {
         })
     }
 
-    pub fn verdict(&self) -> Verdict {
-        Verdict::ignored(format!("ignored by `{}` ({})", self.text, self.place))
+    pub fn skip_reason(&self) -> SkipReason {
+        SkipReason::ignored(format!("ignored by `{}` ({})", self.text, self.place))
     }
 
     pub fn is_negated(&self) -> bool {

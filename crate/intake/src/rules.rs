@@ -9,7 +9,7 @@ use crate::{
     Error,
     encoding::{NOT_TEXT, is_binary, text_of},
     git::GitRules,
-    names::{FileName, Verdict},
+    names::{FileName, SkipReason},
     path::join,
     patterns::{Case, Patterns, Rule, innermost},
     rule_files::DOWSEIGNORE,
@@ -44,14 +44,14 @@ impl Overrides {
             for (place, is_folder) in folders.chain([(path, false)]) {
                 let rule = scope.exclude.deciding(place, is_folder).filter(|r| !r.is_negated());
                 let is_whole = is_folder && !scope.wants_something_in(place);
-                match rule.map(Rule::verdict).or(inherited.take()) {
+                match rule.map(Rule::skip_reason).or(inherited.take()) {
                     _ if scope.force.iter().any(|forced| forced == place) => {}
-                    Some(verdict) if is_whole || !is_folder => {
+                    Some(reason) if is_whole || !is_folder => {
                         excluded
-                            .insert(place, Skipped { folder: is_folder, ..verdict.on_file(place) });
+                            .insert(place, Skipped { folder: is_folder, ..reason.on_file(place) });
                         break;
                     }
-                    verdict => inherited = verdict,
+                    reason => inherited = reason,
                 }
             }
         }
@@ -60,11 +60,11 @@ impl Overrides {
 }
 
 /// What the user's rules say about a path.
-pub(crate) enum Ruling {
+pub(crate) enum Decision {
     /// Asked for by name, so that neither its name nor its content is held against it.
     Forced,
     Allowed,
-    Skipped(Verdict),
+    Skipped(SkipReason),
 }
 
 #[derive(Clone)]
@@ -78,7 +78,7 @@ pub(crate) struct Scope {
     /// Whether `include` is empty or matched a folder above.
     is_included: bool,
     /// Set in a skipped folder that is walked only for something in it that the user asked for.
-    inherited: Option<Verdict>,
+    inherited: Option<SkipReason>,
 }
 
 impl Scope {
@@ -130,10 +130,10 @@ impl Scope {
     }
 
     /// The strongest rule decides: a forced path, `exclude`, `.dowseignore`, `include`, git.
-    pub fn rule_on(&self, path: &str, is_folder: bool) -> Ruling {
+    pub fn decide(&self, path: &str, is_folder: bool) -> Decision {
         let Self { include, exclude, force, .. } = self;
         if force.iter().any(|forced| forced == path) {
-            return Ruling::Forced;
+            return Decision::Forced;
         }
         if let Some(rule) = exclude.deciding(path, is_folder).filter(|rule| !rule.is_negated()) {
             return ignored_by(rule);
@@ -143,22 +143,22 @@ impl Scope {
             // Whoever asks for `!*.json` has not thought of `secrets.json`.
             Some(rule)
                 if !is_folder && !rule.gives_whole_name() && FileName::of(path).is_secret() => {}
-            Some(rule) if rule.is_specific() => return Ruling::Forced,
+            Some(rule) if rule.is_specific() => return Decision::Forced,
             _ => {}
         }
         let including = include.deciding(path, is_folder);
         if including.is_some_and(|rule| !rule.is_negated() && rule.spells_out(path)) {
-            return Ruling::Forced;
+            return Decision::Forced;
         }
-        if let Some(verdict) = &self.inherited {
-            return Ruling::Skipped(verdict.clone());
+        if let Some(reason) = &self.inherited {
+            return Decision::Skipped(reason.clone());
         }
         let wanted = || include.rules().iter().filter(|rule| !rule.is_negated());
         if is_folder && wanted().any(|rule| rule.spells_out(path)) {
-            return Ruling::Forced;
+            return Decision::Forced;
         }
-        if let Some(verdict) = self.git.verdict(path, is_folder) {
-            return Ruling::Skipped(verdict);
+        if let Some(reason) = self.git.skip_reason(path, is_folder) {
+            return Decision::Skipped(reason);
         }
         match (including, wanted().next()) {
             (Some(rule), _) if rule.is_negated() => ignored_by(rule),
@@ -166,9 +166,9 @@ impl Scope {
                 if !(self.is_included
                     || (is_folder && wanted().any(|rule| rule.may_match_inside(path)))) =>
             {
-                Ruling::Skipped(Verdict::ignored(format!("not matched by {}", first.place)))
+                Decision::Skipped(SkipReason::ignored(format!("not matched by {}", first.place)))
             }
-            _ => Ruling::Allowed,
+            _ => Decision::Allowed,
         }
     }
 
@@ -184,7 +184,7 @@ impl Scope {
     }
 
     /// The scope inside `folder`, before its own rule files are read.
-    pub fn enter(&self, folder: &str, is_forced: bool, skipped: Option<Verdict>) -> Self {
+    pub fn enter(&self, folder: &str, is_forced: bool, skipped: Option<SkipReason>) -> Self {
         let including = self.include.deciding(folder, true);
         let is_included = self.is_included
             || including.is_some_and(|rule| !rule.is_negated())
@@ -193,11 +193,11 @@ impl Scope {
         Self { is_included, git, inherited: skipped, ..self.clone() }
     }
 
-    pub fn skip_the_rest(&mut self, verdict: Verdict) {
-        self.inherited = Some(verdict);
+    pub fn skip_the_rest(&mut self, reason: SkipReason) {
+        self.inherited = Some(reason);
     }
 }
 
-fn ignored_by(rule: &Rule) -> Ruling {
-    Ruling::Skipped(rule.verdict())
+fn ignored_by(rule: &Rule) -> Decision {
+    Decision::Skipped(rule.skip_reason())
 }

@@ -9,10 +9,10 @@ use crate::{
     Error, Fetched, Files,
     git::{GITIGNORE, GitRules},
     limits::{FILE_COUNT, FOLDER_DEPTH},
-    names::{BuildSite, FileName, Verdict, folder_verdict, marked_folder_verdict},
+    names::{BuildSite, FileName, SkipReason, folder_skip_reason, marked_folder_skip_reason},
     path::join,
     rule_files::RuleFiles,
-    rules::{Overrides, Ruling, Scope},
+    rules::{Decision, Overrides, Scope},
     settings::parse_settings,
 };
 
@@ -52,20 +52,20 @@ pub struct Walked {
 /// in any order. Ignored folders are never returned.
 pub struct Walker {
     overrides: Overrides,
-    waiting: BTreeMap<String, Waiting>,
+    waiting: BTreeMap<String, PendingFolder>,
     walked: Walked,
 }
 
 #[derive(Clone)]
-struct Waiting {
+struct PendingFolder {
     scope: Scope,
     forced: bool,
 }
 
-enum Arrival {
+enum Visit {
     Inside(Scope),
     /// What is in the folder shows that it is no part of the project.
-    Skipped(Verdict),
+    Skipped(SkipReason),
     Unexpected,
 }
 
@@ -83,7 +83,7 @@ impl Walker {
         fetched: &mut Fetched,
     ) -> BTreeMap<String, u64> {
         // A rehearsal. What goes wrong in it will go wrong in the visit too, and is reported then.
-        let _ = self.arrive(folder, entries, fetched);
+        let _ = self.enter(folder, entries, fetched);
         std::mem::take(&mut fetched.lacking)
     }
 
@@ -94,15 +94,15 @@ impl Walker {
         entries: &[Entry],
         files: &mut dyn Files,
     ) -> Result<Vec<String>, Error> {
-        let arrival = self.arrive(folder, entries, files)?;
+        let visit = self.enter(folder, entries, files)?;
         self.waiting.remove(folder);
-        let scope = match arrival {
-            Arrival::Inside(scope) => scope,
-            Arrival::Skipped(verdict) => {
-                self.walked.listing.skipped.push(verdict.on_folder(folder));
+        let scope = match visit {
+            Visit::Inside(scope) => scope,
+            Visit::Skipped(reason) => {
+                self.walked.listing.skipped.push(reason.on_folder(folder));
                 return Ok(Vec::new());
             }
-            Arrival::Unexpected => return Ok(Vec::new()),
+            Visit::Unexpected => return Ok(Vec::new()),
         };
         let site = if scope.git.has_gitignore {
             BuildSite::default()
@@ -132,46 +132,47 @@ impl Walker {
             return Err(Error::UnreadableRoot(cause.to_string()));
         }
         self.waiting.remove(folder);
-        self.walked.listing.skipped.push(Verdict::unreadable(cause).on_folder(folder));
+        self.walked.listing.skipped.push(SkipReason::unreadable(cause).on_folder(folder));
         Ok(())
     }
 
     pub fn finish(mut self) -> Walked {
         let Listing { files, skipped } = &mut self.walked.listing;
         let unvisited = self.waiting.keys();
-        skipped
-            .extend(unvisited.map(|path| Verdict::unreadable("it was not listed").on_folder(path)));
+        skipped.extend(
+            unvisited.map(|path| SkipReason::unreadable("it was not listed").on_folder(path)),
+        );
         files.sort_by(|a, b| a.path.cmp(&b.path));
         skipped.sort_by(|a, b| a.path.cmp(&b.path));
         self.walked
     }
 
     /// Reads a folder's own rules.
-    fn arrive(
+    fn enter(
         &mut self,
         folder: &str,
         entries: &[Entry],
         files: &mut dyn Files,
-    ) -> Result<Arrival, Error> {
+    ) -> Result<Visit, Error> {
         let RuleFiles { settings, dowseignore, gitignore, dot_git } =
             RuleFiles::read(folder, entries, files)?;
-        let Waiting { mut scope, forced } = match self.waiting.get(folder) {
+        let PendingFolder { mut scope, forced } = match self.waiting.get(folder) {
             Some(waiting) => waiting.clone(),
             None if folder.is_empty() => {
                 self.walked.settings = parse_settings(&settings.unwrap_or_default())?;
                 let git = GitRules::above_project(files)?;
-                Waiting {
+                PendingFolder {
                     scope: Scope::root(&self.walked.settings, &self.overrides, git)?,
                     forced: true,
                 }
             }
-            None => return Ok(Arrival::Unexpected),
+            None => return Ok(Visit::Unexpected),
         };
-        let verdict = marked_folder_verdict(entries.iter().map(|entry| entry.name.as_str()))
-            .or_else(|| scope.git.copy_verdict(dot_git.as_ref()?, files));
-        match verdict.filter(|_| !forced) {
-            Some(verdict) if scope.wants_something_in(folder) => scope.skip_the_rest(verdict),
-            Some(verdict) => return Ok(Arrival::Skipped(verdict)),
+        let reason = marked_folder_skip_reason(entries.iter().map(|entry| entry.name.as_str()))
+            .or_else(|| scope.git.copy_skip_reason(dot_git.as_ref()?, files));
+        match reason.filter(|_| !forced) {
+            Some(reason) if scope.wants_something_in(folder) => scope.skip_the_rest(reason),
+            Some(reason) => return Ok(Visit::Skipped(reason)),
             None => {}
         }
         if let Some(dot_git) = dot_git {
@@ -184,7 +185,7 @@ impl Walker {
             scope.add_dowseignore(folder, &bytes)?;
         }
         scope.meet_names(entries.iter().map(|entry| entry.name.as_str()))?;
-        Ok(Arrival::Inside(scope))
+        Ok(Visit::Inside(scope))
     }
 
     fn meet_folder(
@@ -198,24 +199,26 @@ impl Walker {
         if path.matches('/').count() >= FOLDER_DEPTH {
             let reason =
                 format!("too deep: the limit is {FOLDER_DEPTH} folders inside one another");
-            skipped.push(Verdict::new(SkipCause::TooLarge, reason).on_folder(&path));
+            skipped.push(SkipReason::new(SkipCause::TooLarge, reason).on_folder(&path));
             return None;
         }
-        let ruling = scope.rule_on(&path, true);
-        let forced = matches!(ruling, Ruling::Forced);
-        let verdict = match ruling {
-            Ruling::Forced => None,
-            Ruling::Allowed => folder_verdict(&entry.name).or_else(|| site.verdict(&entry.name)),
-            Ruling::Skipped(verdict) => Some(verdict),
+        let decision = scope.decide(&path, true);
+        let forced = matches!(decision, Decision::Forced);
+        let reason = match decision {
+            Decision::Forced => None,
+            Decision::Allowed => {
+                folder_skip_reason(&entry.name).or_else(|| site.skip_reason(&entry.name))
+            }
+            Decision::Skipped(reason) => Some(reason),
         };
-        match verdict {
-            Some(verdict) if !scope.wants_something_in(&path) => {
-                skipped.push(verdict.on_folder(&path));
+        match reason {
+            Some(reason) if !scope.wants_something_in(&path) => {
+                skipped.push(reason.on_folder(&path));
                 None
             }
-            verdict => {
-                let scope = scope.enter(&path, forced, verdict);
-                self.waiting.insert(path.clone(), Waiting { scope, forced });
+            reason => {
+                let scope = scope.enter(&path, forced, reason);
+                self.waiting.insert(path.clone(), PendingFolder { scope, forced });
                 Some(path)
             }
         }
@@ -223,19 +226,19 @@ impl Walker {
 
     fn meet_file(&mut self, path: String, entry: &Entry, scope: &Scope) {
         let name = FileName::of(&path);
-        let ruling = scope.rule_on(&path, false);
-        let forced = matches!(ruling, Ruling::Forced);
-        let verdict = match (ruling, &entry.kind) {
-            (Ruling::Skipped(verdict), _) => Some(verdict),
+        let decision = scope.decide(&path, false);
+        let forced = matches!(decision, Decision::Forced);
+        let reason = match (decision, &entry.kind) {
+            (Decision::Skipped(reason), _) => Some(reason),
             // Not even when forced: a project's own rules must not reach outside the project.
-            (_, EntryKind::Link) => Some(Verdict::new(SkipCause::Link, "symbolic link")),
-            (_, EntryKind::Unreadable(cause)) => Some(Verdict::unreadable(cause)),
-            (Ruling::Allowed, _) => name.verdict(),
-            (Ruling::Forced, _) => None,
+            (_, EntryKind::Link) => Some(SkipReason::new(SkipCause::Link, "symbolic link")),
+            (_, EntryKind::Unreadable(cause)) => Some(SkipReason::unreadable(cause)),
+            (Decision::Allowed, _) => name.skip_reason(),
+            (Decision::Forced, _) => None,
         };
         let Listing { files, skipped } = &mut self.walked.listing;
-        match verdict.or_else(|| name.size_verdict(entry.size, forced)) {
-            Some(verdict) => skipped.push(verdict.on_file(&path)),
+        match reason.or_else(|| name.size_skip_reason(entry.size, forced)) {
+            Some(reason) => skipped.push(reason.on_file(&path)),
             None => files.push(FileEntry {
                 language: self.walked.settings.language_of(&path).cloned(),
                 path,

@@ -8,10 +8,10 @@ use tree_sitter_language::LanguageFn;
 use crate::{
     cards,
     code::CodeReader,
-    disassembly,
+    disassembly, fallback,
     language::{Format, Language},
     layout::{self, Sketch},
-    limits, shortfall, text,
+    limits, text,
 };
 
 /// Keep one for many files: it compiles each language's queries on first use.
@@ -44,7 +44,7 @@ impl Parser {
             open: language.comment.open.to_owned(),
             close: language.comment.close.to_owned(),
         };
-        let fallback = refusal.as_deref().map(shortfall::as_plain_text).or(shortfall::of(&sketch));
+        let fallback = refusal.as_deref().map(fallback::as_plain_text).or(fallback::of(&sketch));
         let aliases = std::mem::take(&mut sketch.aliases);
         let chunks = layout::chunks(path, sketch, &source);
         let mut outline = Outline { language: language.name.to_owned(), comment, chunks, fallback };

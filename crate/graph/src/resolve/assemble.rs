@@ -1,4 +1,4 @@
-//! Numbers the symbols and puts the verdicts and links into their stored form.
+//! Numbers the symbols and puts the resolutions and links into their stored form.
 
 use dowse_types::{DefinitionKind, Flags};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Resolver,
     project::{DefId, Name},
-    targets::{Namesakes, Verdict},
+    targets::{Namesakes, Resolution},
 };
 use crate::{
     CallGraph, SymbolId, SymbolKind,
@@ -43,17 +43,18 @@ impl Resolver<'_> {
         let mut names = KeptNames::default();
         // Supertypes come first: one that is looked up in the middle of a call may need itself.
         let links = self.links();
-        let verdicts = self.judge_all(&mut graph, &mut names);
-        let called = verdicts.iter().flat_map(|verdict| &verdict.targets).copied().collect();
+        let resolutions = self.resolve_calls(&mut graph, &mut names);
+        let called =
+            resolutions.iter().flat_map(|resolution| &resolution.targets).copied().collect();
         let Numbering { symbol, around } = self.number(&called, &mut graph, &mut names);
         for call in &mut graph.calls {
             call.from = around[call.from as usize];
         }
-        let outcome = |Verdict { confidence, targets, is_super }| {
+        let outcome = |Resolution { confidence, targets, is_super }| {
             let targets = targets.into_iter().filter_map(|id: DefId| symbol[id as usize]).collect();
             Outcome { confidence, targets, is_super }
         };
-        graph.outcomes = verdicts.into_iter().map(outcome).collect();
+        graph.outcomes = resolutions.into_iter().map(outcome).collect();
 
         let between_symbols = |pairs: Vec<(DefId, DefId)>| {
             sorted(
@@ -68,21 +69,21 @@ impl Resolver<'_> {
         graph
     }
 
-    /// Adds every call, for now with a definition as its caller, and gives the distinct verdicts.
-    fn judge_all(&mut self, graph: &mut CallGraph, names: &mut KeptNames) -> Vec<Verdict> {
+    /// Adds every call, for now with a definition as its caller, and gives the distinct resolutions.
+    fn resolve_calls(&mut self, graph: &mut CallGraph, names: &mut KeptNames) -> Vec<Resolution> {
         let namesakes = Namesakes::new(&self.project);
-        let mut verdicts = Vec::new();
-        let mut numbers: FxHashMap<Verdict, u32> = FxHashMap::default();
+        let mut resolutions = Vec::new();
+        let mut numbers: FxHashMap<Resolution, u32> = FxHashMap::default();
         for file in 0..self.project.files.len() as u32 {
             let source = self.project.file(file);
             let (sites, first) = (&source.references.calls, source.first_definition);
             let mut by_term = vec![None; source.references.terms.len()];
             for site in sites {
                 let outcome = *by_term[site.term as usize].get_or_insert_with(|| {
-                    let verdict = self.judge(file, site, &namesakes)?;
-                    Some(*numbers.entry(verdict).or_insert_with_key(|verdict| {
-                        verdicts.push(verdict.clone());
-                        verdicts.len() as u32 - 1
+                    let resolution = self.resolve_site(file, site, &namesakes)?;
+                    Some(*numbers.entry(resolution).or_insert_with_key(|resolution| {
+                        resolutions.push(resolution.clone());
+                        resolutions.len() as u32 - 1
                     }))
                 });
                 let Some(outcome) = outcome else { continue };
@@ -96,7 +97,7 @@ impl Resolver<'_> {
             }
             graph.call_ends.push(graph.calls.len() as u32);
         }
-        verdicts
+        resolutions
     }
 
     fn number(

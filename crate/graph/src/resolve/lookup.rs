@@ -17,7 +17,7 @@ const MOST_MACROS: usize = 48;
 
 /// Where a lookup in a module comes from, which decides what it may see.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Viewer {
+pub(super) enum Access {
     Inside,
     Outside,
     /// Through a wildcard import.
@@ -41,7 +41,7 @@ impl<'a> Resolver<'a> {
                     self.own_member(file, this, name, want)
                 }
                 kind if is_type(kind) => None,
-                _ => self.through_wildcards(def.own, name, want, Viewer::Inside),
+                _ => self.through_wildcards(def.own, name, want, Access::Inside),
             };
             match found {
                 Some(value) => return value,
@@ -60,7 +60,7 @@ impl<'a> Resolver<'a> {
     fn in_module(&mut self, module: DefId, name: Name, want: Want) -> Option<ValueId> {
         let def = self.project.def(module);
         if def.own == def.shared {
-            return self.in_space(def.own, name, want, Viewer::Inside);
+            return self.in_space(def.own, name, want, Access::Inside);
         }
         let language = self.project.language_of(module);
         let own = self.project.members(def.own, name);
@@ -75,25 +75,25 @@ impl<'a> Resolver<'a> {
                 let others = self.project.members(def.shared, name).iter();
                 defs.extend(others.filter(|&&other| self.project.def(other).file != def.file));
             }
-            if let Some(value) = self.choose(&defs, want, Viewer::Inside) {
+            if let Some(value) = self.choose(&defs, want, Access::Inside) {
                 return Some(value);
             }
         }
         if language.sharing == Sharing::Folder {
             let defs = self.project.members(def.shared, name).to_vec();
-            let found = self.choose(&defs, want, Viewer::Outside);
-            return found.or_else(|| self.through_wildcards(def.own, name, want, Viewer::Inside));
+            let found = self.choose(&defs, want, Access::Outside);
+            return found.or_else(|| self.through_wildcards(def.own, name, want, Access::Inside));
         }
         let around = self.project.def(def.parent).shared;
         let mut space = Some(def.shared);
         while let Some(shared) = space {
-            if let Some(value) = self.in_space(shared, name, want, Viewer::Outside) {
+            if let Some(value) = self.in_space(shared, name, want, Access::Outside) {
                 return Some(value);
             }
             let parent = self.project.parents.get(&shared).copied();
             space = parent.filter(|&parent| language.nested_namespaces && parent != around);
         }
-        self.through_wildcards(def.own, name, want, Viewer::Inside)
+        self.through_wildcards(def.own, name, want, Access::Inside)
     }
 
     pub fn in_space(
@@ -101,10 +101,10 @@ impl<'a> Resolver<'a> {
         space: Space,
         name: Name,
         want: Want,
-        viewer: Viewer,
+        access: Access,
     ) -> Option<ValueId> {
         let defs = self.project.members(space, name).to_vec();
-        let defined = self.choose(&defs, want, viewer);
+        let defined = self.choose(&defs, want, access);
         let child = self.project.children.get(&(space, name)).copied();
         match (defined, child) {
             (Some(value), Some(_)) if self.fits(value, want) => defined,
@@ -115,11 +115,11 @@ impl<'a> Resolver<'a> {
             }
             (Some(value), _) if self.is_telling(value) && !self.fits(value, want) => {
                 // A module, where a function of the same name is wanted, or the reverse.
-                let other = self.through_wildcards(space, name, want, viewer);
+                let other = self.through_wildcards(space, name, want, access);
                 other.filter(|&other| self.fits(other, want)).or(defined)
             }
             (Some(_), _) => defined,
-            (None, _) => self.through_wildcards(space, name, want, viewer),
+            (None, _) => self.through_wildcards(space, name, want, access),
         }
     }
 
@@ -129,10 +129,10 @@ impl<'a> Resolver<'a> {
         space: Space,
         name: Name,
         want: Want,
-        viewer: Viewer,
+        access: Access,
     ) -> Option<ValueId> {
         let count = self.project.wildcards.get(&space)?.len();
-        let is_inside = viewer == Viewer::Inside;
+        let is_inside = access == Access::Inside;
         let key = (space, name, want, is_inside);
         if let Some(&known) = self.imported.get(&key) {
             return known;
@@ -147,10 +147,10 @@ impl<'a> Resolver<'a> {
                     return None;
                 }
                 let stays_inside = is_inside && wildcard.flags.has(Flags::PARTIAL);
-                let viewer = if stays_inside { Viewer::Inside } else { Viewer::Wildcard };
+                let access = if stays_inside { Access::Inside } else { Access::Wildcard };
                 let source = this.evaluate(wildcard.file, wildcard.value, Want::Type);
                 match this.values.get(source) {
-                    Value::Module(from) => this.in_space(from, name, want, viewer),
+                    Value::Module(from) => this.in_space(from, name, want, access),
                     _ => this.own_member(wildcard.file, source, name, want),
                 }
             })
@@ -170,8 +170,8 @@ impl<'a> Resolver<'a> {
     }
 
     /// The value of the best of several definitions of one name.
-    pub fn choose(&mut self, defs: &[DefId], want: Want, viewer: Viewer) -> Option<ValueId> {
-        let ranked = defs.iter().filter_map(|&id| Some((self.rank(id, want, viewer)?, id)));
+    pub fn choose(&mut self, defs: &[DefId], want: Want, access: Access) -> Option<ValueId> {
+        let ranked = defs.iter().filter_map(|&id| Some((self.rank(id, want, access)?, id)));
         let mut ranked: Vec<_> = ranked.collect();
         if let [(_, only)] = ranked[..] {
             return Some(self.definition(only, want));
@@ -213,14 +213,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// Lower is better; `None` if the definition cannot be meant.
-    fn rank(&self, id: DefId, want: Want, viewer: Viewer) -> Option<(bool, u8, bool)> {
+    fn rank(&self, id: DefId, want: Want, access: Access) -> Option<(bool, u8, bool)> {
         let def = self.project.def(id);
         let language = self.project.language_of(id);
-        let is_private = def.flags.has(Flags::PRIVATE) && viewer != Viewer::Inside;
-        let is_hidden = match viewer {
-            Viewer::Inside => def.flags.has(Flags::EXPORT),
-            Viewer::Outside => false,
-            Viewer::Wildcard => is_private && language.imports != Imports::Rust,
+        let is_private = def.flags.has(Flags::PRIVATE) && access != Access::Inside;
+        let is_hidden = match access {
+            Access::Inside => def.flags.has(Flags::EXPORT),
+            Access::Outside => false,
+            Access::Wildcard => is_private && language.imports != Imports::Rust,
         };
         let is_contract = def.flags.has(Flags::ABSTRACT);
         let by_kind = match (def.kind, want) {
@@ -259,6 +259,6 @@ impl<'a> Resolver<'a> {
         let end = all.partition_point(|&id| self.project.def(id).file <= file);
         let meant = if start < end { &all[start..end] } else { &all[..] };
         let defs: Vec<DefId> = meant.iter().take(MOST_MACROS).copied().collect();
-        self.choose(&defs, Want::Call, Viewer::Inside).unwrap_or(OPAQUE)
+        self.choose(&defs, Want::Call, Access::Inside).unwrap_or(OPAQUE)
     }
 }

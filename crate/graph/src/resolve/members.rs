@@ -8,7 +8,7 @@ use dowse_types::DefinitionKind;
 use super::{
     Resolver,
     evaluate::Want,
-    lookup::Viewer,
+    lookup::Access,
     project::{FileId, Name, Space},
     values::{EMPTY, UNKNOWN, Value, ValueId},
 };
@@ -111,18 +111,18 @@ impl Resolver<'_> {
         let Some(default) =
             self.project.known_name("default").filter(|_| language.types_are_values)
         else {
-            return self.in_space(space, name, want, Viewer::Outside);
+            return self.in_space(space, name, want, Access::Outside);
         };
         // A module may be one value, as with `module.exports = ...` or Lua's `return M`.
-        self.in_space(space, name, want, Viewer::Wildcard)
+        self.in_space(space, name, want, Access::Wildcard)
             .or_else(|| {
                 if name == default {
                     return Some(self.values.add(Value::Module(space)));
                 }
-                let whole = self.in_space(space, default, Want::Value, Viewer::Wildcard)?;
+                let whole = self.in_space(space, default, Want::Value, Access::Wildcard)?;
                 self.own_member(file, whole, name, want)
             })
-            .or_else(|| self.in_space(space, name, want, Viewer::Outside))
+            .or_else(|| self.in_space(space, name, want, Access::Outside))
     }
 
     pub fn parent_module(&mut self, space: Space) -> ValueId {
@@ -145,7 +145,7 @@ impl Resolver<'_> {
         for &ancestor in self.ancestors(receiver).iter().skip(skipped) {
             let Some(space) = self.space_of(file, ancestor) else { continue };
             let defs = self.project.members(space, name).to_vec();
-            let Some(value) = self.choose(&defs, want, Viewer::Outside) else { continue };
+            let Some(value) = self.choose(&defs, want, Access::Outside) else { continue };
             let value = self.seen_from(value, defs[0], ancestor, receiver);
             let functions = match self.values.get(value) {
                 Value::Overloads(list) if gathers => self.values.list(list),

@@ -19,7 +19,7 @@ const MOST_CANDIDATES: usize = 32;
 const MOST_NAMESAKES: usize = 256;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Verdict {
+pub(super) struct Resolution {
     pub confidence: Confidence,
     pub targets: Vec<DefId>,
     pub is_super: bool,
@@ -53,22 +53,22 @@ struct Found {
 
 impl Resolver<'_> {
     /// `None` for a value that is passed on and is no function of the project's.
-    pub fn judge(
+    pub fn resolve_site(
         &mut self,
         file: FileId,
         site: &CallSite,
         namesakes: &Namesakes,
-    ) -> Option<Verdict> {
+    ) -> Option<Resolution> {
         self.refuel();
         match self.term(file, site.term) {
             Term::Call { callee, arguments } => {
-                Some(self.judge_call(file, site, (callee, arguments), namesakes))
+                Some(self.resolve_call(file, site, (callee, arguments), namesakes))
             }
-            _ => self.judge_passed(file, site.term),
+            _ => self.resolve_passed(file, site.term),
         }
     }
 
-    fn judge_passed(&mut self, file: FileId, term: TermIndex) -> Option<Verdict> {
+    fn resolve_passed(&mut self, file: FileId, term: TermIndex) -> Option<Resolution> {
         // `Item::price` is the method, even beside a field of that name.
         let receiver = match self.term(file, term) {
             Term::Member { of, .. } => self.evaluate(file, of, Want::Value),
@@ -85,7 +85,7 @@ impl Resolver<'_> {
             _ => None,
         });
         let targets = self.bodies(named.collect());
-        (!targets.is_empty()).then_some(Verdict {
+        (!targets.is_empty()).then_some(Resolution {
             confidence: Confidence::Possible,
             targets,
             is_super: false,
@@ -102,22 +102,22 @@ impl Resolver<'_> {
         bodies
     }
 
-    fn judge_call(
+    fn resolve_call(
         &mut self,
         file: FileId,
         site: &CallSite,
         (callee, arguments): (TermIndex, TermList),
         namesakes: &Namesakes,
-    ) -> Verdict {
-        let mut verdict =
-            Verdict { confidence: Confidence::External, targets: Vec::new(), is_super: false };
+    ) -> Resolution {
+        let mut resolution =
+            Resolution { confidence: Confidence::External, targets: Vec::new(), is_super: false };
         let value = self.evaluate(file, callee, Want::Call);
         let mut found = Found::default();
         self.collect(value, (file, arguments), &mut found);
         let name = self.name_in(file, site.name);
         let callee = self.bare(file, callee);
         if let Term::Member { of, .. } | Term::Path { of, .. } = callee {
-            verdict.is_super = matches!(self.term(file, of), Term::Super(_));
+            resolution.is_super = matches!(self.term(file, of), Term::Super(_));
         }
         // Valid code calls only what its receiver has, unless libraries' types have it too.
         let is_shared_name = found.may_be_foreign && self.library.gives(name).is_some();
@@ -138,13 +138,13 @@ impl Resolver<'_> {
             }
             is_sure = false;
         }
-        verdict.targets = self.bodies(found.targets);
-        verdict.confidence = match verdict.targets.len() {
+        resolution.targets = self.bodies(found.targets);
+        resolution.confidence = match resolution.targets.len() {
             0 => Confidence::External,
             1 if is_sure => Confidence::Resolved,
             _ => Confidence::Possible,
         };
-        verdict
+        resolution
     }
 
     /// A callee without its type arguments and alternatives.

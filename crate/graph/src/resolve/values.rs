@@ -61,14 +61,14 @@ pub(super) enum Value {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Traits {
+struct Properties {
     depth: u8,
     /// Something of the project's is in it.
     is_own: bool,
 }
 
 pub(super) struct Values {
-    values: Vec<(Value, Traits)>,
+    values: Vec<(Value, Properties)>,
     ids: FxHashMap<Value, ValueId>,
     lists: Vec<Rc<[u32]>>,
     list_ids: FxHashMap<Rc<[u32]>, ListId>,
@@ -103,11 +103,11 @@ impl Values {
         if let Some(&known) = self.ids.get(&value) {
             return known;
         }
-        let traits = self.traits(value);
-        if traits.depth > DEEPEST {
-            return if traits.is_own { UNKNOWN } else { OPAQUE };
+        let properties = self.properties(value);
+        if properties.depth > DEEPEST {
+            return if properties.is_own { UNKNOWN } else { OPAQUE };
         }
-        self.values.push((value, traits));
+        self.values.push((value, properties));
         *self.ids.entry(value).or_insert(self.values.len() as ValueId - 1)
     }
 
@@ -160,11 +160,11 @@ impl Values {
         }
     }
 
-    fn traits(&self, value: Value) -> Traits {
+    fn properties(&self, value: Value) -> Properties {
         let of = |items: &mut dyn Iterator<Item = ValueId>, is_own: bool| {
             items.map(|item| self.values[item as usize].1).fold(
-                Traits { depth: 0, is_own },
-                |all, one| Traits {
+                Properties { depth: 0, is_own },
+                |all, one| Properties {
                     depth: all.depth.max(one.depth + 1),
                     is_own: all.is_own | one.is_own,
                 },
@@ -172,9 +172,9 @@ impl Values {
         };
         let items = |list: ListId| self.lists[list as usize].iter().copied();
         match value {
-            Value::Unknown => Traits::default(),
+            Value::Unknown => Properties::default(),
             Value::Module(_) | Value::Type(_) | Value::Parameter(_) => {
-                Traits { depth: 0, is_own: true }
+                Properties { depth: 0, is_own: true }
             }
             Value::ForeignMember { receiver: inner, .. }
             | Value::Super(inner)

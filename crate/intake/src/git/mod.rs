@@ -13,7 +13,7 @@ use crate::{
     Error, Files,
     encoding::text_of,
     limits::RULE_FILE_BYTES,
-    names::Verdict,
+    names::SkipReason,
     path::join,
     patterns::{Case, Patterns, innermost},
     rule_files::whole,
@@ -49,7 +49,7 @@ pub(crate) struct GitRules {
     /// is listed.
     pub has_gitignore: bool,
     /// Set in an ignored folder that is walked for what git tracks in it.
-    ignored: Option<Verdict>,
+    ignored: Option<SkipReason>,
 }
 
 impl GitRules {
@@ -97,9 +97,9 @@ impl GitRules {
     }
 
     /// For a folder that is a second checkout of what is indexed anyway.
-    pub fn copy_verdict(&self, dot_git: &DotGit, files: &mut dyn Files) -> Option<Verdict> {
+    pub fn copy_skip_reason(&self, dot_git: &DotGit, files: &mut dyn Files) -> Option<SkipReason> {
         let is_copy = dot_git.is_copy(self.repository.as_deref(), files);
-        is_copy.then(|| Verdict::ignored("a copy of the project: it is a linked git worktree"))
+        is_copy.then(|| SkipReason::ignored("a copy of the project: it is a linked git worktree"))
     }
 
     /// Outer rules stop at a submodule or nested repository, unless its files are tracked out there.
@@ -124,7 +124,7 @@ impl GitRules {
     }
 
     /// No rule holds against what is tracked.
-    pub fn verdict(&self, path: &str, is_folder: bool) -> Option<Verdict> {
+    pub fn skip_reason(&self, path: &str, is_folder: bool) -> Option<SkipReason> {
         let path = self.in_work_tree(path);
         let is_tracked = || {
             self.repository.as_ref().is_some_and(|repository| repository.tracked.has(&path))
@@ -139,10 +139,10 @@ impl GitRules {
         Self { ignored, ..self.clone() }
     }
 
-    fn ignoring(&self, path: &str, is_folder: bool) -> Option<Verdict> {
+    fn ignoring(&self, path: &str, is_folder: bool) -> Option<SkipReason> {
         self.ignored.clone().or_else(|| {
             let rule = innermost(&self.ignores, path, is_folder)?;
-            (!rule.is_negated()).then(|| rule.verdict())
+            (!rule.is_negated()).then(|| rule.skip_reason())
         })
     }
 

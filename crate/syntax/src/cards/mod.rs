@@ -4,13 +4,13 @@
 
 mod disassembly;
 mod prose;
+mod salient;
 mod signature;
-mod telling;
 
 use dowse_types::{Chunk, ChunkKind, Outline, Source, Visibility, words};
 
 pub(crate) use self::disassembly::{routine_card, shortlist};
-use self::{signature::Described, telling::Vocabulary};
+use self::{salient::Vocabulary, signature::Described};
 use crate::language::{Format, Language};
 
 /// How many words of a doc, or of a body, a card takes.
@@ -48,10 +48,10 @@ fn place(path: &str) -> String {
     let stem = file.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty());
     let stem = stem.unwrap_or(file);
     let names = folders.split('/').chain([stem]);
-    let telling: Vec<_> = names.filter(|name| !PLAIN_PATH_NAMES.contains(name)).collect();
+    let salient: Vec<_> = names.filter(|name| !PLAIN_PATH_NAMES.contains(name)).collect();
     let mut place: Vec<String> = Vec::new();
     for word in
-        telling[telling.len().saturating_sub(2)..].iter().flat_map(|name| words::words(name))
+        salient[salient.len().saturating_sub(2)..].iter().flat_map(|name| words::words(name))
     {
         let word = word.to_lowercase();
         if !place.contains(&word) {
@@ -78,7 +78,7 @@ impl Writer<'_> {
         let sentence = match chunk.kind {
             ChunkKind::File => self.file(doc),
             ChunkKind::Import => {
-                Some(format!("Imports {}", self.vocabulary.telling(at, "", LISTED_NAMES)))
+                Some(format!("Imports {}", self.vocabulary.salient(at, "", LISTED_NAMES)))
             }
             ChunkKind::Statements | ChunkKind::Section => self.passage(at, doc),
             _ => Some(self.definition(at, doc)),
@@ -104,7 +104,7 @@ impl Writer<'_> {
         if main.is_empty() && doc.is_empty() {
             let about = match self.language.format {
                 Format::Markdown => prose::summary(self.source.text(), DOC_WORDS),
-                _ => self.vocabulary.telling(0, &self.place, BODY_WORDS),
+                _ => self.vocabulary.salient(0, &self.place, BODY_WORDS),
             };
             return Some(format!("File: {about}"));
         }
@@ -192,7 +192,7 @@ impl Writer<'_> {
         format!("{head}: {}", self.filled_up(at, &head, doc))
     }
 
-    /// `doc`, and if it is short, the chunk's most telling words that the card lacks.
+    /// `doc`, and if it is short, the chunk's most salient words that the card lacks.
     fn filled_up(&self, at: usize, head: &str, doc: String) -> String {
         let length = doc.split_whitespace().count();
         if length >= SHORT_DOC_WORDS {
@@ -200,8 +200,8 @@ impl Writer<'_> {
         }
         let name = words::phrase(&self.outline.chunks[at].name);
         let said = format!("{} {name} {head} {doc}", self.place);
-        let telling = self.vocabulary.telling(at, &said, BODY_WORDS - length);
-        format!("{doc} {telling}").trim().to_owned()
+        let salient = self.vocabulary.salient(at, &said, BODY_WORDS - length);
+        format!("{doc} {salient}").trim().to_owned()
     }
 }
 

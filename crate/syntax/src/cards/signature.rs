@@ -2,7 +2,7 @@
 
 use dowse_types::{Chunk, ChunkKind, words};
 
-use super::telling::is_telling;
+use super::salient::is_salient;
 use crate::language::Names;
 
 const MAX_PARAMETERS: usize = 4;
@@ -73,13 +73,13 @@ impl<'a> Described<'a> {
     /// Such as `, takes path, mode, returns file`. Types that `head` has named are left out.
     pub fn clauses(&self, head: &str) -> String {
         let mut clauses = String::new();
-        let parameters = self.parameters.iter().map(|name| telling_words(name, "").join(" "));
+        let parameters = self.parameters.iter().map(|name| salient_words(name, "").join(" "));
         let parameters: Vec<_> =
             parameters.filter(|name| !name.is_empty()).take(MAX_PARAMETERS).collect();
         if !parameters.is_empty() {
             clauses += &format!(", takes {}", parameters.join(", "));
         }
-        let types = telling_words(self.types, head);
+        let types = salient_words(self.types, head);
         if !types.is_empty() {
             clauses += &format!(", {} {}", self.verb, types.join(" "));
         }
@@ -184,13 +184,13 @@ fn parameter_name<'a>(parameter: &'a str, names: &Names) -> &'a str {
     name.filter(|name| name.len() > 2).unwrap_or(declared)
 }
 
-fn telling_words(text: &str, said: &str) -> Vec<String> {
-    let mut telling: Vec<String> = Vec::new();
+fn salient_words(text: &str, said: &str) -> Vec<String> {
+    let mut salient: Vec<String> = Vec::new();
     for word in words::words(text).map(str::to_lowercase) {
-        let is_new = !telling.contains(&word) && !said.split(' ').any(|old| old == word);
-        if telling.len() < MAX_TYPE_WORDS && is_telling(&word) && is_new {
-            telling.push(word);
+        let is_new = !salient.contains(&word) && !said.split(' ').any(|old| old == word);
+        if salient.len() < MAX_TYPE_WORDS && is_salient(&word) && is_new {
+            salient.push(word);
         }
     }
-    telling
+    salient
 }

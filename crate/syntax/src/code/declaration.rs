@@ -7,8 +7,8 @@ use tree_sitter::Node;
 
 use super::{
     names,
-    notes::starts_line,
     rules::{Match, NodeClass, Role},
+    trivia::starts_line,
     visibility,
     walk::{Place, Scope, Walker},
 };
@@ -41,7 +41,7 @@ impl<'tree> Walker<'_, 'tree> {
         let head = if is_named_last { start..start } else { name_bytes.clone() };
         let header_end = self.header_end(node, body, head.end, chunk.kind);
 
-        let preamble = self.notes.preamble(start);
+        let preamble = self.trivia.preamble(start);
         self.note_header(node, head.start, header_end);
         let header_end = self.end_of_code(start..header_end).max(head.end);
         if chunk.kind != ChunkKind::Import {
@@ -61,7 +61,7 @@ impl<'tree> Walker<'_, 'tree> {
 
         let inner = self.read_inside(body.unwrap_or(node), &found, chunk, place, scope);
         let line_before = |offset: usize| self.source.line_of(offset.saturating_sub(1).max(start));
-        let end = line_before(self.notes.end_without_comments(start..node.end_byte()));
+        let end = line_before(self.trivia.end_without_comments(start..node.end_byte()));
         // What stands above the first import is about the file.
         let is_header = chunk.kind == ChunkKind::Import && scope.members.pieces.is_empty();
         let first = if is_header { preamble.attributes_start } else { preamble.start };
@@ -205,7 +205,7 @@ impl<'tree> Walker<'_, 'tree> {
             }
             let is_ours =
                 node.start_byte() < name_start || walker.rules.class(node) == NodeClass::Comment;
-            if !(is_ours && walker.note(node)) && depth > 1 && node.end_byte() <= end {
+            if !(is_ours && walker.add_trivia(node)) && depth > 1 && node.end_byte() <= end {
                 walker.note_children(node, name_start, end, depth - 1);
             }
         });
@@ -217,10 +217,10 @@ impl<'tree> Walker<'_, 'tree> {
             bytes.start
                 + self.source.text().get(bytes.start..end).unwrap_or_default().trim_end().len()
         };
-        let notes = self.notes.since(bytes.start).iter().rev();
-        notes.fold(trimmed(bytes.end), |end, note| {
-            if note.bytes.start < end && end <= note.bytes.end {
-                trimmed(note.bytes.start)
+        let trivia = self.trivia.since(bytes.start).iter().rev();
+        trivia.fold(trimmed(bytes.end), |end, item| {
+            if item.bytes.start < end && end <= item.bytes.end {
+                trimmed(item.bytes.start)
             } else {
                 end
             }
@@ -232,9 +232,9 @@ impl<'tree> Walker<'_, 'tree> {
         let text = |from: usize, to: usize| self.source.text().get(from..to).unwrap_or_default();
         let mut code = String::new();
         let mut from = bytes.start;
-        for note in self.notes.since(from).iter().take_while(|note| note.bytes.end <= bytes.end) {
-            code.push_str(text(from, note.bytes.start));
-            from = note.bytes.end;
+        for item in self.trivia.since(from).iter().take_while(|item| item.bytes.end <= bytes.end) {
+            code.push_str(text(from, item.bytes.start));
+            from = item.bytes.end;
         }
         code + text(from, bytes.end)
     }

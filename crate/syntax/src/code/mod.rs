@@ -4,11 +4,11 @@ mod declaration;
 mod disguise;
 mod joining;
 mod names;
-mod notes;
 mod portions;
 mod repair;
 mod rules;
 mod stretches;
+mod trivia;
 mod visibility;
 mod walk;
 

@@ -7,13 +7,13 @@ use tree_sitter::{Node, QueryCursor, TreeCursor};
 
 use super::{
     joining::Siblings,
-    notes::{Note, Notes, starts_line},
     rules::{Match, NodeClass, Options, Role, Rules},
+    trivia::{Trivia, TriviaItem, starts_line},
     visibility,
 };
 use crate::{
     comments,
-    layout::{Alias, Cut, Piece, Seam, Sketch},
+    layout::{Alias, Boundary, Cut, Piece, Sketch},
 };
 
 /// Deeper nodes stay in the chunk around them. This bounds the recursion here and in layout.
@@ -26,7 +26,7 @@ const MAX_DEFINITIONS_PER_LINE: u32 = 8;
 pub(super) struct Walker<'a, 'tree> {
     pub rules: &'a Rules,
     pub source: &'a Source,
-    pub notes: Notes<'a>,
+    pub trivia: Trivia<'a>,
     pub aliases: Vec<Alias>,
     queries: &'a mut QueryCursor,
     /// Spare cursors, since making one allocates.
@@ -71,12 +71,12 @@ pub(super) fn sketch(
     source: &Source,
     seen: &[u8],
 ) -> Sketch {
-    let notes = Notes::new(source, seen, rules.language.comment.inner);
+    let trivia = Trivia::new(source, seen, rules.language.comment.inner);
     let (aliases, cursors, cuts, docstrings, listed) = Default::default();
     let mut walker = Walker {
         rules,
         source,
-        notes,
+        trivia,
         aliases,
         queries,
         cursors,
@@ -97,9 +97,9 @@ pub(super) fn sketch(
     visibility::apply_lists(&mut pieces, listed, &rules.language.visibility);
     let doc = match file.docstring {
         Some((doc, _)) => doc,
-        None => walker.notes.file_doc(header_end(&pieces, source)),
+        None => walker.trivia.file_doc(header_end(&pieces, source)),
     };
-    let mut comments = walker.notes.comment_lines();
+    let mut comments = walker.trivia.comment_lines();
     comments.extend(walker.docstrings);
     comments.sort();
     Sketch {
@@ -128,7 +128,7 @@ impl<'a, 'tree> Walker<'a, 'tree> {
             return;
         }
         let is_block = place.tree_depth == 0 || self.rules.class(parent) == NodeClass::Block;
-        let seam = if is_block { Seam::Statement } else { Seam::Element };
+        let boundary = if is_block { Boundary::Statement } else { Boundary::Element };
         place.tree_depth += 1;
         place.block_depth += u32::from(is_block);
         let depth = if is_block { place.block_depth } else { place.tree_depth };
@@ -139,16 +139,16 @@ impl<'a, 'tree> Walker<'a, 'tree> {
         self.for_each_child(parent, |walker, node| {
             let mut start = node.start_position().row;
             if walker.rules.language.has_disguised_comments
-                && let Some(comment) = walker.notes.add_disguised(node.start_byte())
+                && let Some(comment) = walker.trivia.add_disguised(node.start_byte())
             {
                 start = walker.source.line_of(comment) as usize - 1;
             }
             if !stays_with_previous && starts_line(walker.source.text(), node.start_byte()) {
-                walker.cuts.push(Cut { line: start as u32 + 1, depth, seam });
+                walker.cuts.push(Cut { line: start as u32 + 1, depth, boundary });
             }
-            let is_note = walker.note(node);
-            stays_with_previous = is_note && walker.leads_on(node);
-            if !is_note {
+            let is_trivia = walker.add_trivia(node);
+            stays_with_previous = is_trivia && walker.leads_on(node);
+            if !is_trivia {
                 let is_first = std::mem::take(&mut is_first) && scope.members.pieces.is_empty();
                 walker.visit(node, place, is_first, scope);
             }
@@ -174,22 +174,22 @@ impl<'a, 'tree> Walker<'a, 'tree> {
     }
 
     /// Records `node` if it is a comment or an attribute.
-    pub fn note(&mut self, node: Node<'_>) -> bool {
+    pub fn add_trivia(&mut self, node: Node<'_>) -> bool {
         let bytes = node.byte_range();
         let doc = match self.rules.class(node) {
             NodeClass::Comment => Some(bytes.clone()),
             NodeClass::Attribute => None,
             _ => return false,
         };
-        self.notes.add(Note { bytes, doc });
+        self.trivia.add(TriviaItem { bytes, doc });
         true
     }
 
-    /// Whether a note has its lines to itself, with no blank line after it.
-    fn leads_on(&self, note: Node<'_>) -> bool {
-        let end = note.start_byte() + self.text(note).trim_end().len();
+    /// Whether a comment or attribute has its lines to itself, with no blank line after it.
+    fn leads_on(&self, item: Node<'_>) -> bool {
+        let end = item.start_byte() + self.text(item).trim_end().len();
         let after = self.source.text().bytes().skip(end).take_while(u8::is_ascii_whitespace);
-        starts_line(self.source.text(), note.start_byte())
+        starts_line(self.source.text(), item.start_byte())
             && after.filter(|&byte| byte == b'\n').count() < 2
     }
 
@@ -214,7 +214,7 @@ impl<'a, 'tree> Walker<'a, 'tree> {
             }
             Some(Role::Attribute) => {
                 let doc = found.doc.map(|doc| doc.byte_range());
-                return self.notes.add(Note { bytes: node.byte_range(), doc });
+                return self.trivia.add(TriviaItem { bytes: node.byte_range(), doc });
             }
             Some(Role::Continuation) if is_declared => {
                 scope.members.continue_last(node.end_position().row as u32 + 1);
@@ -264,7 +264,7 @@ impl<'a, 'tree> Walker<'a, 'tree> {
         scope.wrapped.join = outer.join.or(found.options.join);
         self.visit_children(node, place, scope);
         if is_outermost && scope.opening.take().is_none() {
-            let end = self.notes.end_without_comments(node.byte_range());
+            let end = self.trivia.end_without_comments(node.byte_range());
             scope.members.extend_last(self.source.line_of(end.saturating_sub(1)));
         }
         scope.wrapped = outer;

@@ -2,7 +2,7 @@
 
 use dowse_types::{ChunkKind, Lines};
 
-use super::{Layout, Piece, Seam};
+use super::{Boundary, Layout, Piece};
 use crate::comments;
 
 /// Lines outside definitions are gathered into chunks of about this size.
@@ -37,7 +37,8 @@ impl Layout<'_> {
 
     fn gap_pieces(&self, gap: Lines) -> Vec<Piece> {
         let inside = self.cuts_in(Lines::new(gap.start + 1, gap.end));
-        let breaks = inside.iter().filter(|cut| cut.seam == Seam::Break).map(|cut| cut.line);
+        let breaks =
+            inside.iter().filter(|cut| cut.boundary == Boundary::Break).map(|cut| cut.line);
         let mut pieces = Vec::new();
         let mut start = gap.start;
         for end in breaks.chain([gap.end + 1]) {

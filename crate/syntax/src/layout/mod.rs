@@ -52,11 +52,11 @@ pub(crate) struct Cut {
     pub line: u32,
     /// Shallow cuts are preferred.
     pub depth: u32,
-    pub seam: Seam,
+    pub boundary: Boundary,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Seam {
+pub(crate) enum Boundary {
     /// Lines outside definitions are always cut here.
     Break,
     Statement,
@@ -80,7 +80,7 @@ impl Piece {
 }
 
 pub(crate) fn chunks(path: &str, mut sketch: Sketch, source: &Source) -> Vec<Chunk> {
-    sketch.cuts.sort_by_key(|cut| (cut.line, cut.seam, cut.depth));
+    sketch.cuts.sort_by_key(|cut| (cut.line, cut.boundary, cut.depth));
     sketch.cuts.dedup_by_key(|cut| cut.line);
     sketch.pieces.sort_by_key(|piece| piece.chunk.lines.start);
 
@@ -164,7 +164,9 @@ impl Layout<'_> {
         let mut cuts = Vec::new();
         let mut add_statements = |start: u32, end: u32| {
             let between = self.cuts_in(Lines::new(start, end)).iter();
-            cuts.extend(between.filter(|cut| cut.seam != Seam::Element).map(|cut| cut.line));
+            cuts.extend(
+                between.filter(|cut| cut.boundary != Boundary::Element).map(|cut| cut.line),
+            );
         };
         for member in &members {
             add_statements(next, member.chunk.lines.start);

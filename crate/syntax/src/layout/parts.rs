@@ -2,7 +2,7 @@
 
 use dowse_types::{Chunk, ChunkKind, Lines, MAX_CHUNK_CHARS, Part};
 
-use super::{Cut, Layout, Piece, Seam};
+use super::{Boundary, Cut, Layout, Piece};
 
 impl Layout<'_> {
     pub(super) fn split(&self, piece: Piece) -> Vec<Piece> {
@@ -119,8 +119,8 @@ fn best_cut(
         let size = size_before(cut);
         let excess = size.saturating_sub(limit);
         let is_scrap = size.min(left - size) < target / 3;
-        (cut.seam == Seam::Element, excess, is_scrap, cut.depth, size.abs_diff(target))
+        (cut.boundary == Boundary::Element, excess, is_scrap, cut.depth, size.abs_diff(target))
     };
-    let usable = near.iter().filter(|cut| cut.seam != Seam::Element || left > tolerated);
+    let usable = near.iter().filter(|cut| cut.boundary != Boundary::Element || left > tolerated);
     usable.min_by_key(cost).or(cuts.get(near.len())).map(|cut| cut.line)
 }

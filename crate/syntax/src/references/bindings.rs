@@ -4,10 +4,10 @@ use dowse_types::{DefinitionIndex, DefinitionKind, Flags};
 
 use super::{
     declarations::Named,
-    extraction::{Binding, Context, Extraction, LONGEST_LIST, Later, LaterId},
+    extraction::{Binding, Context, Deferred, DeferredId, Extraction, LONGEST_LIST},
     form::{Application, Form, Key, Operation},
     scopes::{Local, LocalKind, ScopeId, ScopeKind},
-    terms::Reading,
+    terms::Usage,
     tree::NodeId,
 };
 
@@ -52,7 +52,7 @@ impl<'a> Extraction<'a> {
         if !matches!(value, Some(Form::Apply(value)) if value.operation == Operation::It) {
             let literal = self.first(value, context.node).map(|node| self.unwrapped(node));
             binding.literal = literal.filter(|&node| self.is_nameable(node));
-            binding.value = self.defer(value, context, Reading::Value);
+            binding.value = self.defer(value, context, Usage::Value);
             binding.declared = None;
             // `let x = x.next()` sees the earlier `x`.
             let end = value.map_or(0, |value| self.end_of(value, context.node));
@@ -63,8 +63,8 @@ impl<'a> Extraction<'a> {
             matches!(form, Form::Select(_)) && self.first(Some(form), context.node).is_none()
         };
         if let Some(stated) = stated.filter(|form| !is_absent(form)) {
-            binding.declared = Some(self.later(Later::Typed(stated, context)));
-            binding.value = Some(self.later(Later::Or(binding.declared, binding.value)));
+            binding.declared = Some(self.deferred(Deferred::Typed(stated, context)));
+            binding.value = Some(self.deferred(Deferred::Or(binding.declared, binding.value)));
         }
         binding
     }
@@ -91,7 +91,8 @@ impl<'a> Extraction<'a> {
                 certain_until = branch.map_or(NodeId::MAX, |node| self.tree.node(node).after);
                 if binding.declared.is_none() && earlier.declared.is_some() {
                     binding.declared = earlier.declared;
-                    binding.value = Some(self.later(Later::Or(binding.value, earlier.declared)));
+                    binding.value =
+                        Some(self.deferred(Deferred::Or(binding.value, earlier.declared)));
                 }
             }
         }
@@ -169,7 +170,12 @@ impl<'a> Extraction<'a> {
     }
 
     /// Keeps a variable's definition for the function or class that is its value.
-    fn reserve(&mut self, literal: NodeId, definition: DefinitionIndex, declared: Option<LaterId>) {
+    fn reserve(
+        &mut self,
+        literal: NodeId,
+        definition: DefinitionIndex,
+        declared: Option<DeferredId>,
+    ) {
         self.definition_of.insert(literal, definition);
         self.expected.extend(declared.map(|declared| (literal, declared)));
     }
@@ -185,7 +191,7 @@ impl<'a> Extraction<'a> {
         }
         let inner = self.scopes.open(around, ScopeKind::Block, self.scopes.get(scope).definition);
         self.scope_of[within as usize] = Some(inner);
-        let value = rule.arguments.get(1).map(|form| self.later(Later::Typed(form, context)));
+        let value = rule.arguments.get(1).map(|form| self.deferred(Deferred::Typed(form, context)));
         let (kind, certain_until) = (LocalKind::Variable, NodeId::MAX);
         self.scopes.add(inner, name, Local { kind, from: 0, certain_until, value, declared: None });
     }

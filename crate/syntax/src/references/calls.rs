@@ -6,7 +6,7 @@ use super::{
     extraction::{Context, Extraction, LONGEST_LIST, UNKNOWN},
     form::{Application, Form, Key, Operation},
     scopes::{Found, ScopeId},
-    terms::{Meaning, Reading, SEPARATORS},
+    terms::{Meaning, SEPARATORS, Usage},
     tree::NodeId,
 };
 
@@ -21,9 +21,8 @@ impl<'a> Extraction<'a> {
     pub fn call(&mut self, rule: &'a Application, context: Context) -> Option<Meaning> {
         let is_new = rule.operation == Operation::New;
         let (callee, forms) = rule.arguments.split_first()?;
-        let callee =
-            self.meaning(callee, context, if is_new { Reading::Type } else { Reading::Value });
-        let arguments = self.all_terms(forms, context, Reading::Value);
+        let callee = self.meaning(callee, context, if is_new { Usage::Type } else { Usage::Value });
+        let arguments = self.all_terms(forms, context, Usage::Value);
         let arguments = self.builder.list(&arguments);
         for form in forms {
             self.passed.extend(self.all(Some(form), context.node, LONGEST_LIST));
@@ -49,7 +48,7 @@ impl<'a> Extraction<'a> {
 
     /// Notes a value that is handed on, if it goes by a name that may be a function's.
     pub fn note_passed(&mut self, node: NodeId) {
-        let Meaning { term, name } = self.meaning_of(node, Reading::Value);
+        let Meaning { term, name } = self.meaning_of(node, Usage::Value);
         let Some(text) = self.last_name(name).filter(|text| text.contains(char::is_lowercase))
         else {
             return;
@@ -100,7 +99,7 @@ impl<'a> Extraction<'a> {
             arguments.iter().flat_map(|form| self.all(Some(form), node, LONGEST_LIST));
         let index = arguments.position(|argument| self.unwrapped(argument) == function)? as u32;
         let context = Context { node, scope: self.scope_of[node as usize]?, ..Context::default() };
-        let of = self.meaning(callee, context, Reading::Value).term;
+        let of = self.meaning(callee, context, Usage::Value).term;
         Some(self.derived(of, Term::Parameter { of, index }))
     }
 

@@ -3,10 +3,10 @@
 use dowse_types::{Definition, DefinitionIndex, DefinitionKind, Flags, Term};
 
 use super::{
-    extraction::{Binding, Context, Extraction, LONGEST_LIST, Later, LaterId, Unfinished},
+    extraction::{Binding, Context, Deferred, DeferredId, Extraction, LONGEST_LIST, Unfinished},
     form::{Application, Form, Key, Operation},
     scopes::{Local, LocalKind, Scope, ScopeId, ScopeKind},
-    terms::Reading,
+    terms::Usage,
     tree::NodeId,
 };
 
@@ -54,7 +54,7 @@ impl<'a> Extraction<'a> {
             Operation::Alias => {
                 let alias = self.named(DefinitionKind::Alias, rule, context);
                 self.enter(context, ScopeKind::Header, alias);
-                self.unfinished[alias as usize].value = self.defer(second, *context, Reading::Type);
+                self.unfinished[alias as usize].value = self.defer(second, *context, Usage::Type);
             }
             Operation::Namespace | Operation::Package => self.namespace(rule, context),
             Operation::TypeParameter | Operation::Bound => self.type_parameter(rule, *context),
@@ -69,7 +69,7 @@ impl<'a> Extraction<'a> {
                 };
                 let function = self.scopes.get(scope).definition as usize;
                 if self.unfinished[function].results.len() < MOST_RESULTS {
-                    let result = self.defer(first, *context, Reading::Value);
+                    let result = self.defer(first, *context, Usage::Value);
                     self.unfinished[function].results.extend(result);
                 }
             }
@@ -88,7 +88,7 @@ impl<'a> Extraction<'a> {
         let optional = self.all(rule.option(Key::Optional), node, LONGEST_LIST).len();
         self.definition(function).optional = optional as u8;
         for (&parameter, index) in parameters.iter().zip(0..) {
-            let value = Some(self.later(Later::Parameter {
+            let value = Some(self.deferred(Deferred::Parameter {
                 function: node,
                 parameter: Some(parameter),
                 index,
@@ -100,8 +100,11 @@ impl<'a> Extraction<'a> {
         if let Some((name, _)) =
             self.name(rule.option(Key::Implicit), node).filter(|_| parameters.is_empty())
         {
-            let value =
-                Some(self.later(Later::Parameter { function: node, parameter: None, index: 0 }));
+            let value = Some(self.deferred(Deferred::Parameter {
+                function: node,
+                parameter: None,
+                index: 0,
+            }));
             let (kind, certain_until) = (LocalKind::Variable, NodeId::MAX);
             self.scopes.add(
                 context.scope,
@@ -109,8 +112,9 @@ impl<'a> Extraction<'a> {
                 Local { kind, from: 0, certain_until, value, declared: None },
             );
         }
-        let value = rule.option(Key::Returns).map(|form| self.later(Later::Typed(form, *context)));
-        let results = self.defer(rule.option(Key::Result), *context, Reading::Value);
+        let value =
+            rule.option(Key::Returns).map(|form| self.deferred(Deferred::Typed(form, *context)));
+        let results = self.defer(rule.option(Key::Result), *context, Usage::Value);
         let results = results.into_iter().collect();
         self.unfinished[function as usize] =
             Unfinished { value, results, parameters, bases: Vec::new() };
@@ -132,7 +136,7 @@ impl<'a> Extraction<'a> {
         }
         if rule.operation == Operation::Extension {
             self.place(rule.arguments.first(), context.node, context.scope);
-            let target = self.defer(rule.arguments.first(), *context, Reading::Type);
+            let target = self.defer(rule.arguments.first(), *context, Usage::Type);
             self.unfinished[class as usize].value = target;
         }
         for (_, bases) in rule.options.iter().filter(|option| option.0 == Key::Bases) {
@@ -188,8 +192,8 @@ impl<'a> Extraction<'a> {
         let scope = self.scopes.nearest(context.scope, holds_them).unwrap_or_default();
         let Some(name) = self.name(rule.arguments.first(), context.node) else { return };
         let known = self.scopes.outwards(scope).find_map(|(id, _)| self.scopes.latest(id, name.0));
-        let known = known.and_then(|local| match self.laters[local.value? as usize] {
-            Later::Known(term) => Some(self.builder.references.terms[term as usize]),
+        let known = known.and_then(|local| match self.deferred_terms[local.value? as usize] {
+            Deferred::Known(term) => Some(self.builder.references.terms[term as usize]),
             _ => None,
         });
         let parameter = match (rule.operation, known) {
@@ -221,7 +225,7 @@ impl<'a> Extraction<'a> {
             }
         };
         self.set_flags(import, rule, node);
-        let value = self.defer(rule.arguments.first(), context, Reading::Type);
+        let value = self.defer(rule.arguments.first(), context, Usage::Type);
         self.unfinished[import as usize].value = value;
     }
 
@@ -267,8 +271,7 @@ impl<'a> Extraction<'a> {
             self.place(Some(target), context.node, context.scope);
         }
         let extension = self.add(DefinitionKind::Extension, ("", context.node), context.scope);
-        self.unfinished[extension as usize].value =
-            self.defer(Some(target), context, Reading::Type);
+        self.unfinished[extension as usize].value = self.defer(Some(target), context, Usage::Type);
         Some(self.scopes.open(context.scope, ScopeKind::Type, extension))
     }
 
@@ -319,7 +322,7 @@ impl<'a> Extraction<'a> {
     ) {
         let value = (kind != LocalKind::Member).then(|| {
             let term = self.builder.term(Term::Definition(of));
-            self.later(Later::Known(term))
+            self.deferred(Deferred::Known(term))
         });
         let local = Local { kind, from: name.1, certain_until: NodeId::MAX, value, declared: None };
         self.scopes.add(scope, name.0, local);
@@ -347,9 +350,9 @@ impl<'a> Extraction<'a> {
         &mut self,
         form: Option<&'a Form>,
         at: Context,
-        reading: Reading,
-    ) -> Option<LaterId> {
-        form.map(|form| self.later(Later::Form(form, at, reading)))
+        usage: Usage,
+    ) -> Option<DeferredId> {
+        form.map(|form| self.deferred(Deferred::Form(form, at, usage)))
     }
 }
 

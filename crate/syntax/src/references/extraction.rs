@@ -9,7 +9,7 @@ use super::{
     form::{Application, Form, Operation},
     rules::{Rule, Rules},
     scopes::{ScopeId, Scopes},
-    terms::{Meaning, Reading},
+    terms::{Meaning, Usage},
     tree::{FlatTree, NodeId},
 };
 
@@ -33,9 +33,9 @@ pub(super) struct Context {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Binding {
-    pub value: Option<LaterId>,
+    pub value: Option<DeferredId>,
     /// The type that the declaration states.
-    pub declared: Option<LaterId>,
+    pub declared: Option<DeferredId>,
     /// The function or class that the value is, if it is written out there.
     pub literal: Option<NodeId>,
     pub visible_from: NodeId,
@@ -43,16 +43,16 @@ pub(super) struct Binding {
     pub is_private: bool,
 }
 
-pub(super) type LaterId = u32;
+pub(super) type DeferredId = u32;
 
 /// A term that cannot be worked out before all scopes are known.
 #[derive(Clone, Copy)]
-pub(super) enum Later<'a> {
+pub(super) enum Deferred<'a> {
     Known(TermIndex),
-    Form(&'a Form, Context, Reading),
+    Form(&'a Form, Context, Usage),
     /// A value of the type that the form gives.
     Typed(&'a Form, Context),
-    Or(Option<LaterId>, Option<LaterId>),
+    Or(Option<DeferredId>, Option<DeferredId>),
     /// A function's parameter: its stated type, or else what the function's place implies.
     Parameter {
         function: NodeId,
@@ -64,9 +64,9 @@ pub(super) enum Later<'a> {
 /// The parts of a definition that wait for the second pass.
 #[derive(Default)]
 pub(super) struct Unfinished<'a> {
-    pub value: Option<LaterId>,
+    pub value: Option<DeferredId>,
     /// What a function returns, for when it states no type.
-    pub results: Vec<LaterId>,
+    pub results: Vec<DeferredId>,
     pub parameters: Vec<NodeId>,
     pub bases: Vec<(&'a Form, Context)>,
 }
@@ -79,12 +79,12 @@ pub(super) struct Extraction<'a> {
     /// By node: the scope of its contents.
     pub scope_of: Vec<Option<ScopeId>>,
     pub meanings: Vec<Option<Meaning>>,
-    pub laters: Vec<Later<'a>>,
+    pub deferred_terms: Vec<Deferred<'a>>,
     /// By definition.
     pub unfinished: Vec<Unfinished<'a>>,
     pub definition_of: FxHashMap<NodeId, DefinitionIndex>,
     /// The stated type of the variable that a function is bound to.
-    pub expected: FxHashMap<NodeId, LaterId>,
+    pub expected: FxHashMap<NodeId, DeferredId>,
     /// The values that are handed to other code, which may call them.
     pub passed: Vec<NodeId>,
     depth: u32,
@@ -99,7 +99,7 @@ impl<'a> Extraction<'a> {
             scopes: Scopes::default(),
             scope_of: vec![None; tree.nodes.len()],
             meanings: vec![None; tree.nodes.len()],
-            laters: Vec::new(),
+            deferred_terms: Vec::new(),
             unfinished: vec![Unfinished::default()],
             definition_of: FxHashMap::default(),
             expected: FxHashMap::default(),
@@ -124,7 +124,7 @@ impl<'a> Extraction<'a> {
         // Inner calls first, so that no link of a long chain has far to look.
         calls.sort_unstable_by_key(|&node| (self.tree.node(node).after, !node));
         for node in calls {
-            self.meaning_of(node, Reading::Value);
+            self.meaning_of(node, Usage::Value);
         }
         for node in std::mem::take(&mut self.passed) {
             self.note_passed(node);
@@ -138,14 +138,15 @@ impl<'a> Extraction<'a> {
     fn finish(&mut self, definition: usize) {
         let Unfinished { value, results, parameters, bases } =
             std::mem::take(&mut self.unfinished[definition]);
-        let mut value = value.map_or(UNKNOWN, |later| self.force(later));
+        let mut value = value.map_or(UNKNOWN, |deferred| self.force(deferred));
         if value == UNKNOWN {
-            let results: Vec<_> = results.into_iter().map(|later| self.force(later)).collect();
+            let results: Vec<_> =
+                results.into_iter().map(|deferred| self.force(deferred)).collect();
             value = self.union(results, Term::Union);
         }
         let mut terms: Vec<_> = parameters.into_iter().map(|node| self.stated_type(node)).collect();
         for (form, context) in bases {
-            terms.extend(self.terms(form, context, Reading::Type));
+            terms.extend(self.terms(form, context, Usage::Type));
         }
         let terms: TermList = self.builder.list(&terms);
         let definition = &mut self.builder.references.definitions[definition];
@@ -160,9 +161,9 @@ impl<'a> Extraction<'a> {
         &mut self.builder.references.definitions[index as usize]
     }
 
-    pub fn later(&mut self, later: Later<'a>) -> LaterId {
-        self.laters.push(later);
-        self.laters.len() as LaterId - 1
+    pub fn deferred(&mut self, deferred: Deferred<'a>) -> DeferredId {
+        self.deferred_terms.push(deferred);
+        self.deferred_terms.len() as DeferredId - 1
     }
 
     /// Runs `step` one level deeper, unless that is too deep.

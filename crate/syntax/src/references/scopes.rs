@@ -3,7 +3,7 @@
 use dowse_types::DefinitionIndex;
 use rustc_hash::FxHashMap;
 
-use super::{extraction::LaterId, rules::Settings, tree::NodeId};
+use super::{extraction::DeferredId, rules::Settings, tree::NodeId};
 
 /// The file's own scope is 0.
 pub(super) type ScopeId = u32;
@@ -61,13 +61,13 @@ pub(super) struct Local {
     pub from: NodeId,
     /// From here on, the variable may as well have its earlier value.
     pub certain_until: NodeId,
-    pub value: Option<LaterId>,
-    pub declared: Option<LaterId>,
+    pub value: Option<DeferredId>,
+    pub declared: Option<DeferredId>,
 }
 
 pub(super) enum Found {
     /// The values that a local may have, the latest first.
-    Local(Vec<LaterId>),
+    Local(Vec<DeferredId>),
     /// No local: the name is to be looked up from this definition.
     Outside(DefinitionIndex),
 }
@@ -178,7 +178,7 @@ impl<'a> Scopes<'a> {
     }
 }
 
-fn possible_values(visible: &[Local], at: NodeId) -> Vec<LaterId> {
+fn possible_values(visible: &[Local], at: NodeId) -> Vec<DeferredId> {
     const MOST: usize = 4;
     let mut values = Vec::new();
     for local in visible.iter().rev().take(MOST) {

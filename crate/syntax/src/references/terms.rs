@@ -3,7 +3,7 @@
 use dowse_types::{Term, TermIndex, TermList};
 
 use super::{
-    extraction::{Context, Extraction, LONGEST_LIST, Later, LaterId, UNKNOWN},
+    extraction::{Context, Deferred, DeferredId, Extraction, LONGEST_LIST, UNKNOWN},
     form::{Application, Form, Operation},
     scopes::{Found, ScopeKind},
     tree::NodeId,
@@ -12,7 +12,7 @@ use super::{
 pub(super) const SEPARATORS: [char; 3] = ['.', ':', '\\'];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reading {
+pub(super) enum Usage {
     Value,
     /// As a type or a module, which no variable hides.
     Type,
@@ -26,7 +26,7 @@ pub(super) struct Meaning {
 }
 
 impl<'a> Extraction<'a> {
-    pub fn meaning_of(&mut self, node: NodeId, reading: Reading) -> Meaning {
+    pub fn meaning_of(&mut self, node: NodeId, usage: Usage) -> Meaning {
         if let Some(known) = self.meanings[node as usize] {
             return known;
         }
@@ -37,7 +37,7 @@ impl<'a> Extraction<'a> {
             let context = Context { node, scope, ..Context::default() };
             let form = this.rule(node).term.as_ref();
             let mut meaning =
-                form.map(|form| this.meaning(form, context, reading)).unwrap_or_default();
+                form.map(|form| this.meaning(form, context, usage)).unwrap_or_default();
             if meaning.term == UNKNOWN
                 && let Some(&definition) = this.definition_of.get(&node)
             {
@@ -47,26 +47,28 @@ impl<'a> Extraction<'a> {
         })
     }
 
-    pub fn force(&mut self, id: LaterId) -> TermIndex {
-        if let Later::Known(term) = self.laters[id as usize] {
+    pub fn force(&mut self, id: DeferredId) -> TermIndex {
+        if let Deferred::Known(term) = self.deferred_terms[id as usize] {
             return term;
         }
         self.descend(|this| {
-            let term = match std::mem::replace(&mut this.laters[id as usize], Later::Known(UNKNOWN))
-            {
-                Later::Known(term) => term,
-                Later::Form(form, context, reading) => this.meaning(form, context, reading).term,
-                Later::Typed(form, context) => {
-                    let types = this.terms(form, context, Reading::Type);
+            let term = match std::mem::replace(
+                &mut this.deferred_terms[id as usize],
+                Deferred::Known(UNKNOWN),
+            ) {
+                Deferred::Known(term) => term,
+                Deferred::Form(form, context, usage) => this.meaning(form, context, usage).term,
+                Deferred::Typed(form, context) => {
+                    let types = this.terms(form, context, Usage::Type);
                     let stated = this.union(types, Term::Union);
                     this.instance(stated)
                 }
-                Later::Or(first, second) => {
-                    let [first, second] =
-                        [first, second].map(|later| later.map_or(UNKNOWN, |id| this.force(id)));
+                Deferred::Or(first, second) => {
+                    let [first, second] = [first, second]
+                        .map(|deferred| deferred.map_or(UNKNOWN, |id| this.force(id)));
                     this.or(first, second)
                 }
-                Later::Parameter { function, parameter, index } => {
+                Deferred::Parameter { function, parameter, index } => {
                     match parameter.map_or(UNKNOWN, |node| this.stated_type(node)) {
                         UNKNOWN => {
                             let of = this.expected_type(function).unwrap_or(UNKNOWN);
@@ -76,7 +78,7 @@ impl<'a> Extraction<'a> {
                     }
                 }
             };
-            this.laters[id as usize] = Later::Known(term);
+            this.deferred_terms[id as usize] = Deferred::Known(term);
             term
         })
     }
@@ -88,19 +90,19 @@ impl<'a> Extraction<'a> {
         {
             return UNKNOWN;
         }
-        let stated = self.meaning_of(parameter, Reading::Type).term;
+        let stated = self.meaning_of(parameter, Usage::Type).term;
         self.instance(stated)
     }
 
     /// The term of every node that the form selects.
-    pub fn terms(&mut self, form: &'a Form, context: Context, reading: Reading) -> Vec<TermIndex> {
+    pub fn terms(&mut self, form: &'a Form, context: Context, usage: Usage) -> Vec<TermIndex> {
         match self.chosen(form, context.node) {
             None => Vec::new(),
             Some(form @ Form::Select(_)) => {
                 let nodes = self.all(Some(form), context.node, LONGEST_LIST);
-                nodes.into_iter().map(|node| self.meaning_of(node, reading).term).collect()
+                nodes.into_iter().map(|node| self.meaning_of(node, usage).term).collect()
             }
-            Some(form) => vec![self.meaning(form, context, reading).term],
+            Some(form) => vec![self.meaning(form, context, usage).term],
         }
     }
 
@@ -108,40 +110,35 @@ impl<'a> Extraction<'a> {
         &mut self,
         forms: &'a [Form],
         context: Context,
-        reading: Reading,
+        usage: Usage,
     ) -> Vec<TermIndex> {
-        forms.iter().flat_map(|form| self.terms(form, context, reading)).collect()
+        forms.iter().flat_map(|form| self.terms(form, context, usage)).collect()
     }
 
-    pub fn meaning(&mut self, form: &'a Form, context: Context, reading: Reading) -> Meaning {
+    pub fn meaning(&mut self, form: &'a Form, context: Context, usage: Usage) -> Meaning {
         match self.chosen(form, context.node) {
             Some(Form::Select(selector)) => match selector.first(self.tree, context.node) {
-                Some(node) => self.meaning_of(node, reading),
+                Some(node) => self.meaning_of(node, usage),
                 None => Meaning::default(),
             },
-            Some(Form::Apply(rule)) => self.apply(rule, context, reading).unwrap_or_default(),
+            Some(Form::Apply(rule)) => self.apply(rule, context, usage).unwrap_or_default(),
             _ => Meaning::default(),
         }
     }
 
-    fn apply(
-        &mut self,
-        rule: &'a Application,
-        context: Context,
-        reading: Reading,
-    ) -> Option<Meaning> {
+    fn apply(&mut self, rule: &'a Application, context: Context, usage: Usage) -> Option<Meaning> {
         let Context { node, scope, .. } = context;
         let (first, second) = (rule.arguments.first(), rule.arguments.get(1));
         let term = match rule.operation {
             Operation::Each => {
                 let node = self.first(first, node)?;
-                return Some(self.meaning(second?, Context { node, ..context }, reading));
+                return Some(self.meaning(second?, Context { node, ..context }, usage));
             }
             Operation::Name | Operation::Symbol | Operation::Local | Operation::Dotted => {
-                return self.look_up(rule, context, reading);
+                return self.look_up(rule, context, usage);
             }
             Operation::Member | Operation::Path | Operation::Invoke => {
-                return self.access(rule, context, reading);
+                return self.access(rule, context, usage);
             }
             Operation::Call | Operation::New => return self.call(rule, context),
             Operation::Macro | Operation::Module | Operation::Builtin => {
@@ -155,8 +152,8 @@ impl<'a> Extraction<'a> {
                 return Some(Meaning { term: self.builder.term(term), name });
             }
             Operation::Apply => {
-                let generic = self.meaning(first?, context, reading);
-                let arguments = self.all_terms(&rule.arguments[1..], context, Reading::Type);
+                let generic = self.meaning(first?, context, usage);
+                let arguments = self.all_terms(&rule.arguments[1..], context, Usage::Type);
                 if arguments.is_empty() {
                     return Some(generic);
                 }
@@ -167,7 +164,7 @@ impl<'a> Extraction<'a> {
             Operation::Or => {
                 let mut result = Meaning::default();
                 for form in &rule.arguments {
-                    let Meaning { term, name } = self.meaning(form, context, reading);
+                    let Meaning { term, name } = self.meaning(form, context, usage);
                     result =
                         Meaning { term: self.or(result.term, term), name: result.name.max(name) };
                 }
@@ -192,7 +189,7 @@ impl<'a> Extraction<'a> {
                 let term = self.builder.term(term(self.scopes.get(scope).definition));
                 return Some(Meaning { term, name: self.first(first, node).unwrap_or(0) });
             }
-            _ => self.compose(rule, context, reading)?,
+            _ => self.compose(rule, context, usage)?,
         };
         Some(Meaning { term, name: 0 })
     }
@@ -202,34 +199,34 @@ impl<'a> Extraction<'a> {
         &mut self,
         rule: &'a Application,
         context: Context,
-        reading: Reading,
+        usage: Usage,
     ) -> Option<TermIndex> {
         let first = rule.arguments.first()?;
         Some(match rule.operation {
             Operation::Type => {
-                let stated = self.meaning(first, context, Reading::Type).term;
+                let stated = self.meaning(first, context, Usage::Type).term;
                 self.instance(stated)
             }
             Operation::Value => {
-                let of = self.meaning(first, context, Reading::Value).term;
+                let of = self.meaning(first, context, Usage::Value).term;
                 self.derived(of, Term::Value(of))
             }
             Operation::TypeOf => {
-                let instance = self.meaning(first, context, Reading::Value).term;
+                let instance = self.meaning(first, context, Usage::Value).term;
                 let of = self.derived(instance, Term::Value(instance));
                 self.derived(of, Term::Constructor(of))
             }
             Operation::Quoted => self.quoted_type(self.first(Some(first), context.node)?),
             Operation::Element => {
-                let of = self.meaning(first, context, reading).term;
+                let of = self.meaning(first, context, usage).term;
                 self.derived(of, Term::Element(of))
             }
             Operation::Index => {
-                let of = self.meaning(first, context, reading).term;
+                let of = self.meaning(first, context, usage).term;
                 self.derived(of, Term::Index(of))
             }
             Operation::Item | Operation::Parameter => {
-                let of = self.meaning(first, context, reading).term;
+                let of = self.meaning(first, context, usage).term;
                 let index = match rule.arguments.get(1) {
                     Some(place) => self.name(Some(place), context.node)?.0.parse().ok()?,
                     None => context.index,
@@ -241,28 +238,26 @@ impl<'a> Extraction<'a> {
                 )
             }
             Operation::Under => {
-                let start = self.meaning(first, context, Reading::Type).term;
+                let start = self.meaning(first, context, Usage::Type).term;
                 let (path, _) = self.name(rule.arguments.get(1), context.node)?;
                 self.path(start, path.split(SEPARATORS))
             }
             Operation::List => {
-                let element = self.meaning(first, context, reading).term;
+                let element = self.meaning(first, context, usage).term;
                 let name = self.builder.name("list");
                 let of = self.builder.term(Term::Builtin(name));
                 let arguments = self.builder.list(&[element]);
                 self.builder.term(Term::Apply { of, arguments })
             }
-            Operation::Tuple => {
-                match self.all_terms(&rule.arguments, context, reading).as_slice() {
-                    &[only] => only,
-                    items => {
-                        let items = self.builder.list(items);
-                        self.builder.term(Term::Tuple(items))
-                    }
+            Operation::Tuple => match self.all_terms(&rule.arguments, context, usage).as_slice() {
+                &[only] => only,
+                items => {
+                    let items = self.builder.list(items);
+                    self.builder.term(Term::Tuple(items))
                 }
-            }
+            },
             Operation::Union | Operation::Intersection => {
-                let terms = self.all_terms(&rule.arguments, context, reading);
+                let terms = self.all_terms(&rule.arguments, context, usage);
                 let is_union = rule.operation == Operation::Union;
                 self.union(terms, if is_union { Term::Union } else { Term::Intersection })
             }
@@ -274,7 +269,7 @@ impl<'a> Extraction<'a> {
         &mut self,
         rule: &'a Application,
         context: Context,
-        reading: Reading,
+        usage: Usage,
     ) -> Option<Meaning> {
         let (text, at) = self.name(rule.arguments.first(), context.node)?;
         let is_path = rule.operation == Operation::Dotted;
@@ -282,11 +277,11 @@ impl<'a> Extraction<'a> {
             text.split(|c| is_path && SEPARATORS.contains(&c)).filter(|s| !s.is_empty());
         let head = segments.next()?;
         let sees_variables = rule.operation != Operation::Symbol
-            && (reading == Reading::Value || self.rules.settings.types_are_values);
+            && (usage == Usage::Value || self.rules.settings.types_are_values);
         let place = (self.scope_of[at as usize].unwrap_or(context.scope), at);
         let found = self.scopes.find(&self.rules.settings, place, head, sees_variables);
         if matches!(found, Found::Outside(_)) && rule.operation == Operation::Local {
-            return Some(self.meaning(rule.arguments.get(1)?, context, reading));
+            return Some(self.meaning(rule.arguments.get(1)?, context, usage));
         }
         let term = self.found(found, head);
         Some(Meaning { term: self.path(term, segments), name: at })
@@ -295,7 +290,7 @@ impl<'a> Extraction<'a> {
     pub fn found(&mut self, found: Found, name: &str) -> TermIndex {
         match found {
             Found::Local(values) => {
-                let values = values.into_iter().map(|later| self.force(later)).collect();
+                let values = values.into_iter().map(|deferred| self.force(deferred)).collect();
                 self.union(values, Term::Union)
             }
             Found::Outside(scope) => {
@@ -312,15 +307,10 @@ impl<'a> Extraction<'a> {
         })
     }
 
-    fn access(
-        &mut self,
-        rule: &'a Application,
-        context: Context,
-        reading: Reading,
-    ) -> Option<Meaning> {
+    fn access(&mut self, rule: &'a Application, context: Context, usage: Usage) -> Option<Meaning> {
         let is_path = rule.operation == Operation::Path;
-        let reading = if is_path { Reading::Type } else { reading };
-        let of = self.meaning(rule.arguments.first()?, context, reading).term;
+        let usage = if is_path { Usage::Type } else { usage };
+        let of = self.meaning(rule.arguments.first()?, context, usage).term;
         let mut callee = of;
         if let Some(name) = rule.arguments.get(1) {
             let (text, at) = self.name(Some(name), context.node)?;

@@ -3,7 +3,7 @@
 use dowse_types::{ChunkKind, Lines, Source};
 
 use super::last_filled;
-use crate::layout::{Cut, Piece, Seam, Sketch};
+use crate::layout::{Boundary, Cut, Piece, Sketch};
 
 const MAX_TITLE_BYTES: usize = 200;
 
@@ -17,9 +17,12 @@ pub(crate) fn sketch(source: &Source) -> Sketch {
         let follows_blank = line == 1 || source.line(line - 1).trim().is_empty();
         if !text.trim().is_empty() {
             let is_paragraph = follows_blank && fence.is_none();
-            let seam =
-                if fence.is_some() && !follows_blank { Seam::Element } else { Seam::Statement };
-            sketch.cuts.push(Cut { line, depth: u32::from(!is_paragraph), seam });
+            let boundary = if fence.is_some() && !follows_blank {
+                Boundary::Element
+            } else {
+                Boundary::Statement
+            };
+            sketch.cuts.push(Cut { line, depth: u32::from(!is_paragraph), boundary });
         }
         let marker = fence_marker(text);
         if let Some(open) = fence {

@@ -8,7 +8,7 @@ use tree_sitter::{Point, Range};
 
 use crate::{
     language::Language,
-    layout::{Cut, Seam, Sketch},
+    layout::{Boundary, Cut, Sketch},
 };
 
 /// A fence, and the comments, strings and regular expressions in which none counts.
@@ -105,7 +105,7 @@ pub(super) fn add_markup(sketch: &mut Sketch, source: &Source, code: impl Iterat
     for lines in markup.into_iter().filter(|lines| lines.count() > 0) {
         sketch.cuts.extend(super::cuts(source, lines));
         let edges = [lines.start, lines.end + 1];
-        sketch.cuts.extend(edges.map(|line| Cut { line, depth: 0, seam: Seam::Break }));
+        sketch.cuts.extend(edges.map(|line| Cut { line, depth: 0, boundary: Boundary::Break }));
         sketch.prose.push(lines);
     }
 }

@@ -13,7 +13,7 @@ pub(crate) use self::{
 use crate::{
     comments,
     language::{Heading, Language},
-    layout::{Cut, Piece, Seam, Sketch},
+    layout::{Boundary, Cut, Piece, Sketch},
 };
 
 /// Headings are looked for this far into a line.
@@ -116,8 +116,8 @@ pub(crate) fn cuts(source: &Source, lines: Lines) -> Vec<Cut> {
             let follows_end = previous.trim_end().ends_with([';', ',', '}', '>', '.']);
             let closeness = if follows_blank { 0 } else { 2 - u32::from(follows_end) };
             let is_first_inside = !follows_blank && indent(text) > indent(previous);
-            let seam = if is_first_inside { Seam::Element } else { Seam::Statement };
-            cuts.push(Cut { line, depth: 3 * indent(text) as u32 + closeness, seam });
+            let boundary = if is_first_inside { Boundary::Element } else { Boundary::Statement };
+            cuts.push(Cut { line, depth: 3 * indent(text) as u32 + closeness, boundary });
         }
     }
     cuts

@@ -8,7 +8,7 @@ use dowse_types::{
 use super::last_filled;
 use crate::{
     comments,
-    layout::{Cut, Piece, Seam, Sketch},
+    layout::{Boundary, Cut, Piece, Sketch},
 };
 
 /// Makes each cell a chunk, with the definitions in it as its members.
@@ -33,7 +33,7 @@ pub(crate) fn add_cells(sketch: &mut Sketch, source: &Source) {
                 member.chunk.lines.start.max(mark + 1).min(member.chunk.name_line);
             cell.members.push(member);
         }
-        sketch.cuts.push(Cut { line: mark, depth: 0, seam: Seam::Break });
+        sketch.cuts.push(Cut { line: mark, depth: 0, boundary: Boundary::Break });
         sketch.pieces.push(cell);
     }
     sketch.pieces.extend(definitions);

@@ -3,9 +3,9 @@
 use tree_sitter::{Node, Tree};
 
 use crate::code::{
-    notes::starts_line,
     rules::{NodeClass, Rules},
     stretches::{Literal, Rows, Stretches, open_brackets},
+    trivia::starts_line,
 };
 use crate::language::Macros;
 

@@ -4,17 +4,17 @@
 //! follows. Indentation still shows where each definition ends. So the smallest stretches that do
 //! not parse are hidden, the rest is parsed again, and each hidden stretch is read on its own.
 
+mod comparison;
 mod errors;
 mod graft;
-mod judgement;
 mod search;
 
 use dowse_types::Source;
 use tree_sitter::{Range, Tree};
 
 use self::{
+    comparison::{definitions, is_better, may_hide_a_name},
     errors::Error,
-    judgement::{definitions, is_better, may_hide_a_name},
     search::{Broken, Search},
 };
 use super::{

@@ -16,7 +16,7 @@ static STOP_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
 });
 
 /// Whether a word in lower case could say what code is about.
-pub(super) fn is_telling(word: &str) -> bool {
+pub(super) fn is_salient(word: &str) -> bool {
     // Digits may end a word, as in `base64`. Elsewhere they make a number or a hash.
     let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
     (3..=MAX_WORD_BYTES).contains(&letters.len())
@@ -25,7 +25,7 @@ pub(super) fn is_telling(word: &str) -> bool {
         && !STOP_WORDS.contains(word)
 }
 
-/// The telling words of one file, counted by chunk.
+/// The salient words of one file, counted by chunk.
 pub(super) struct Vocabulary {
     words: Vec<Word>,
     /// For each chunk, its words in the order in which they first occur, and how often they do.
@@ -69,7 +69,7 @@ impl Vocabulary {
     }
 
     /// Up to `most` words of the chunk at `at` that are not in `said`, in the order of its text.
-    pub fn telling(&self, at: usize, said: &str, most: usize) -> String {
+    pub fn salient(&self, at: usize, said: &str, most: usize) -> String {
         let said = said.to_lowercase();
         let said: Vec<&str> = words::identifiers(&said).map(singular).collect();
         let chunks = self.counts.len() as u32;
@@ -99,15 +99,15 @@ impl Vocabulary {
     }
 
     fn number(&mut self, identifier: &str, by_text: &mut FxHashMap<String, u32>) -> Box<[u32]> {
-        let telling =
-            words::words(identifier).map(str::to_lowercase).filter(|word| is_telling(word));
+        let salient =
+            words::words(identifier).map(str::to_lowercase).filter(|word| is_salient(word));
         let id = |text: String| {
             *by_text.entry(text).or_insert_with_key(|text| {
                 self.words.push(Word { text: text.clone(), spread: 0, last: (usize::MAX, 0) });
                 self.words.len() as u32 - 1
             })
         };
-        telling.map(id).collect()
+        salient.map(id).collect()
     }
 
     fn count(&mut self, id: u32, at: usize) {

@@ -1,4 +1,4 @@
-//! Comments and attributes, and which definition they belong to.
+//! Trivia, which are comments and attributes, and which definition they belong to.
 //!
 //! This goes by position, since grammars hang a comment on whichever node is open.
 
@@ -8,19 +8,19 @@ use dowse_types::{Lines, Source};
 
 use crate::comments;
 
-pub(super) struct Note {
+pub(super) struct TriviaItem {
     pub bytes: Range<usize>,
     /// The comment itself, or the string of an attribute such as `@doc`.
     pub doc: Option<Range<usize>>,
 }
 
-/// The notes met so far, in the file's order.
-pub(super) struct Notes<'a> {
+/// The trivia met so far, in the file's order.
+pub(super) struct Trivia<'a> {
     source: &'a Source,
     /// The text with its disguises on.
     disguised: &'a [u8],
     inner_marker: Option<&'a str>,
-    seen: Vec<Note>,
+    seen: Vec<TriviaItem>,
 }
 
 /// What stands above a definition and belongs to it.
@@ -31,15 +31,15 @@ pub(super) struct Preamble {
     pub doc: String,
 }
 
-impl<'a> Notes<'a> {
+impl<'a> Trivia<'a> {
     pub fn new(source: &'a Source, disguised: &'a [u8], inner_marker: Option<&'a str>) -> Self {
         Self { source, disguised, inner_marker, seen: Vec::new() }
     }
 
-    pub fn add(&mut self, mut note: Note) {
-        note.bytes.end = note.bytes.start + self.text(&note.bytes).trim_end().len();
-        if self.seen.last().is_none_or(|last| last.bytes.end <= note.bytes.start) {
-            self.seen.push(note);
+    pub fn add(&mut self, mut item: TriviaItem) {
+        item.bytes.end = item.bytes.start + self.text(&item.bytes).trim_end().len();
+        if self.seen.last().is_none_or(|last| last.bytes.end <= item.bytes.start) {
+            self.seen.push(item);
         }
     }
 
@@ -51,41 +51,41 @@ impl<'a> Notes<'a> {
             let start = stretch.find("/*").map(|at| end + at);
             end += stretch.len();
             if let Some(start) = start {
-                self.add(Note { bytes: start..end, doc: Some(start..end) });
+                self.add(TriviaItem { bytes: start..end, doc: Some(start..end) });
             }
         }
-        self.seen.get(known).map(|note| note.bytes.start)
+        self.seen.get(known).map(|item| item.bytes.start)
     }
 
-    /// The notes that start at `offset` or later.
-    pub fn since(&self, offset: usize) -> &[Note] {
-        &self.seen[self.seen.partition_point(|note| note.bytes.start < offset)..]
+    /// The trivia that start at `offset` or later.
+    pub fn since(&self, offset: usize) -> &[TriviaItem] {
+        &self.seen[self.seen.partition_point(|item| item.bytes.start < offset)..]
     }
 
-    /// The preamble of a definition that starts at `start`. Notes after `start` are inside it.
+    /// The preamble of a definition that starts at `start`. Trivia after `start` are inside it.
     pub fn preamble(&self, start: usize) -> Preamble {
         let above = &self.seen[..self.seen.len() - self.since(start).len()];
         let mut preamble = Preamble { start, attributes_start: start, doc: String::new() };
         let mut docs = Vec::new();
-        for (at, note) in above.iter().enumerate().rev() {
-            let between = note.bytes.end..preamble.start;
-            let text = self.text(&note.bytes);
+        for (at, item) in above.iter().enumerate().rev() {
+            let between = item.bytes.end..preamble.start;
+            let text = self.text(&item.bytes);
             // A doc comment is known by its marker, so a blank line does not part it from its
             // definition, unless it heads the file.
             let is_marked = (text.starts_with("/**") || text.starts_with("///")) && at > 0;
-            let allows_blank_line = note.doc.is_none() || (is_marked && docs.is_empty());
+            let allows_blank_line = item.doc.is_none() || (is_marked && docs.is_empty());
             let mut disguised = self.disguised.get(between.clone()).unwrap_or_default().iter();
             if !disguised.all(u8::is_ascii_whitespace)
                 || blank_lines(self.text(&between)) > usize::from(allows_blank_line)
                 || self.is_about_the_file(text)
-                || (note.doc.is_some() && !starts_line(self.source.text(), note.bytes.start))
+                || (item.doc.is_some() && !starts_line(self.source.text(), item.bytes.start))
             {
                 break;
             }
-            preamble.start = note.bytes.start;
-            match &note.doc {
+            preamble.start = item.bytes.start;
+            match &item.doc {
                 Some(doc) => docs.push(self.text(doc)),
-                None if docs.is_empty() => preamble.attributes_start = note.bytes.start,
+                None if docs.is_empty() => preamble.attributes_start = item.bytes.start,
                 None => {}
             }
             if text.starts_with("/**") {
@@ -107,9 +107,9 @@ impl<'a> Notes<'a> {
         let trimmed = |end: usize| bytes.start + self.text(&(bytes.start..end)).trim_end().len();
         let indent = indent_at(text, bytes.start);
         let mut end = trimmed(bytes.end);
-        for note in self.since(bytes.start + 1).iter().rev() {
-            let start = note.bytes.start;
-            if note.bytes.end != end || !starts_line(text, start) || indent_at(text, start) > indent
+        for item in self.since(bytes.start + 1).iter().rev() {
+            let start = item.bytes.start;
+            if item.bytes.end != end || !starts_line(text, start) || indent_at(text, start) > indent
             {
                 break;
             }
@@ -120,16 +120,16 @@ impl<'a> Notes<'a> {
 
     /// The comments before `end` that are about the whole file.
     pub fn file_doc(&self, end: usize) -> String {
-        let header = self.seen.iter().take_while(|note| note.bytes.end <= end);
+        let header = self.seen.iter().take_while(|item| item.bytes.end <= end);
         let mut comments = Vec::new();
         let mut previous_end = 0;
-        for note in header {
-            let Some(doc) = &note.doc else { continue };
-            if blank_lines(self.text(&(previous_end..note.bytes.start))) > 0 {
+        for item in header {
+            let Some(doc) = &item.doc else { continue };
+            if blank_lines(self.text(&(previous_end..item.bytes.start))) > 0 {
                 comments.push("//");
             }
             comments.push(self.text(doc));
-            previous_end = note.bytes.end;
+            previous_end = item.bytes.end;
         }
         let is_inner = |comment: &&str| self.inner_marker.is_some_and(|m| comment.starts_with(m));
         if comments.iter().any(is_inner) {
@@ -146,7 +146,7 @@ impl<'a> Notes<'a> {
                 .find(|byte| !matches!(byte, b' ' | b'\t'))
                 .is_none_or(|b| b == b'\n')
         };
-        let comments = self.seen.iter().filter(|note| note.doc.is_some()).map(|note| &note.bytes);
+        let comments = self.seen.iter().filter(|item| item.doc.is_some()).map(|item| &item.bytes);
         comments
             .filter(|bytes| starts_line(text, bytes.start) && ends_line(bytes.end))
             .map(|bytes| {
