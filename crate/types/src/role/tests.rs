@@ -117,3 +117,17 @@ fn go_and_flutter_go_by_their_tools() {
         ("example/lib/main.dart", Example),
     ]);
 }
+
+#[test]
+fn every_ending_and_manifest_of_a_language_counts() {
+    check(&[
+        ("guide.asciidoc", Documentation),
+        ("report.qmd", Documentation),
+        ("src/SpeedTest.mts", Source),
+        ("src/cart_test.mts", Test),
+        ("src/speed_unittest.pyi", Test),
+        ("src/SpeedTest.pyi", Source),
+        ("lib/parser/stack.yaml", Source),
+        ("lib/parser/examples/Main.hs", Example),
+    ]);
+}
