@@ -1,7 +1,7 @@
 #![no_main]
 
 use dowse_fuzz::{ask, sample};
-use dowse_search::mask_secrets;
+use dowse_secrets::mask_secrets;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     ask(sample(), text);

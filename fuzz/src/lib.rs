@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
+use dowse_context::{ContextRequest, estimate_tokens, pack};
 use dowse_index::{Batch, Index};
-use dowse_search::{ContextRequest, SearchRequest, Searcher, estimate_tokens};
+use dowse_search::{SearchRequest, Searcher};
 use dowse_syntax::Parser;
 use dowse_types::{FileEntry, Listing, Vector};
 
@@ -86,7 +87,7 @@ pub fn ask(searcher: Searcher, query: &str) {
     let budget = 50 + query.len() * 7 % 600;
     let request =
         ContextRequest { query: query.into(), budget: Some(budget), ..Default::default() };
-    if let Ok(context) = searcher.context(&request, Some(&vector)) {
+    if let Ok(context) = pack(searcher, &request, Some(&vector)) {
         assert!(estimate_tokens(&context.text) <= budget);
     }
 }

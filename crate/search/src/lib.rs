@@ -1,35 +1,30 @@
-//! From a query to ranked hits and packed context.
+//! From a query to ranked hits, definitions and calls.
 //!
-//! A [`Searcher`] answers every question about an index. It embeds nothing itself: a method that
-//! ends in `_wants` names the text whose vector the host should pass to the method it is named for.
+//! A [`Searcher`] answers every question about an index, for its owner: nothing is masked. It embeds
+//! nothing itself: a method that ends in `_wants` names the text whose vector the host should pass to
+//! the method it is named for. One that ends in `_scan` hands out a [`Scan`], the only work that
+//! grows with the size of all text, for the host to run in steps.
 
 mod api;
 mod browse;
-mod chat;
-mod context;
 mod error;
-mod evidence;
-mod find;
+pub mod find;
 mod locate;
 mod navigate;
 mod query;
 pub mod rank;
-mod text;
-mod tokens;
-mod tools;
-mod view;
+pub mod text;
+pub mod view;
 mod viewpoint;
 
 pub use api::*;
-pub use chat::*;
+pub use browse::outline_of;
 use dowse_index::Snapshot;
-use dowse_secrets::{mask_file, mask_secrets};
 pub use error::{Error, Result};
-pub use evidence::*;
+pub use find::Scan;
+pub use navigate::Definition;
 pub use text::counted;
 use text::{fixed_regex, shortened};
-pub use tokens::estimate_tokens;
-pub use tools::{INSTRUCTIONS, tool_definitions};
 pub use viewpoint::Viewpoint;
 
 /// The questions that an index answers. Making one costs nothing.
@@ -37,14 +32,29 @@ pub use viewpoint::Viewpoint;
 pub struct Searcher<'a> {
     index: &'a Snapshot,
     viewpoint: &'a Viewpoint,
+    scan: Option<&'a Scan>,
 }
 
 impl<'a> Searcher<'a> {
     pub fn new(index: &'a Snapshot) -> Self {
-        Self { index, viewpoint: Viewpoint::ROOT }
+        Self { index, viewpoint: Viewpoint::ROOT, scan: None }
     }
 
     pub fn seen_from(self, viewpoint: &'a Viewpoint) -> Self {
         Self { viewpoint, ..self }
+    }
+
+    /// Answers the request that `scan` was made for from its matches, once it has finished. Any
+    /// other request scans by itself.
+    pub fn with_scan(self, scan: &'a Scan) -> Self {
+        Self { scan: Some(scan), ..self }
+    }
+
+    pub fn index(&self) -> &'a Snapshot {
+        self.index
+    }
+
+    pub fn viewpoint(&self) -> &'a Viewpoint {
+        self.viewpoint
     }
 }

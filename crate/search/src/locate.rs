@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 
 /// A file whose path ends as a given one does.
 #[derive(Clone, Copy)]
-pub(crate) struct Likeness<'a> {
+pub(crate) struct PathMatch<'a> {
     pub file: &'a File,
     /// How many of the last names agree, the file's own included.
     pub shared: usize,
@@ -19,7 +19,7 @@ pub(crate) struct Likeness<'a> {
 
 impl<'a> Searcher<'a> {
     /// A file's path as it opens from where the user stands.
-    pub(crate) fn shown_path(&self, file: &File) -> String {
+    pub fn shown_path(&self, file: &File) -> String {
         self.viewpoint.show(file.path())
     }
 
@@ -31,7 +31,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// The folder that `given` names, as the start of its files' paths: `src/`, or `""` for the root.
-    pub(crate) fn folder_at(&self, given: &str) -> Option<String> {
+    pub fn folder_at(&self, given: &str) -> Option<String> {
         let given = normalize(given);
         let with_files = |folder: &str| {
             let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
@@ -52,7 +52,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// The files with the name that `given` ends in, the most alike first.
-    pub(crate) fn files_like(&self, given: &str) -> Vec<Likeness<'a>> {
+    pub(crate) fn files_like(&self, given: &str) -> Vec<PathMatch<'a>> {
         let given = self.file_at(given).map_or_else(|| normalize(given), |file| file.path().into());
         let names: Vec<&str> =
             given.rsplit('/').filter(|name| !matches!(*name, "" | ".")).collect();
@@ -64,16 +64,16 @@ impl<'a> Searcher<'a> {
                 file.path().as_bytes()[at..].eq_ignore_ascii_case(last.as_bytes())
             })
         };
-        let likeness = |file: &'a File| {
+        let path_match = |file: &'a File| {
             let pairs = file.path().rsplit('/').zip(names);
             let shared = pairs.take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
             let has_all_of_file = shared == file.path().split('/').count();
             let has_all_of_given = shared == names.len();
-            (shared > 0).then_some(Likeness { file, shared, has_all_of_file, has_all_of_given })
+            (shared > 0).then_some(PathMatch { file, shared, has_all_of_file, has_all_of_given })
         };
         let mut found: Vec<_> =
-            self.index.files().iter().filter(ends_alike).filter_map(likeness).collect();
-        found.sort_by_key(|Likeness { file, shared, has_all_of_file, .. }| {
+            self.index.files().iter().filter(ends_alike).filter_map(path_match).collect();
+        found.sort_by_key(|PathMatch { file, shared, has_all_of_file, .. }| {
             (
                 std::cmp::Reverse(*shared),
                 !has_all_of_file,
@@ -98,7 +98,7 @@ impl<'a> Searcher<'a> {
         meant.map(|like| like.file).collect()
     }
 
-    pub(crate) fn one_file(&self, given: &str) -> Result<&'a File> {
+    pub fn one_file(&self, given: &str) -> Result<&'a File> {
         match self.files_meant(given).as_slice() {
             [] => Err(self.no_such_file(given)),
             [file] => Ok(file),

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-/// Compiles a pattern that is written in this crate.
+/// Compiles a pattern that is written in the source.
 pub fn fixed_regex(pattern: &str) -> regex::Regex {
-    regex::Regex::new(pattern).expect("the crate's own patterns are valid")
+    regex::Regex::new(pattern).expect("the program's own patterns are valid")
 }
 
 /// `1 line`, `2 lines`

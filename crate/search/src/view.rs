@@ -9,7 +9,7 @@ use crate::{Result, Searcher, SymbolInfo, shortened, text::first_sentence};
 
 const SUMMARY_BYTES: usize = 240;
 
-pub(crate) trait FileExt {
+pub trait FileExt {
     /// Sorts the project's own code before its tests, and those before what is not its own.
     fn order(&self) -> (u8, FileId);
     /// The innermost chunk around `line`, or else the file's own.
@@ -34,7 +34,7 @@ impl FileExt for File {
     }
 }
 
-pub(crate) trait ChunkExt<'a>: Copy {
+pub trait ChunkExt<'a>: Copy {
     fn is_first_part(self) -> bool;
     fn first_part(self) -> ChunkView<'a>;
     /// The part of the same definition that holds `line`.
@@ -82,16 +82,16 @@ impl<'a> ChunkExt<'a> for ChunkView<'a> {
 
 impl<'a> Searcher<'a> {
     /// By its number in the call graph.
-    pub(crate) fn numbered(&self, number: u32) -> &'a File {
+    pub fn numbered(&self, number: u32) -> &'a File {
         self.index.file(FileId(number))
     }
 
-    pub(crate) fn source(&self, file: &File) -> Result<Arc<Source>> {
+    pub fn source(&self, file: &File) -> Result<Arc<Source>> {
         Ok(self.index.source(file.id)?)
     }
 
     /// The definitions of exactly this bare name.
-    pub(crate) fn chunks_named(&self, name: &str) -> Vec<ChunkView<'a>> {
+    pub fn chunks_named(&self, name: &str) -> Vec<ChunkView<'a>> {
         let chunks = self.index.named(name).into_iter().map(|id| self.index.chunk(id));
         chunks.filter(|chunk| chunk.name == name).collect()
     }

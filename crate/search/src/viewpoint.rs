@@ -15,7 +15,7 @@ impl Viewpoint {
     pub(crate) const ROOT: &Self = &Self { roots: Vec::new(), folder: String::new() };
 
     /// A path from the root, as it opens from the user's folder.
-    pub(crate) fn show(&self, path: &str) -> String {
+    pub fn show(&self, path: &str) -> String {
         Some(relative(&self.folder, path)).filter(|way| !way.is_empty()).unwrap_or("./".into())
     }
 

@@ -8,7 +8,7 @@ mod shapes;
 
 use std::ops::Range;
 
-pub use masked::Masked;
+pub use masked::{Masked, MaskedLines, MaskedPart};
 
 /// What stands in a secret's place.
 pub const MASK: &str = "[REDACTED]";

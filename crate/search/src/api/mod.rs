@@ -1,16 +1,14 @@
 //! Requests and responses. Their fields are also the command's JSON and the page's types.
 //!
 //! Wherever a request takes a `target`, that is a name (`send`, `Outbox.send`, `Outbox::send`), a
-//! place (`src/outbox.py:12`), a name in a file (`src/outbox.py:send`), or an address in a listing.
+//! place (`src/outbox.py:12`), a name in a file (`src/outbox.py:send`), or an address in a disassembly.
 
 mod browse;
-mod context;
 mod navigate;
 mod rows;
 mod search;
 
 pub use browse::*;
-pub use context::*;
 use dowse_types::{ChunkKind, Lines, Visibility};
 pub use navigate::*;
 pub use rows::*;

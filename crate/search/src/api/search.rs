@@ -17,7 +17,7 @@ pub struct SearchRequest {
     pub snippets: bool,
 }
 
-/// Which evidence ranks the hits.
+/// Which signals rank the hits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
@@ -62,7 +62,7 @@ pub enum QueryKind {
     Exact,
     /// `/regex/`
     Regex,
-    /// `file.py:120`, or an address in a listing.
+    /// `file.py:120`, or an address in a disassembly.
     Place,
     StackTrace,
     Diff,

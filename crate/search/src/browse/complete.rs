@@ -74,7 +74,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// The shortest usual target that names `chunk` alone.
-    pub(crate) fn mention(&self, chunk: ChunkView) -> String {
+    pub fn mention(&self, chunk: ChunkView) -> String {
         let (path, qualified) = (chunk.file.path(), &chunk.qualified_name);
         if !chunk.kind.is_definition() {
             return chunk.target();

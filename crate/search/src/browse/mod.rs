@@ -109,7 +109,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// The files that make the product: its own code, or failing that, whatever there is.
-    pub(crate) fn product_files(&self, folder: &str) -> Vec<&'a File> {
+    pub fn product_files(&self, folder: &str) -> Vec<&'a File> {
         let files = || self.index.files().iter().filter(|file| file.path().starts_with(folder));
         let has_code = |file: &&File| file.chunks().any(|chunk| chunk.kind.is_definition());
         let own: Vec<&File> =
@@ -119,7 +119,7 @@ impl<'a> Searcher<'a> {
 }
 
 /// The definitions, headings and named blocks inside `chunk`, each once.
-pub(crate) fn outline_of<'a>(chunk: ChunkView<'a>) -> impl Iterator<Item = ChunkView<'a>> {
+pub fn outline_of<'a>(chunk: ChunkView<'a>) -> impl Iterator<Item = ChunkView<'a>> {
     chunk.inner().filter(|inner| {
         !inner.name.is_empty() && inner.kind != ChunkKind::Import && inner.is_first_part()
     })

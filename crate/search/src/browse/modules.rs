@@ -19,7 +19,7 @@ struct Group<'a> {
 
 impl<'a> Searcher<'a> {
     /// The largest module first, and the most used dependency.
-    pub(crate) fn modules(&self, files: &[&'a File]) -> (Vec<Module>, Vec<ModuleDependency>) {
+    pub fn modules(&self, files: &[&'a File]) -> (Vec<Module>, Vec<ModuleDependency>) {
         let groups = divide(files);
         let members =
             groups.iter().flat_map(|group| group.files.iter().map(|file| (file.id.0, group.path)));

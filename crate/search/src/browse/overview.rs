@@ -40,7 +40,7 @@ impl<'a> Searcher<'a> {
         })
     }
 
-    pub(crate) fn languages(&self, folder: &str) -> Vec<LanguageShare> {
+    pub fn languages(&self, folder: &str) -> Vec<LanguageShare> {
         let mut totals = BTreeMap::<&str, (usize, u64)>::new();
         for file in self.index.files().iter().filter(|file| file.path().starts_with(folder)) {
             let (files, lines) = totals.entry(file.language()).or_default();
@@ -58,7 +58,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// Each `main`, then the outermost files that convention names as ways in.
-    pub(crate) fn entry_points(&self, files: &[&'a File]) -> Vec<ChunkView<'a>> {
+    pub fn entry_points(&self, files: &[&'a File]) -> Vec<ChunkView<'a>> {
         let depth = |chunk: &ChunkView| chunk.file.path().matches('/').count();
         let own: FxHashSet<_> = files.iter().map(|file| file.id).collect();
         let mut found: Vec<ChunkView> =
@@ -109,7 +109,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// The symbols that most of the project depends on, with variety across files.
-    pub(crate) fn central(&self, files: &[&'a File], count: usize) -> Vec<ChunkView<'a>> {
+    pub fn central(&self, files: &[&'a File], count: usize) -> Vec<ChunkView<'a>> {
         const FURTHER_FROM_A_FILE: f32 = 0.85;
         let weight = |chunk: ChunkView| {
             let openness = if chunk.visibility == Visibility::Public { 1.0 } else { 0.5 };

@@ -5,7 +5,7 @@ use dowse_index::{ChunkView, File};
 use dowse_types::{ChunkKind, Source, words::identifiers};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Findings, Found, Standing, scope::Scope};
+use super::{Found, HitKind, Results, scope::Scope};
 use crate::{
     Certainty, Result, Searcher,
     navigate::DEFAULT_HOPS,
@@ -22,7 +22,7 @@ const NAMESAKES: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Changes<'a> {
-    pub touched: Findings<'a>,
+    pub touched: Results<'a>,
     /// The graph's symbols for what is touched.
     pub symbols: Vec<SymbolId>,
     /// Code that still calls a function which the diff has removed.
@@ -31,21 +31,21 @@ pub(crate) struct Changes<'a> {
 
 impl<'a> Searcher<'a> {
     /// What a reviewer needs: the symbols touched, their callers, and the tests that reach them.
-    pub(super) fn review(&self, files: &[FileDiff], scope: &Scope) -> Result<Findings<'a>> {
-        let Changes { touched: mut findings, symbols, dangling } = self.changes(files)?;
+    pub(super) fn review(&self, files: &[FileDiff], scope: &Scope) -> Result<Results<'a>> {
+        let Changes { touched: mut results, symbols, dangling } = self.changes(files)?;
         let mut reached = self.reaching(&symbols, DEFAULT_HOPS);
         reached.retain(|reached| {
             reached.hops == 1 || (reached.is_test && reached.confidence == Certainty::Resolved)
         });
         reached.sort_by_key(|reached| (reached.is_test, reached.confidence));
-        let mut seen: FxHashSet<_> = findings.found.iter().map(|found| found.chunk.id).collect();
+        let mut seen: FxHashSet<_> = results.found.iter().map(|found| found.chunk.id).collect();
         let callers = dangling
             .into_iter()
             .map(|(found, _)| found)
             .chain(reached.into_iter().map(Found::from));
-        findings.found.extend(callers.filter(|found| seen.insert(found.chunk.id)));
-        findings.found.retain(|found| scope.takes(found.chunk));
-        Ok(findings)
+        results.found.extend(callers.filter(|found| seen.insert(found.chunk.id)));
+        results.found.retain(|found| scope.takes(found.chunk));
+        Ok(results)
     }
 
     pub(crate) fn changes(&self, files: &[FileDiff]) -> Result<Changes<'a>> {
@@ -74,7 +74,7 @@ impl<'a> Searcher<'a> {
                 is_placed &= placed.is_some();
                 let (start, own) = placed.unwrap_or((hunk.new_start, Change::Added));
                 for (chunk, line) in touched_by(hunk, start, own, file, &source) {
-                    let new = || Found::new(chunk, Standing::Asked, "changed".into(), Vec::new());
+                    let new = || Found::new(chunk, HitKind::Asked, "changed".into(), Vec::new());
                     touched.entry(chunk.at).or_insert_with(new).lines.push(line);
                 }
             }
@@ -90,7 +90,7 @@ impl<'a> Searcher<'a> {
             if touched.is_empty() {
                 touched.push(Found::new(
                     file.chunk(0),
-                    Standing::Asked,
+                    HitKind::Asked,
                     "changed".into(),
                     Vec::new(),
                 ));
@@ -154,8 +154,8 @@ impl<'a> Searcher<'a> {
         let found = calls.map(|call| {
             let chunk = self.numbered(call.file).innermost(call.line);
             let reason = format!("calls {}, which the diff removes", call.name);
-            let standing = Standing::Calling(Certainty::Possible);
-            (Found::new(chunk, standing, reason, vec![call.line]), call.name.to_owned())
+            let kind = HitKind::Calling(Certainty::Possible);
+            (Found::new(chunk, kind, reason, vec![call.line]), call.name.to_owned())
         });
         found.collect()
     }

@@ -4,7 +4,7 @@ use dowse_index::ChunkView;
 use dowse_types::ChunkKind;
 use rustc_hash::FxHashSet;
 
-use super::{Findings, Found, Standing};
+use super::{Found, HitKind, Results};
 use crate::{Searcher, counted, query::Frame};
 
 /// Distinct ones: a runaway recursion repeats a few.
@@ -27,8 +27,8 @@ const LIBRARY_FOLDERS: &[&str] = &[
 ];
 
 impl<'a> Searcher<'a> {
-    pub(crate) fn frames(&self, frames: &[Frame]) -> Findings<'a> {
-        let mut findings = Findings::default();
+    pub(crate) fn frames(&self, frames: &[Frame]) -> Results<'a> {
+        let mut results = Results::default();
         let mut seen = FxHashSet::default();
         let mut distinct =
             frames.iter().zip(1..).filter(|(f, _)| seen.insert((&f.path, f.line, &f.function)));
@@ -40,32 +40,32 @@ impl<'a> Searcher<'a> {
             };
             moved += usize::from(line != frame.line);
             let reason = format!("frame {number} of {}", frames.len());
-            match findings.found.iter_mut().find(|found| found.chunk.id == chunk.id) {
+            match results.found.iter_mut().find(|found| found.chunk.id == chunk.id) {
                 Some(found) => {
                     found.lines.extend(line.filter(|line| !found.lines.contains(line)));
                     found.reasons.push(reason);
                 }
-                None => findings.found.push(Found::new(
+                None => results.found.push(Found::new(
                     chunk,
-                    Standing::Asked,
+                    HitKind::Asked,
                     reason,
                     line.into_iter().collect(),
                 )),
             }
         }
         if outside > 0 && frames.len() > 1 {
-            findings.notes.push(format!("Outside this project: {}.", counted(outside, "frame")));
+            results.notes.push(format!("Outside this project: {}.", counted(outside, "frame")));
         }
         if moved > 0 {
-            findings.notes.push(format!(
+            results.notes.push(format!(
                 "The trace seems to come from another version: {} found by name, not by line.",
                 counted(moved, "frame")
             ));
         }
         if distinct.next().is_some() {
-            findings.notes.push(format!("Only the innermost {MAX_FRAMES} frames were looked up."));
+            results.notes.push(format!("Only the innermost {MAX_FRAMES} frames were looked up."));
         }
-        findings
+        results
     }
 
     /// The chunk of a frame, and its line if that still holds.

@@ -1,18 +1,17 @@
 //! Answers whatever the box takes.
 
-pub mod changes;
+pub(crate) mod changes;
 mod frames;
-mod matches;
 mod ranked;
-pub mod scope;
+mod scan;
+mod scope;
 mod snippet;
 
 use dowse_index::ChunkView;
 use dowse_types::{Addresses, ChunkKind, Lines, Vector, words::identifiers};
 use rustc_hash::FxHashSet;
 
-use self::scope::Scope;
-pub(crate) use self::snippet::Marker;
+pub use self::{scan::Scan, scope::Scope, snippet::Highlighter};
 use crate::{
     Certainty, Hit, MatchCount, QueryKind, Result, SearchRequest, SearchResponse, Searcher, Using,
     counted,
@@ -27,9 +26,9 @@ const MAX_RANKED_BYTES: usize = 64_000;
 
 /// A hit, before it is shown or packed.
 #[derive(Clone)]
-pub(crate) struct Found<'a> {
+pub struct Found<'a> {
     pub chunk: ChunkView<'a>,
-    pub standing: Standing,
+    pub kind: HitKind,
     /// Only ranked hits have one.
     pub score: Option<f32>,
     pub reasons: Vec<String>,
@@ -39,7 +38,7 @@ pub(crate) struct Found<'a> {
 
 /// What a hit is to the query.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Standing {
+pub enum HitKind {
     /// The query points at it: a place, a frame, a change.
     Asked,
     /// It holds matches of a pattern.
@@ -50,7 +49,7 @@ pub(crate) enum Standing {
 }
 
 #[derive(Default)]
-pub(crate) struct Findings<'a> {
+pub struct Results<'a> {
     pub found: Vec<Found<'a>>,
     pub total: Option<MatchCount>,
     pub notes: Vec<String>,
@@ -59,23 +58,23 @@ pub(crate) struct Findings<'a> {
 
 /// How to rank, for the queries that are ranked.
 #[derive(Clone, Copy)]
-pub(crate) struct Options<'v> {
+pub struct Options<'v> {
     pub top: Option<usize>,
     pub using: Using,
     pub vector: Option<&'v Vector>,
 }
 
 /// A query, with what it points at in this project.
-pub(crate) struct Plan<'a> {
+pub struct Plan<'a> {
     pub query: Query,
     pub kind: QueryKind,
     pub scope: Scope,
-    pointed_at: Findings<'a>,
+    pointed_at: Results<'a>,
 }
 
 impl<'a> Found<'a> {
-    pub fn new(chunk: ChunkView<'a>, standing: Standing, reason: String, lines: Vec<u32>) -> Self {
-        Self { chunk, standing, score: None, reasons: vec![reason], lines }
+    pub fn new(chunk: ChunkView<'a>, kind: HitKind, reason: String, lines: Vec<u32>) -> Self {
+        Self { chunk, kind, score: None, reasons: vec![reason], lines }
     }
 }
 
@@ -98,6 +97,11 @@ impl<'a> Searcher<'a> {
         self.plan(&request.query).ok().filter(|_| request.using.needs_model())?.embedded_text()
     }
 
+    /// The scan that [`search`](Self::search) needs, if the request is valid and needs one.
+    pub fn search_scan(&self, request: &SearchRequest) -> Option<Scan> {
+        Scan::new(*self, &self.plan(&request.query).ok()?, request.top)
+    }
+
     /// Without a `vector`, words are ranked by keywords and the word table.
     pub fn search(
         &self,
@@ -106,8 +110,8 @@ impl<'a> Searcher<'a> {
     ) -> Result<SearchResponse> {
         let mut plan = self.plan(&request.query)?;
         let options = Options { top: request.top, using: request.using, vector };
-        let Findings { found, total, notes, words } = self.find(&mut plan, options)?;
-        let marker = Marker::new(&plan.query.form, &words);
+        let Results { found, total, notes, words } = self.find(&mut plan, options)?;
+        let highlighter = Highlighter::new(&plan.query.form, &words);
         let ranked_best = found.iter().find_map(|found| found.score).unwrap_or(0.0);
         let unranked = found.iter().take_while(|found| found.score.is_none()).count();
         let hits = found.into_iter().enumerate().map(|(at, found)| {
@@ -117,8 +121,8 @@ impl<'a> Searcher<'a> {
             Ok(Hit {
                 symbol: self.describe(found.chunk),
                 score: found.score.unwrap_or(ranked_best + share),
-                matches: marker.code_lines(&source, found.lines.iter().copied()),
-                snippet: request.snippets.then(|| marker.snippet(&found, &source)),
+                matches: highlighter.code_lines(&source, found.lines.iter().copied()),
+                snippet: request.snippets.then(|| highlighter.snippet(&found, &source)),
                 reasons: found.reasons,
             })
         });
@@ -128,7 +132,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// What only looks like a place or a trace, such as `localhost:8080`, is read as words.
-    pub(crate) fn plan(&self, typed: &str) -> Result<Plan<'a>> {
+    pub fn plan(&self, typed: &str) -> Result<Plan<'a>> {
         let mut query = Query::parse(typed)?;
         if self.is_report(&query)? {
             query.form = Form::Words;
@@ -138,7 +142,7 @@ impl<'a> Searcher<'a> {
             Form::Words => self.addresses_in(&query.text)?,
             Form::Place(place) => self.place(place),
             Form::StackTrace(frames) => self.frames(frames),
-            _ => Findings::default(),
+            _ => Results::default(),
         };
         pointed_at.found.retain(|found| scope.takes(found.chunk));
         let is_one_line = !query.text.contains('\n');
@@ -173,49 +177,47 @@ impl<'a> Searcher<'a> {
         })
     }
 
-    pub(crate) fn find(&self, plan: &mut Plan<'a>, options: Options) -> Result<Findings<'a>> {
-        let mut findings = std::mem::take(&mut plan.pointed_at);
+    pub fn find(&self, plan: &mut Plan<'a>, options: Options) -> Result<Results<'a>> {
+        let mut results = std::mem::take(&mut plan.pointed_at);
         let scope = &plan.scope;
         let ranked_top = options.top.unwrap_or(DEFAULT_TOP);
         let mut top = options.top.unwrap_or(usize::MAX);
         match (&plan.query.form, plan.ranked_text()) {
             (_, Some(text)) => {
                 let ranked = self.ranked(text, scope, ranked_top, options);
-                findings.append(ranked);
+                results.append(ranked);
                 if text.len() < plan.query.text.len() {
-                    findings.notes.push(format!(
+                    results.notes.push(format!(
                         "Only the first {MAX_RANKED_BYTES} bytes were searched for."
                     ));
                 }
-                if findings.found.is_empty() {
-                    findings.notes.push("Nothing relevant was found.".into());
+                if results.found.is_empty() {
+                    results.notes.push("Nothing relevant was found.".into());
                 }
                 top = ranked_top;
             }
-            (Form::Exact(pattern) | Form::Regex(pattern), _) => {
-                findings = self.matches(pattern, scope, top)?;
-            }
-            (Form::Diff(files), _) => findings = self.review(files, scope)?,
+            (Form::Exact(_) | Form::Regex(_), _) => results = self.matches(plan, options.top)?,
+            (Form::Diff(files), _) => results = self.review(files, scope)?,
             (Form::Similar(target), _) => {
-                findings = self.similar(target, scope, ranked_top, options.using)?
+                results = self.similar(target, scope, ranked_top, options.using)?
             }
             (Form::Empty, _) if !plan.query.filters.is_empty() => {
-                findings.found = self.in_scope(scope, ranked_top);
+                results.found = self.in_scope(scope, ranked_top);
             }
             (Form::Words, _) => {
-                let callers = self.callers_of_found(&findings.found, scope);
-                findings.found.extend(callers);
+                let callers = self.callers_of_found(&results.found, scope);
+                results.found.extend(callers);
                 top = ranked_top;
             }
             _ => {}
         }
-        findings.found.truncate(top);
-        findings.notes.extend(scope.notes.iter().cloned());
-        Ok(findings)
+        results.found.truncate(top);
+        results.notes.extend(scope.notes.iter().cloned());
+        Ok(results)
     }
 
-    fn place(&self, place: &Place) -> Findings<'a> {
-        let mut findings = Findings::default();
+    fn place(&self, place: &Place) -> Results<'a> {
+        let mut results = Results::default();
         let files = self.files_meant(&place.path);
         let Lines { start, end } = place.lines;
         for file in files.iter().filter(|file| start <= file.line_count()) {
@@ -227,26 +229,26 @@ impl<'a> Searcher<'a> {
                     None if chunk.kind == ChunkKind::File && start < end => {}
                     None => chunks.push(Found::new(
                         chunk,
-                        Standing::Asked,
+                        HitKind::Asked,
                         format!("holds line {line}"),
                         vec![line],
                     )),
                 }
             }
-            findings.found.extend(chunks);
+            results.found.extend(chunks);
         }
         match files.first() {
-            Some(file) if findings.found.is_empty() => {
+            Some(file) if results.found.is_empty() => {
                 let reason = format!("ends at line {}", file.line_count());
-                findings.found.push(Found::new(file.chunk(0), Standing::Asked, reason, Vec::new()));
-                findings.notes.push(format!(
+                results.found.push(Found::new(file.chunk(0), HitKind::Asked, reason, Vec::new()));
+                results.notes.push(format!(
                     "{} has only {}.",
                     self.shown_path(file),
                     counted(file.line_count() as usize, "line")
                 ));
             }
             None if !place.path.contains(' ') && place.path.contains('.') => {
-                findings.notes.push(self.no_such_file(&place.path).to_string());
+                results.notes.push(self.no_such_file(&place.path).to_string());
             }
             _ => {}
         }
@@ -255,29 +257,29 @@ impl<'a> Searcher<'a> {
             let path = place.path.rsplit(' ').next().unwrap_or_default().to_owned();
             return self.place(&Place { path, lines: place.lines });
         }
-        findings
+        results
     }
 
-    /// The functions of listings that hold the addresses which `text` mentions.
-    fn addresses_in(&self, text: &str) -> Result<Findings<'a>> {
+    /// The disassembled functions that hold the addresses which `text` mentions.
+    fn addresses_in(&self, text: &str) -> Result<Results<'a>> {
         const MOST: usize = 16;
-        let mut findings = Findings::default();
+        let mut results = Results::default();
         let mut seen = FxHashSet::default();
         let addresses = identifiers(text).filter(|word| Addresses::parse(word).is_some());
         for word in addresses.take(MOST) {
             for (chunk, line) in self.at_address(word)? {
                 if seen.insert(chunk.id) {
                     let reason = format!("holds the address {word}");
-                    findings.found.push(Found::new(
+                    results.found.push(Found::new(
                         chunk,
-                        Standing::Asked,
+                        HitKind::Asked,
                         reason,
                         line.into_iter().collect(),
                     ));
                 }
             }
         }
-        Ok(findings)
+        Ok(results)
     }
 
     fn callers_of_found(&self, found: &[Found<'a>], scope: &Scope) -> Vec<Found<'a>> {
@@ -293,15 +295,15 @@ impl<'a> Searcher<'a> {
         scope: &Scope,
         top: usize,
         using: Using,
-    ) -> Result<Findings<'a>> {
+    ) -> Result<Results<'a>> {
         let definitions = self.resolve(target)?;
         let first = &definitions[0];
-        let mut findings = self.ranked_like(first.chunk, scope, top, using);
+        let mut results = self.ranked_like(first.chunk, scope, top, using);
         if definitions.len() > 1 {
             let (count, place) = (definitions.len(), self.viewpoint.show(&first.chunk.target()));
-            findings.notes.push(format!("{count} symbols have that name. These are like {place}."));
+            results.notes.push(format!("{count} symbols have that name. These are like {place}."));
         }
-        Ok(findings)
+        Ok(results)
     }
 
     /// What filters alone select: files, or with `kind:` the chunks of that kind.
@@ -317,7 +319,7 @@ impl<'a> Searcher<'a> {
             found.extend(
                 chunks
                     .take(most)
-                    .map(|chunk| Found::new(chunk, Standing::Ranked, reason(), Vec::new())),
+                    .map(|chunk| Found::new(chunk, HitKind::Ranked, reason(), Vec::new())),
             );
             if found.len() >= top {
                 break;
@@ -327,9 +329,9 @@ impl<'a> Searcher<'a> {
     }
 }
 
-impl<'a> Findings<'a> {
+impl<'a> Results<'a> {
     /// Adds the hits of `other` that are not here yet.
-    pub fn append(&mut self, other: Findings<'a>) {
+    pub fn append(&mut self, other: Results<'a>) {
         let known: FxHashSet<_> = self.found.iter().map(|found| found.chunk.id).collect();
         self.found.extend(other.found.into_iter().filter(|found| !known.contains(&found.chunk.id)));
         self.notes.extend(other.notes);

@@ -2,7 +2,7 @@
 
 use dowse_index::ChunkView;
 
-use super::{Findings, Found, Options, Standing, scope::Scope};
+use super::{Found, HitKind, Options, Results, scope::Scope};
 use crate::{
     Searcher, Using,
     rank::{self, ChunkFilter, Ranking},
@@ -20,20 +20,20 @@ impl<'a> Searcher<'a> {
         scope: &Scope,
         top: usize,
         options: Options,
-    ) -> Findings<'a> {
+    ) -> Results<'a> {
         let Options { using, vector, .. } = options;
-        let mut findings = self.within(scope, |filter| {
+        let mut results = self.within(scope, |filter| {
             rank::rank(
                 self.index,
                 &rank::Request { text, vector, using, top: top.min(MAX_TOP), filter },
             )
         });
         if using == Using::Vector && !vector.is_some_and(|vector| self.index.can_compare(vector)) {
-            findings.notes.push(
+            results.notes.push(
                 "Search by meaning is not available: the query or the code is not embedded.".into(),
             );
         }
-        findings
+        results
     }
 
     pub(super) fn ranked_like(
@@ -42,7 +42,7 @@ impl<'a> Searcher<'a> {
         scope: &Scope,
         top: usize,
         using: Using,
-    ) -> Findings<'a> {
+    ) -> Results<'a> {
         self.within(scope, |filter| {
             rank::similar(self.index, example.id, using, top.min(MAX_TOP), filter)
         })
@@ -52,17 +52,17 @@ impl<'a> Searcher<'a> {
         &self,
         scope: &Scope,
         rank: impl FnOnce(Option<ChunkFilter>) -> Ranking,
-    ) -> Findings<'a> {
+    ) -> Results<'a> {
         let takes = |chunk: ChunkView| scope.takes(chunk);
         let Ranking { hits, is_weak, words } = rank((!scope.is_whole_project()).then_some(&takes));
         let found = hits.into_iter().map(|hit| Found {
             chunk: self.index.chunk(hit.chunk),
-            standing: Standing::Ranked,
+            kind: HitKind::Ranked,
             score: Some(hit.score),
             reasons: hit.reasons.iter().map(ToString::to_string).collect(),
             lines: Vec::new(),
         });
         let notes = Vec::from_iter(is_weak.then(|| WEAK.to_owned()));
-        Findings { found: found.collect(), words, notes, ..Findings::default() }
+        Results { found: found.collect(), words, notes, ..Results::default() }
     }
 }

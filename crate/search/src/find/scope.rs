@@ -7,14 +7,15 @@ use regex::{Regex, RegexBuilder};
 use crate::{Error, Filter, FilterField, Result, Searcher, query::kind_named};
 
 /// Filters on one field are alternatives. Fields must all pass, and so must every negation.
-#[derive(Default)]
-pub(crate) struct Scope {
+#[derive(Clone, Default)]
+pub struct Scope {
     /// By file number; `None` where all pass.
     files: Option<Vec<bool>>,
     kinds: Choice<ChunkKind>,
     pub notes: Vec<String>,
 }
 
+#[derive(Clone)]
 struct Choice<T> {
     wanted: Vec<T>,
     refused: Vec<T>,

@@ -19,12 +19,12 @@ const SEARCHED_LINES: usize = 300;
 const LINE_BYTES: usize = 240;
 const MARKS_A_LINE: usize = 60;
 
-pub enum Marker<'q> {
+pub enum Highlighter<'q> {
     Pattern(&'q Pattern),
     Words(&'q Words),
 }
 
-impl<'q> Marker<'q> {
+impl<'q> Highlighter<'q> {
     pub fn new(form: &'q Form, words: &'q Words) -> Self {
         match form {
             Form::Exact(pattern) | Form::Regex(pattern) => Self::Pattern(pattern),
@@ -130,7 +130,7 @@ mod tests {
         let text = format!("{}😀 needle {}", "é".repeat(500), "x".repeat(500));
         let pattern = Pattern::exact("needle").unwrap();
         let CodeLine { text, marks, .. } =
-            code_line(1, &text, &Marker::Pattern(&pattern).marks(&text));
+            code_line(1, &text, &Highlighter::Pattern(&pattern).marks(&text));
         let units: Vec<u16> = text.encode_utf16().collect();
         assert_eq!(
             String::from_utf16_lossy(&units[marks[0].0 as usize..marks[0].1 as usize]),

@@ -70,7 +70,7 @@ impl<'a> Searcher<'a> {
         })
     }
 
-    pub(crate) fn calls_within(&self, definition: &Definition) -> Vec<Call<'a>> {
+    pub fn calls_within(&self, definition: &Definition) -> Vec<Call<'a>> {
         let Definition { chunk, symbol, is_nested } = definition;
         match symbol.filter(|_| *is_nested) {
             Some(id) => self.index.graph().callees(id),

@@ -8,7 +8,7 @@ use dowse_types::{ChunkKind, FileRole};
 use super::Definition;
 use crate::{
     Affected, Certainty, Error, Impact, ImpactRequest, Result, Searcher, counted,
-    find::{Found, Standing},
+    find::{Found, HitKind},
     query::{Form, Query},
     text::some_of,
     view::ChunkExt,
@@ -36,7 +36,7 @@ impl<'a> From<Reached<'a>> for Found<'a> {
             reason += &format!(", {} from the change", counted(hops as usize, "call"));
         }
         let chunk = definition.chunk.part_at(call_line);
-        Self::new(chunk, Standing::Calling(confidence), reason, vec![call_line])
+        Self::new(chunk, HitKind::Calling(confidence), reason, vec![call_line])
     }
 }
 

@@ -17,7 +17,7 @@ use crate::{
 
 /// Something that a target can name.
 #[derive(Clone, Copy)]
-pub(crate) struct Definition<'a> {
+pub struct Definition<'a> {
     /// Its chunk, or the chunk around it.
     pub chunk: ChunkView<'a>,
     pub symbol: Option<SymbolId>,
@@ -36,17 +36,17 @@ impl From<Confidence> for Certainty {
 }
 
 impl<'a> Searcher<'a> {
-    pub(crate) fn symbol_of(&self, chunk: ChunkView) -> Option<SymbolId> {
+    pub fn symbol_of(&self, chunk: ChunkView) -> Option<SymbolId> {
         let graph = self.index.graph();
         let id = graph.symbol_at(chunk.file.id.0, chunk.name_line, &chunk.name)?;
         chunk.kind.is_definition().then_some(id)
     }
 
-    pub(crate) fn definition_of_chunk(&self, chunk: ChunkView<'a>) -> Definition<'a> {
+    pub fn definition_of_chunk(&self, chunk: ChunkView<'a>) -> Definition<'a> {
         Definition { symbol: self.symbol_of(chunk), chunk: chunk.first_part(), is_nested: false }
     }
 
-    pub(crate) fn definition_of_symbol(&self, id: SymbolId) -> Definition<'a> {
+    pub fn definition_of_symbol(&self, id: SymbolId) -> Definition<'a> {
         let symbol = self.index.graph().symbol(id);
         let file = self.numbered(symbol.file);
         if symbol.kind == SymbolKind::File {

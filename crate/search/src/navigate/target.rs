@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use dowse_graph::Confidence;
-use dowse_types::{Addresses, ChunkKind, words::identifiers};
+use dowse_index::ChunkView;
+use dowse_types::{Addresses, ChunkKind, Lines, words::identifiers};
 
 use super::Definition;
 use crate::{
@@ -62,7 +63,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// Never empty: an unknown target is an error.
-    pub(crate) fn resolve(&self, target: &str) -> Result<Vec<Definition<'a>>> {
+    pub fn resolve(&self, target: &str) -> Result<Vec<Definition<'a>>> {
         let target = target.trim().trim_matches('`').trim_end_matches("()");
         if let Some(file) = self.file_at(target) {
             return Ok(vec![self.definition_of_chunk(file.chunk(0))]);
@@ -89,6 +90,20 @@ impl<'a> Searcher<'a> {
             found = files.map(|file| self.definition_of_chunk(file.chunk(0))).collect();
         }
         if found.is_empty() { Err(self.not_found(target)) } else { Ok(found) }
+    }
+
+    /// What a target names, or for `path:10-20`, those lines with the chunk around them.
+    pub fn ranges_of(&self, target: &str) -> Result<Vec<(ChunkView<'a>, Option<Lines>)>> {
+        let definitions = self.resolve(target)?;
+        let is_range = target.rsplit([':', '#']).next().is_some_and(|end| end.contains(['-', '–']));
+        let Some(Place { lines, .. }) = Place::parse(target).filter(|_| is_range) else {
+            return Ok(definitions.iter().map(|found| (found.chunk, None)).collect());
+        };
+        let file = definitions[0].chunk.file;
+        let lines = Lines::new(lines.start, lines.end.min(file.line_count()).max(lines.start));
+        let around =
+            file.innermost(lines.start).lineage().find(|chunk| chunk.extent().contains(lines.end));
+        Ok(vec![(around.unwrap_or(file.chunk(0)), Some(lines))])
     }
 
     /// The definitions of `send`, `Outbox.send` or `mail::Outbox::send`.

@@ -17,7 +17,7 @@ use crate::{Error, Result};
 /// the cost of each byte searched follows this.
 const MAX_POSITIONS: usize = 1_000;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pattern(Regex);
 
 impl Pattern {

@@ -1,5 +1,5 @@
 use dowse_index::Writer;
-use dowse_search::{CompletionRequest, FileStatus, MapRequest, Searcher};
+use dowse_search::{CompletionRequest, FileStatus, Searcher};
 use dowse_types::ChunkMode;
 
 use crate::project::*;
@@ -24,22 +24,6 @@ fn a_project_of_many_folders_has_few_modules_that_hold_every_file() {
         paths.iter().map(|path| (path.as_str(), "def work():\n    pass\n")).collect();
     let modules = Searcher::new(&index_of(&files)).overview().unwrap().modules;
     assert_eq!((modules.len(), modules.iter().map(|module| module.files).sum()), (16, 60));
-}
-
-#[test]
-fn the_map_has_the_purpose_entry_points_modules_and_signatures() {
-    let map = shop().project_map(&MapRequest::default()).unwrap().text;
-    for expected in [
-        "sends its receipts by mail",
-        "shop/main.py:5-7 def main()",
-        "shop/outbox.py: 29 lines; calls shop/mailer.py",
-        "class Outbox",
-    ] {
-        assert!(map.contains(expected), "{expected} in {map}");
-    }
-    let of_web =
-        shop().project_map(&MapRequest { path: Some("web".into()), budget: None }).unwrap();
-    assert!(of_web.text.contains("addItem") && !of_web.text.contains("Outbox"));
 }
 
 #[test]
@@ -101,5 +85,4 @@ fn an_empty_index_answers_with_nothing() {
     let searcher = Searcher::new(&index);
     assert_eq!(searcher.overview().unwrap().files, 0);
     assert_eq!(search(searcher, "anything").notes, ["Nothing relevant was found."]);
-    assert!(searcher.project_map(&MapRequest::default()).is_err());
 }

@@ -3,6 +3,7 @@
 use dowse_search::{MatchCount, SearchRequest, Searcher};
 use dowse_types::ChunkKind;
 use proptest::prelude::*;
+use serde_json::json;
 
 use crate::project::*;
 
@@ -101,5 +102,32 @@ fn no_line_of_a_large_file_is_counted_twice_or_missed() {
             Searcher::new(&index).search(&request, None).unwrap().total.unwrap().lines,
             lines
         );
+    }
+}
+
+#[test]
+fn a_scan_yields_within_a_file_and_gives_what_one_go_gives() {
+    let text = format!("{}needle\n", format!("{}\n", "hay ".repeat(50)).repeat(20)).repeat(200);
+    let index = index_of(&[("a.txt", &text), ("b.txt", &text), ("c.txt", "needle needle\n")]);
+    let searcher = Searcher::new(&index);
+    let request = SearchRequest { top: Some(5), ..request("\"needle\"") };
+    let answer = |searcher: Searcher, request| json!(searcher.search(request, None).unwrap());
+    let unaided = answer(searcher, &request);
+    assert_eq!(unaided["total"], json!({"matches": 402, "lines": 401, "files": 3}));
+
+    let mut scan = searcher.search_scan(&request).unwrap();
+    assert!(scan.step(searcher));
+    assert_eq!(answer(searcher.with_scan(&scan), &request), unaided, "an unfinished scan");
+    std::thread::scope(|threads| _ = threads.spawn(|| while scan.step(searcher) {}));
+    assert_eq!(answer(searcher.with_scan(&scan), &request), unaided);
+
+    let other = SearchRequest { query: "\"needle\" path:c.txt".into(), ..request.clone() };
+    assert_eq!(answer(searcher.with_scan(&scan), &other)["total"]["files"], 1);
+}
+
+#[test]
+fn words_and_invalid_patterns_have_no_scan() {
+    for query in ["send message", "/(/", "/a/ lang:klingon"] {
+        assert!(shop().search_scan(&request(query)).is_none(), "{query}");
     }
 }

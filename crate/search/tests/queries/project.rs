@@ -4,7 +4,11 @@ use dowse_index::{Batch, Writer};
 use dowse_search::{SearchRequest, SearchResponse, Searcher};
 use dowse_syntax::Parser;
 use dowse_types::{FileEntry, Listing};
-use proptest::test_runner::{Config, RngSeed};
+use proptest::{
+    prelude::*,
+    sample::select,
+    test_runner::{Config, RngSeed},
+};
 
 pub const OUTBOX: &str = r#"import json
 from shop.mailer import Mailer
@@ -127,6 +131,15 @@ pub fn hits(searcher: Searcher, query: &str) -> Vec<String> {
         hit.symbol.qualified_name + &lines
     });
     hits.collect()
+}
+
+/// Pieces of every syntax that the box and the masking know, in any order.
+pub fn jumble() -> impl Strategy<Value = String> {
+    let pieces = "\"|/|\n| |:|-|@|(|)|\\|'|é|😀|0|17|4294967295|0x|%|path:|lang:py|kind:|like:|send|Outbox.|\
+        shop/outbox.py|report.py|File \"|\", line |  at |#L|password|=|://|Bearer |-----BEGIN PRIVATE KEY-----|\
+        --- a/shop/outbox.py\n+++ b/shop/outbox.py\n@@ -|diff --git |\n@@ -1,0 +|\n+|\n-def x(";
+    prop::collection::vec(select(pieces.split('|').collect::<Vec<_>>()), 0..12)
+        .prop_map(|pieces| pieces.concat())
 }
 
 pub fn seeded(cases: u32) -> Config {

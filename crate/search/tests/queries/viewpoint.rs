@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use dowse_index::Writer;
-use dowse_search::{ImpactRequest, Searcher, ToolCall, Viewpoint};
-use serde_json::json;
+use dowse_search::{ImpactRequest, Searcher, Viewpoint};
 
 use crate::project::*;
 
@@ -43,7 +42,7 @@ fn a_target_is_looked_for_here_and_then_from_the_root() {
 }
 
 #[test]
-fn filters_and_folders_may_be_relative_or_absolute() {
+fn filters_may_be_relative_or_absolute() {
     for (folder, shown) in [
         (".", "app.py"),
         ("../web", "../web/[sku]/app.py"),
@@ -55,14 +54,6 @@ fn filters_and_folders_may_be_relative_or_absolute() {
             hits.iter().map(|hit| &hit.symbol.path).collect::<Vec<_>>(),
             [shown],
             "{folder}"
-        );
-        let arguments = json!({ "path": folder });
-        let call = ToolCall { name: "project_map".into(), arguments, ..ToolCall::default() };
-        let map = in_api().tool(&call, None);
-        assert!(
-            map.text.contains("1 file,") && map.text.contains(&format!("\n{shown}:")),
-            "{}",
-            map.text
         );
     }
 }

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use anyhow::Result;
+use dowse_context::{ContextRequest, pack};
 use dowse_index::ChunkId;
+use dowse_search::Searcher;
 use dowse_search::rank::{Relevance, Weights};
-use dowse_search::{ContextRequest, Searcher};
 use dowse_types::ChunkMode;
 
 use super::case::Case;
@@ -61,7 +62,7 @@ impl Scores {
                 mode: Some(mode),
                 ..Default::default()
             };
-            let blocks = Searcher::new(&project.index).context(&request, vector.as_ref())?.blocks;
+            let blocks = pack(Searcher::new(&project.index), &request, vector.as_ref())?.blocks;
             let functions = blocks.iter().filter(|block| block.kind.is_callable()).count();
             self.push(format!("Functions, in {mode} mode"), functions as f32);
         }

@@ -1,0 +1,170 @@
+//! Requests and responses. Their fields are also the command's JSON and the page's types.
+
+use dowse_search::{Certainty, Span, text::one_line};
+use dowse_secrets::{Masked, mask_secrets};
+use dowse_types::{ChunkKind, ChunkMode};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{builder::note_line, estimate_tokens};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ContextRequest {
+    /// A question, or anything else that the box takes. `@file` and `@symbol` in it are pinned.
+    pub query: String,
+    /// In tokens; 8,000 unless given.
+    #[serde(default)]
+    pub budget: Option<usize>,
+    /// The index's own unless given.
+    #[serde(default)]
+    pub mode: Option<ChunkMode>,
+    /// Files, targets or `path:10-20` ranges that go in first.
+    #[serde(default)]
+    pub pins: Vec<String>,
+    /// The [`Context::topic`] of the question before, in case this one refers to it.
+    #[serde(default)]
+    pub topic: Option<Topic>,
+    /// Whether each line of code starts with its number, which helps a model to cite.
+    #[serde(default)]
+    pub line_numbers: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct MapRequest {
+    /// In tokens; 4,000 unless given.
+    #[serde(default)]
+    pub budget: Option<usize>,
+    /// A folder to map instead of the whole project.
+    #[serde(default)]
+    pub path: Option<String>,
+}
+
+/// What a question was about.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Topic {
+    pub query: String,
+    pub targets: Vec<String>,
+}
+
+/// Text for a model, within a budget and with secrets masked.
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Context {
+    #[cfg_attr(feature = "typescript", tsify(type = "string"))]
+    pub text: Masked,
+    /// A cautious estimate, never above the budget.
+    pub tokens: usize,
+    /// What `text` is made of, in its order.
+    pub blocks: Vec<Block>,
+    /// Exactly the lines that `text` quotes.
+    pub shown: Vec<Span>,
+    /// The remarks in `text`, such as what was left out.
+    #[cfg_attr(feature = "typescript", tsify(type = "string[]"))]
+    pub notes: Vec<Masked>,
+    pub topic: Topic,
+}
+
+/// One labelled piece of code.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Block {
+    #[schemars(with = "String")]
+    #[cfg_attr(feature = "typescript", tsify(type = "string"))]
+    pub path: Masked,
+    pub start_line: u32,
+    pub end_line: u32,
+    /// The qualified name of the definition, if it is one.
+    #[schemars(with = "String")]
+    #[cfg_attr(feature = "typescript", tsify(type = "string"))]
+    pub name: Masked,
+    #[schemars(with = "String")]
+    pub kind: ChunkKind,
+    pub form: BlockForm,
+    /// How it relates to what was asked, such as `calls Outbox.send`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    #[cfg_attr(feature = "typescript", tsify(type = "string"))]
+    pub relation: Option<Masked>,
+    /// How sure that relation is, if it is a call.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<Certainty>,
+    #[schemars(with = "String")]
+    #[cfg_attr(feature = "typescript", tsify(type = "string"))]
+    pub code: Masked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum BlockForm {
+    /// Exactly those lines.
+    Code,
+    /// Only the declaration of the definition on those lines, and the start of its doc.
+    Signature,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(hashmap_as_object))]
+pub struct ToolDefinition {
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    #[cfg_attr(feature = "typescript", tsify(type = "Record<string, unknown>"))]
+    pub input_schema: Value,
+    #[cfg_attr(feature = "typescript", tsify(type = "Record<string, unknown>"))]
+    pub output_schema: Value,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ToolCall {
+    pub name: String,
+    /// As the model gave them, however wrong.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", tsify(type = "unknown"))]
+    pub arguments: Value,
+    /// The most tokens that the host has room for, whatever the arguments ask.
+    #[serde(default)]
+    pub budget: Option<usize>,
+    /// See [`ContextRequest::line_numbers`].
+    #[serde(default)]
+    pub line_numbers: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ToolResult {
+    /// For the model. After a failure, it says what was wrong and what to try.
+    #[cfg_attr(feature = "typescript", tsify(type = "string"))]
+    pub text: Masked,
+    pub tokens: usize,
+    pub is_error: bool,
+    /// Exactly the lines that `text` quotes.
+    pub shown: Vec<Span>,
+    /// The same content as `text`, as [`ToolDefinition::output_schema`] describes it.
+    pub structured: ToolContent,
+}
+
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ToolContent {
+    pub blocks: Vec<Block>,
+    /// What was left out and how to get it, and how complete the index is.
+    #[schemars(with = "Vec<String>")]
+    #[cfg_attr(feature = "typescript", tsify(type = "string[]"))]
+    pub notes: Vec<Masked>,
+}
+
+impl ToolResult {
+    /// Tells the agent something beside the result, in the text and in the structured content.
+    pub fn note(&mut self, sentence: &str) {
+        let note = mask_secrets(&one_line(sentence));
+        self.text.push(note_line(&note));
+        self.tokens = estimate_tokens(&self.text);
+        self.structured.notes.push(note);
+    }
+}

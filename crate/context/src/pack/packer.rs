@@ -1,0 +1,254 @@
+//! Decides which of the gathered code goes in whole, which as signatures, and which not at all.
+
+use dowse_index::ChunkView;
+use dowse_search::{Result, counted, outline_of, view::ChunkExt};
+use dowse_types::{ChunkKind, ChunkMode, Lines};
+use rustc_hash::FxHashSet;
+
+use crate::builder::{
+    ContextBuilder, Relation,
+    excerpt::{CODE, Excerpt},
+};
+
+const MATCHES: &str = "Matching lines";
+pub const SIGNATURES: &str = "Signatures only: read their lines for the bodies";
+
+/// Shares of the budget, in percent, up to which code is added for each reason.
+const ASKED_SHARE: usize = 80;
+const FIRST_HIT_SHARE: usize = 70;
+const BEST_HITS_SHARE: usize = 35;
+/// A class that is only a hit goes in whole up to this share; beyond it, as an outline.
+const CONTAINER_SHARE: usize = 12;
+/// How many members stand for a class or file that is only a hit.
+const MEMBERS_OF_A_HIT: usize = 12;
+/// After this many in a row have not fitted, the budget counts as spent.
+const MISSES: usize = 12;
+
+#[derive(Clone)]
+pub struct Item<'a> {
+    pub chunk: ChunkView<'a>,
+    pub priority: Priority,
+    pub relation: Relation,
+    /// Lines to give in place of the chunk's.
+    pub range: Option<Lines>,
+    /// The lines that matter most.
+    pub focus: Vec<u32>,
+    /// Each of those lines matches a pattern, and so is worth quoting alone.
+    pub is_match: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Priority {
+    /// Pinned, or pointed at by the query.
+    Asked,
+    /// Among the first hits.
+    Best,
+    /// A caller, a callee or a member of one of those.
+    Related,
+    Rest,
+}
+
+impl<'a> Item<'a> {
+    pub fn new(chunk: ChunkView<'a>, priority: Priority, relation: Relation) -> Self {
+        Self { chunk, priority, relation, range: None, focus: Vec::new(), is_match: false }
+    }
+
+    fn excerpt(&self, lines: Lines) -> Excerpt<'a, '_> {
+        let focus =
+            self.focus.first().copied().unwrap_or(self.range.unwrap_or(self.chunk.lines).start);
+        Excerpt { chunk: self.chunk, lines, focus, relation: &self.relation }
+    }
+
+    fn lines(&self) -> Lines {
+        self.range.unwrap_or(self.chunk.extent())
+    }
+
+    pub fn is_container(&self) -> bool {
+        self.range.is_none() && self.chunk.inner().next().is_some()
+    }
+}
+
+/// `items` are in the order of their worth.
+pub fn fill(builder: &mut ContextBuilder, items: Vec<Item>, mode: ChunkMode) -> Result<()> {
+    builder.lay_out(&[CODE, MATCHES, SIGNATURES]);
+    let mut packer = Packer { builder, mode, left_out: Vec::new(), misses: 0 };
+    let mut waiting = packer.add_best(items)?;
+    waiting.sort_by_key(|item| item.priority);
+    let mut seen = FxHashSet::default();
+    for item in
+        waiting.iter().filter(|item| item.is_match || seen.insert(item.chunk.first_part().id))
+    {
+        packer.add_lesser(item)?;
+    }
+    let Packer { builder, left_out, .. } = packer;
+    if let Some(next) = left_out.first() {
+        let (count, budget) = (counted(left_out.len(), "more result"), builder.budget);
+        builder.note(format!(
+            "Left out, to stay within {budget} tokens: {count}, starting with {next}."
+        ));
+        if builder.budget < 400 {
+            builder.note(format!("Left out: {count}."));
+        }
+    }
+    Ok(())
+}
+
+struct Packer<'s, 'a> {
+    builder: &'s mut ContextBuilder<'a>,
+    mode: ChunkMode,
+    /// As `path:line`.
+    left_out: Vec<String>,
+    misses: usize,
+}
+
+impl Packer<'_, '_> {
+    /// Adds the code of what was asked for and of the best hits. Returns all else.
+    fn add_best<'a>(&mut self, items: Vec<Item<'a>>) -> Result<Vec<Item<'a>>> {
+        let mut asked_left = items.iter().filter(|item| item.priority == Priority::Asked).count();
+        let mut is_first_hit = true;
+        let mut waiting = Vec::new();
+        for item in items {
+            let allowance = match item.priority {
+                Priority::Asked => {
+                    asked_left -= 1;
+                    // Each leaves a little for those after it.
+                    let share = self.up_to(ASKED_SHARE);
+                    share.saturating_sub(asked_left * 200).max(share / (asked_left + 1).min(4))
+                }
+                Priority::Best if is_first_hit => {
+                    self.up_to(FIRST_HIT_SHARE).max(self.builder.room() / 2)
+                }
+                Priority::Best => self.up_to(BEST_HITS_SHARE),
+                _ => 0,
+            };
+            let may_cut =
+                item.priority == Priority::Asked || is_first_hit || item.chunk.part.is_some();
+            is_first_hit &= item.priority != Priority::Best;
+            if allowance == 0 {
+                waiting.push(item);
+            } else if item.is_container() {
+                waiting.extend(self.add_container(item, allowance)?);
+            } else if !self.add_code(&item, allowance, may_cut)? {
+                waiting.push(item);
+            }
+        }
+        Ok(waiting)
+    }
+
+    /// The tokens left before `percent` of the budget is used.
+    fn up_to(&self, percent: usize) -> usize {
+        (self.builder.budget * percent / 100).saturating_sub(self.builder.used())
+    }
+
+    /// Returns whether the item's code, or the part of it that matters, is now in the context.
+    fn add_code(&mut self, item: &Item, allowance: usize, may_cut: bool) -> Result<bool> {
+        let (file, excerpt) = (item.chunk.file, item.excerpt(item.lines()));
+        if !self.builder.has_any(file, excerpt.lines)
+            && self.builder.add_whole(&excerpt, allowance)?
+        {
+            return Ok(true);
+        }
+        let has_focus = self.builder.has_any(file, Lines::new(excerpt.focus, excerpt.focus));
+        let is_added =
+            has_focus || (may_cut && self.builder.add_part(&excerpt, allowance)?.is_some());
+        let is_shown = |&line: &u32| self.builder.has_any(file, Lines::new(line, line));
+        Ok(is_added && (!item.is_match || item.focus.iter().all(is_shown)))
+    }
+
+    /// A class or a file goes in whole if it is small. Otherwise its head does, and the members
+    /// that stand for it are returned.
+    fn add_container<'a>(&mut self, item: Item<'a>, allowance: usize) -> Result<Vec<Item<'a>>> {
+        let Item { chunk, priority, .. } = item;
+        let is_asked = priority == Priority::Asked && item.focus.is_empty();
+        let most = if is_asked {
+            allowance
+        } else {
+            allowance.min(self.builder.budget * CONTAINER_SHARE / 100)
+        };
+        if !self.builder.has_any(chunk.file, chunk.lines)
+            && self.builder.add_whole(&item.excerpt(chunk.lines), most)?
+        {
+            return Ok(Vec::new());
+        }
+        let own = own_lines_around(chunk, item.focus.first().copied().unwrap_or(chunk.name_line));
+        let head = own.map(|range| Item { range: Some(range), ..item.clone() });
+        let is_added = head.map(|head| self.add_code(&head, most, true)).transpose()? == Some(true);
+        if is_asked {
+            let (path, Lines { start, end }) =
+                (self.builder.searcher.shown_path(chunk.file), chunk.lines);
+            self.builder.note(format!(
+                "{path}:{start}-{end} is too long to give whole, so it is outlined."
+            ));
+        }
+        let mut members: Vec<ChunkView> =
+            outline_of(chunk).filter(|_| item.focus.is_empty()).collect();
+        if !is_asked {
+            let index = self.builder.searcher.index();
+            members.sort_by(|a, b| index.importance(b.id).total_cmp(&index.importance(a.id)));
+            members.truncate(MEMBERS_OF_A_HIT);
+            members.sort_by_key(|member| member.at);
+        }
+        let priority = if is_asked { Priority::Asked } else { Priority::Related };
+        let members =
+            members.into_iter().map(|member| Item::new(member, priority, Relation::default()));
+        let itself =
+            (!is_added && (chunk.kind != ChunkKind::File || item.is_match)).then_some(item);
+        Ok(itself.into_iter().chain(members).collect())
+    }
+
+    fn add_lesser(&mut self, item: &Item) -> Result<()> {
+        let Item { chunk, relation, .. } = item;
+        if item.is_match {
+            for &line in &item.focus {
+                if !self.builder.has_any(chunk.file, Lines::new(line, line)) {
+                    let fits = self.misses < MISSES
+                        && self.builder.add_quote(MATCHES, chunk.file, line, relation)?;
+                    let searcher = self.builder.searcher;
+                    self.count(fits, || format!("{}:{line}", searcher.shown_path(chunk.file)));
+                }
+            }
+            return Ok(());
+        }
+        // A file has no declaration, and a label for all of it would overlap its members'.
+        let chunk = match chunk.kind {
+            ChunkKind::File => {
+                outline_of(*chunk).next().or_else(|| chunk.inner().next()).unwrap_or(*chunk)
+            }
+            _ => *chunk,
+        };
+        if self.builder.covers(chunk) {
+            return Ok(());
+        }
+        let item = Item { chunk, range: None, ..item.clone() };
+        let fits = self.misses < MISSES
+            && match self.mode {
+                ChunkMode::Full if !item.is_container() && item.priority > Priority::Asked => {
+                    self.add_code(&item, self.builder.room(), chunk.part.is_some())?
+                }
+                _ => self.builder.add_signature(SIGNATURES, chunk, relation)?,
+            };
+        let searcher = self.builder.searcher;
+        self.count(fits, || searcher.viewpoint().show(&chunk.target()));
+        Ok(())
+    }
+
+    fn count(&mut self, fits: bool, place: impl FnOnce() -> String) {
+        self.misses = if fits { 0 } else { self.misses + 1 };
+        if !fits {
+            self.left_out.push(place());
+        }
+    }
+}
+
+/// The stretch around `line` that is the container's own, and none of its members'.
+fn own_lines_around(chunk: ChunkView, line: u32) -> Option<Lines> {
+    let mut own = chunk.lines;
+    for member in chunk.inner() {
+        match member.lines {
+            lines if lines.contains(line) => return None,
+            lines if lines.end < line => own.start = own.start.max(lines.end + 1),
+            lines => own.end = own.end.min(lines.start - 1),
+        }
+    }
+    Some(own)
+}

@@ -1,0 +1,146 @@
+//! The tools `callers`, `callees` and `impact`.
+
+use dowse_index::ChunkView;
+use dowse_search::{
+    Affected, CallSite, Calls, Certainty, ImpactRequest, Result, SymbolInfo, counted,
+    view::{ChunkExt, FileExt},
+};
+use rustc_hash::FxHashSet;
+
+use super::{definitions as tool, note_left_out};
+use crate::builder::{ContextBuilder, Relation};
+
+/// How many of the definitions that a name has are listed above its calls.
+const DEFINITIONS: usize = 8;
+
+pub(super) fn list_callers(builder: &mut ContextBuilder, arguments: tool::Symbol) -> Result<()> {
+    let searcher = builder.searcher;
+    let Calls { symbols, calls } = searcher.callers(&arguments.target)?;
+    list_symbols(builder, "Definition", &symbols, DEFINITIONS)?;
+    let mut left_out = 0;
+    for CallSite { path, line, confidence, to, .. } in &calls {
+        let heading = match confidence {
+            Certainty::Resolved => "Resolved calls",
+            _ => "Possible calls, which may go elsewhere",
+        };
+        let to = to
+            .as_ref()
+            .filter(|to| symbols.len() > 1 || to.qualified_name != symbols[0].qualified_name);
+        let relation = Relation {
+            words: to.map(|to| format!("to {}", to.qualified_name)),
+            confidence: Some(*confidence),
+        };
+        let fits = left_out == 0
+            && builder.add_quote(heading, searcher.one_file(path)?, *line, &relation)?;
+        left_out += usize::from(!fits);
+    }
+    note_left_out(builder, left_out, "call");
+    if calls.is_empty() {
+        builder.note("No call in the project reaches it. It may still be passed as a value, or used from outside.");
+    }
+    Ok(())
+}
+
+pub(super) fn list_callees(builder: &mut ContextBuilder, arguments: tool::Symbol) -> Result<()> {
+    let searcher = builder.searcher;
+    let Calls { symbols, calls } = searcher.callees(&arguments.target)?;
+    list_symbols(builder, "Definition", &symbols, DEFINITIONS)?;
+    let mut external: Vec<&str> =
+        calls.iter().filter(|call| call.to.is_none()).map(|call| call.name.as_str()).collect();
+    external.sort_unstable();
+    external.dedup();
+    let mut seen = FxHashSet::default();
+    let mut left_out = 0;
+    for CallSite { line, confidence, to, .. } in &calls {
+        let Some(to) = to.as_ref().filter(|to| seen.insert((&to.path, to.line))) else {
+            continue;
+        };
+        let heading = match confidence {
+            Certainty::Resolved => "Resolved callees",
+            _ => "Possible callees",
+        };
+        let relation = Relation::new(format!("called at line {line}"), Some(*confidence));
+        left_out += usize::from(left_out > 0 || !list_symbol(builder, heading, to, &relation)?);
+    }
+    for names in external.chunks(20) {
+        if !builder.add_line("Calls that leave the project", &names.join(", ")) {
+            left_out += names.len();
+        }
+    }
+    note_left_out(builder, left_out, "callee");
+    if calls.is_empty() {
+        builder.note("It makes no calls.");
+    }
+    Ok(())
+}
+
+pub(super) fn list_impact(builder: &mut ContextBuilder, arguments: tool::Impact) -> Result<()> {
+    let searcher = builder.searcher;
+    const CHANGED: &str = "Changed";
+    const CALLERS: &str = "Callers, the nearest first";
+    const TESTS: &str = "Tests that reach the change";
+    let impact =
+        searcher.impact(&ImpactRequest { target: arguments.target, hops: arguments.hops })?;
+    builder.lay_out(&[CHANGED, CALLERS, TESTS]);
+    list_symbols(builder, CHANGED, &impact.changed, (builder.budget / 150).max(1))?;
+
+    // Callers and tests take turns, so that a long list of either leaves room for the other.
+    let turns = |heading, list| {
+        Iterator::enumerate(list).map(move |(turn, affected)| (turn, heading, affected))
+    };
+    let mut all: Vec<(usize, &str, &Affected)> =
+        turns(CALLERS, impact.callers.iter()).chain(turns(TESTS, impact.tests.iter())).collect();
+    all.sort_by_key(|&(turn, ..)| turn);
+    let mut left_out = 0;
+    for (_, heading, Affected { symbol, hops, confidence, call_line, .. }) in all {
+        let doubt = if *confidence == Certainty::Resolved { "" } else { ", possible" };
+        let relation =
+            Relation::new(format!("{}{doubt}", counted(*hops as usize, "hop")), Some(*confidence));
+        let fits = left_out == 0
+            && builder.add_quote(
+                heading,
+                searcher.one_file(&symbol.path)?,
+                *call_line,
+                &relation,
+            )?;
+        left_out += usize::from(!fits);
+    }
+    note_left_out(builder, left_out, "caller");
+    let (callers, tests) =
+        (counted(impact.callers.len(), "caller"), counted(impact.tests.len(), "test"));
+    builder.note(format!(
+        "In all: {} changed, {callers}, {tests}.",
+        counted(impact.changed.len(), "symbol")
+    ));
+    impact.notes.into_iter().for_each(|note| builder.note(note));
+    Ok(())
+}
+
+fn list_symbols(
+    builder: &mut ContextBuilder,
+    heading: &str,
+    symbols: &[SymbolInfo],
+    most: usize,
+) -> Result<()> {
+    let mut listed = 0;
+    for symbol in symbols.iter().take(most) {
+        listed += usize::from(list_symbol(builder, heading, symbol, &Relation::default())?);
+    }
+    note_left_out(builder, symbols.len() - listed, "definition");
+    Ok(())
+}
+
+fn list_symbol(
+    builder: &mut ContextBuilder,
+    heading: &str,
+    symbol: &SymbolInfo,
+    relation: &Relation,
+) -> Result<bool> {
+    let searcher = builder.searcher;
+    let file = searcher.one_file(&symbol.path)?;
+    let is_it = |chunk: &ChunkView| chunk.kind == symbol.kind && chunk.name == symbol.name;
+    match file.innermost(symbol.line).lineage().find(is_it) {
+        Some(chunk) => builder.add_signature(heading, chunk, relation),
+        None => builder.add_quote(heading, file, symbol.line, relation),
+    }
+}

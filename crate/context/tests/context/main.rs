@@ -1,0 +1,12 @@
+//! Packs, maps and checks small projects, indexed by the real parser.
+
+mod check;
+mod map;
+mod pack;
+#[allow(dead_code)]
+#[path = "../../../search/tests/queries/project.rs"]
+mod project;
+mod properties;
+mod secrets;
+mod tools;
+mod uploads;

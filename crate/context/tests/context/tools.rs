@@ -1,0 +1,125 @@
+use dowse_context::{
+    ToolCall, ToolResult, call_tool, estimate_tokens, tool_definitions, tool_scan,
+};
+use serde_json::{Value, json};
+
+use crate::project::*;
+
+pub fn call(name: &str, arguments: Value) -> ToolResult {
+    call_tool(shop(), &ToolCall { name: name.into(), arguments, ..ToolCall::default() }, None)
+}
+
+#[track_caller]
+fn check(name: &str, arguments: Value, expected: &[&str]) {
+    let result = call(name, arguments);
+    assert!(!result.is_error, "{}", result.text);
+    for expected in expected {
+        assert!(result.text.contains(expected), "{expected} in {}", result.text);
+    }
+}
+
+#[test]
+fn the_search_comes_first_and_takes_a_query() {
+    let tools = tool_definitions();
+    assert_eq!(tools[0].name, "search_semantic_codebase");
+    assert_eq!(tools[0].input_schema["required"], json!(["query"]));
+    for tool in tools {
+        for (name, property) in tool.input_schema["properties"].as_object().unwrap() {
+            assert!(property["type"].is_string() && property["description"].is_string(), "{name}");
+        }
+        assert_eq!(tool.output_schema["required"], json!(["blocks", "notes"]));
+    }
+}
+
+#[test]
+fn each_tool_answers_with_paths_and_lines() {
+    check(
+        "search_semantic_codebase",
+        json!({"query": "render"}),
+        &["shop/outbox.py:25-29 render", "covers 0%"],
+    );
+    check(
+        "read",
+        json!({"target": "Outbox.flush"}),
+        &["shop/outbox.py:20-22", "self.send(message)"],
+    );
+    check(
+        "read",
+        json!({"path": "main.py", "start_line": "6", "end_line": 6.0}),
+        &["shop/main.py:6-6 main\n"],
+    );
+    check(
+        "outline",
+        json!({"target": "Outbox"}),
+        &["class Outbox", "14-18 Outbox: def send(self, message)"],
+    );
+    check("outline", json!({"target": "."}), &["shop/ (4 files)", "README.md (3 lines)"]);
+    check(
+        "callers",
+        json!({"target": "render"}),
+        &["shop/outbox.py:16 in Outbox.send: body = render(message)"],
+    );
+    check(
+        "callees",
+        json!({"target": "Outbox.send"}),
+        &["def deliver(self, body)", "leave the project\nlen"],
+    );
+    check(
+        "impact",
+        json!({"target": "Outbox.send"}),
+        &["## Tests that reach the change\ntests/test_outbox.py:5"],
+    );
+    check("project_map", Value::Null, &["## Modules"]);
+}
+
+#[test]
+fn a_long_file_is_read_in_pages_that_join_up() {
+    let (mut next, mut pages) = (1, 0);
+    while next <= 363 {
+        let result =
+            call("read", json!({"target": format!("shop/report.py:{next}-363"), "budget": 700}));
+        assert_eq!(result.shown[0].start_line, next);
+        next = result.shown[0].end_line + 1;
+        assert!(next > 363 || result.text.contains(&format!("read shop/report.py:{next}-363")));
+        pages += 1;
+    }
+    assert!(pages > 2);
+}
+
+#[test]
+fn a_wrong_call_says_what_to_try() {
+    for (name, arguments, expected) in [
+        ("grep", json!({}), "The tools are: search_semantic_codebase, read"),
+        ("read", json!({}), "missing field `target`"),
+        ("read", json!("{\"target\": "), "not JSON"),
+        ("impact", json!({"target": "render", "hops": -1}), "`hops` must be a number"),
+        ("callers", json!({"target": "rend"}), "Other names that it does have: render"),
+        ("read", json!({"target": "../outside/notes.txt"}), "not in the index"),
+    ] {
+        let result = call(name, arguments);
+        assert!(result.is_error && result.text.contains(expected), "{}", result.text);
+    }
+}
+
+#[test]
+fn only_a_search_for_a_pattern_has_a_scan() {
+    let arguments = json!({"query": "/mess.ge/", "target": "/mess.ge/"});
+    let mut search = ToolCall { name: "read".into(), arguments, ..ToolCall::default() };
+    assert!(tool_scan(shop(), &search).is_none());
+    search.name = "search_semantic_codebase".into();
+    let mut scan = tool_scan(shop(), &search).unwrap();
+    while scan.step(shop()) {}
+    let aided = call_tool(shop().with_scan(&scan), &search, None);
+    assert!(aided.text.contains("the pattern is on"), "{}", aided.text);
+    assert_eq!(json!(aided), json!(call_tool(shop(), &search, None)));
+}
+
+#[test]
+fn a_note_joins_both_forms_of_a_result_and_is_masked() {
+    let mut result = call("read", json!({"target": "render"}));
+    result.note("Search by meaning is down:\nhttps://me:hunter2-swordfish@embed.example said 500.");
+    let note = "Search by meaning is down: https://me:[REDACTED]@embed.example said 500.";
+    assert!(result.text.ends_with(&format!("\nNote: {note}\n")), "{}", result.text);
+    assert_eq!(result.structured.notes, [note]);
+    assert_eq!(result.tokens, estimate_tokens(&result.text));
+}
