@@ -1,4 +1,8 @@
 import { defineConfig } from "vitest/config";
+import { languages } from "./www/languages-plugin.ts";
 
 // Playwright's files end in `.spec.ts`.
-export default defineConfig({ test: { include: ["{www/src,tests}/**/*.test.ts"] } });
+export default defineConfig({
+  plugins: [languages],
+  test: { include: ["{www/src,tests}/**/*.test.ts"] },
+});

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
+import { languages } from "./languages-plugin.ts";
 
 /** `connect-src` is open because users name their own providers. docs/security.md has more. */
 const POLICY = [
@@ -42,6 +43,7 @@ export default defineConfig({
   worker: { format: "es" },
   plugins: [
     contentSecurityPolicy,
+    languages,
     VitePWA({
       strategies: "injectManifest",
       srcDir: "src/engine/offline",

@@ -1,17 +1,10 @@
+import titles from "virtual:languages/titles";
 import type { LanguageShare } from "../engine";
 import { colourOf } from "../files/store";
 import { searchFor } from "../search/store";
 import { format } from "../ui";
 
 const LISTED = 8;
-
-const SPELLINGS: Record<string, string> = {
-  cpp: "C++",
-  csharp: "C#",
-  javascript: "JavaScript",
-  typescript: "TypeScript",
-};
-const CAPITALISED = ["css", "html", "json", "php", "scss", "sql", "toml", "tsx", "xml", "yaml"];
 
 export function Languages({ shares }: { shares: LanguageShare[] }) {
   const total = shares.reduce((sum, share) => sum + share.lines, 0) || 1;
@@ -32,7 +25,7 @@ export function Languages({ shares }: { shares: LanguageShare[] }) {
               onClick={() => searchFor(`lang:${language} `)}
             >
               <span class="swatch" style={{ color: colourOf(language) }} />
-              {spell(language)}
+              {titles.get(language) ?? language}
               <span class="muted">{((100 * lines) / total).toFixed(1)}%</span>
             </button>
           </li>
@@ -40,10 +33,4 @@ export function Languages({ shares }: { shares: LanguageShare[] }) {
       </ul>
     </>
   );
-}
-
-function spell(language: string): string {
-  if (CAPITALISED.includes(language)) return language.toUpperCase();
-  if (Object.hasOwn(SPELLINGS, language)) return SPELLINGS[language] ?? language;
-  return language.charAt(0).toUpperCase() + language.slice(1);
 }

@@ -52,7 +52,7 @@ export function showFile(view: EditorView, file: FileView, behaviour: Extension)
   view.setState(EditorState.create({ doc: file.text.replace(/\n$/, ""), extensions }));
   view.scrollDOM.scrollTo(0, 0);
   const { doc } = view.state;
-  loadGrammar(file.path.endsWith(".tsx") ? "tsx" : file.language).then(
+  loadGrammar(file.language, file.path).then(
     (language) => {
       if (language && view.state.doc === doc)
         view.dispatch({ effects: grammar.reconfigure(language) });
