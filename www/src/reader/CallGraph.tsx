@@ -4,7 +4,7 @@ import { Diagram } from "../diagram/Diagram";
 import { engine, type SymbolInfo } from "../engine";
 import { CodeLink } from "../place";
 import { format, messageOf, Notice } from "../ui";
-import { around, hiddenOn, type Side, unfold } from "./neighbours";
+import { around, hiddenOn, type Side, unfold } from "./subgraph";
 
 export function CallGraph({ root }: { root: SymbolInfo }) {
   const [shown, setShown] = useState(() => around(root));

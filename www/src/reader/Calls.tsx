@@ -11,7 +11,7 @@ import { wholeWord } from "../search/suggestions";
 import { ask } from "../shell/ask";
 import { graphRoot } from "../shell/panels";
 import { Badge, Button, copyText, format, IconButton, Loading, Notice, toast } from "../ui";
-import type { Side } from "./neighbours";
+import type { Side } from "./subgraph";
 
 const FIRST_SHOWN = 20;
 const MORE_SHOWN = 100;

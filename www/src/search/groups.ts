@@ -9,7 +9,7 @@ export interface Group {
 
 /**
  * Gathers each file's hits under its best one. A trace or a diff tells a story in its own order,
- * so there only neighbours share a heading.
+ * so there only adjacent hits share a heading.
  */
 export function groupHits(response: Pick<SearchResponse, "kind" | "hits"> | null): Group[] {
   const keepsOrder = response?.kind === "stack_trace" || response?.kind === "diff";

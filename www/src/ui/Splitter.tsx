@@ -17,7 +17,7 @@ export function paneWidth(name: string): Signal<number> {
 interface SplitterProps {
   label: string;
   width: Signal<number>;
-  /** The neighbour that it resizes. */
+  /** The pane that it resizes. */
   pane: "previous" | "next";
 }
 

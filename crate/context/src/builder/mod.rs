@@ -79,10 +79,12 @@ impl<'a> ContextBuilder<'a> {
     }
 
     pub fn masked_file(&mut self, file: &File) -> Result<Rc<MaskedFile>> {
-        if !self.files.contains_key(&file.id) {
-            self.files.insert(file.id, Rc::new(MaskedFile::read(file)?));
+        if let Some(known) = self.files.get(&file.id) {
+            return Ok(known.clone());
         }
-        Ok(self.files[&file.id].clone())
+        let masked = Rc::new(MaskedFile::read(file)?);
+        self.files.insert(file.id, masked.clone());
+        Ok(masked)
     }
 
     /// Fixes the order of sections that are filled in another.

@@ -25,14 +25,14 @@ export function SummarySettings() {
       {order.value ? (
         <Progress order={order.value} attempt={attempt} />
       ) : (
-        <Offer attempt={attempt} />
+        <StartSummaries attempt={attempt} />
       )}
       {report}
     </section>
   );
 }
 
-function Offer({ attempt }: { attempt: Attempt }) {
+function StartSummaries({ attempt }: { attempt: Attempt }) {
   const chat = chosenEndpoint.value;
   const [form, setForm] = useState(() => formFor(chat?.provider, chat));
   const [isOpen, setOpen] = useState(false);

@@ -17,46 +17,48 @@ export function Markdown({ text, findings }: { text: string; findings?: Finding[
   return <div class="chat-markdown">{content}</div>;
 }
 
-interface Evidence {
+interface Annotations {
   findings: Finding[];
   mark: Mark;
 }
 
-function draw(tokens: Token[], evidence: Evidence): ComponentChildren[] {
+function draw(tokens: Token[], annotations: Annotations): ComponentChildren[] {
   return joined(tokens).map((token) => {
     switch (token.type) {
       case "paragraph":
-        return <p>{draw(token.tokens, evidence)}</p>;
+        return <p>{draw(token.tokens, annotations)}</p>;
       case "heading":
-        return <p class="chat-heading">{draw(token.tokens, evidence)}</p>;
+        return <p class="chat-heading">{draw(token.tokens, annotations)}</p>;
       case "blockquote":
-        return <blockquote>{draw(token.tokens, evidence)}</blockquote>;
+        return <blockquote>{draw(token.tokens, annotations)}</blockquote>;
       case "list": {
-        const items = token.items.map((item) => <li>{draw(item.tokens, evidence)}</li>);
+        const items = token.items.map((item) => <li>{draw(item.tokens, annotations)}</li>);
         return token.ordered ? <ol start={token.start || 1}>{items}</ol> : <ul>{items}</ul>;
       }
       case "checkbox":
         return token.checked ? "☑ " : "☐ ";
       case "table":
-        return drawTable(token, evidence);
+        return drawTable(token, annotations);
       case "code": {
-        const finding = evidence.findings.find(
+        const finding = annotations.findings.find(
           ({ subject, text }) => subject === "quote" && text === token.text,
         );
         return <CodeBlock text={token.text} language={languageOf(token.lang)} finding={finding} />;
       }
       case "codespan":
-        return <code>{evidence.mark(token.text)}</code>;
+        return <code>{annotations.mark(token.text)}</code>;
       case "strong":
-        return <strong>{draw(token.tokens, evidence)}</strong>;
+        return <strong>{draw(token.tokens, annotations)}</strong>;
       case "em":
-        return <em>{draw(token.tokens, evidence)}</em>;
+        return <em>{draw(token.tokens, annotations)}</em>;
       case "del":
-        return <del>{draw(token.tokens, evidence)}</del>;
+        return <del>{draw(token.tokens, annotations)}</del>;
       case "link":
-        return drawLink(token, evidence);
+        return drawLink(token, annotations);
       case "text":
-        return token.tokens ? draw(token.tokens, evidence) : evidence.mark(decoded(token.text));
+        return token.tokens
+          ? draw(token.tokens, annotations)
+          : annotations.mark(decoded(token.text));
       case "br":
         return <br />;
       case "hr":
@@ -71,23 +73,23 @@ function draw(tokens: Token[], evidence: Evidence): ComponentChildren[] {
 }
 
 /** A label could pass a link off as something else, so the address itself is the link. */
-function drawLink({ href, text, tokens }: Tokens.Link, evidence: Evidence) {
+function drawLink({ href, text, tokens }: Tokens.Link, annotations: Annotations) {
   const link = (
     <a href={href} target="_blank" rel="noopener noreferrer nofollow">
       {href}
     </a>
   );
-  return href.endsWith(text) ? link : [draw(tokens, evidence), " (", link, ")"];
+  return href.endsWith(text) ? link : [draw(tokens, annotations), " (", link, ")"];
 }
 
-function drawTable({ header, rows }: Tokens.Table, evidence: Evidence) {
+function drawTable({ header, rows }: Tokens.Table, annotations: Annotations) {
   return (
     <div class="chat-table" tabIndex={0}>
       <table>
         <thead>
           <tr>
             {header.map((cell) => (
-              <th>{draw(cell.tokens, evidence)}</th>
+              <th>{draw(cell.tokens, annotations)}</th>
             ))}
           </tr>
         </thead>
@@ -95,7 +97,7 @@ function drawTable({ header, rows }: Tokens.Table, evidence: Evidence) {
           {rows.map((row) => (
             <tr>
               {row.map((cell) => (
-                <td>{draw(cell.tokens, evidence)}</td>
+                <td>{draw(cell.tokens, annotations)}</td>
               ))}
             </tr>
           ))}

@@ -5,26 +5,21 @@ import type { CallSite, SymbolInfo } from "../engine";
 
 export type Side = "callers" | "callees";
 
-export interface Neighbourhood {
+export interface Subgraph {
   symbols: ReadonlyMap<string, SymbolInfo>;
   arrows: ReadonlyMap<string, Arrow>;
-  /** By side and target: how many neighbours are not shown. Absent until that side is unfolded. */
+  /** By side and target: how many callers or callees are not shown. Absent until that side is unfolded. */
   hidden: ReadonlyMap<string, number>;
 }
 
 const NEW_AT_A_TIME = 8;
 
-export function around(root: SymbolInfo): Neighbourhood {
+export function around(root: SymbolInfo): Subgraph {
   return { symbols: new Map([[targetOf(root), root]]), arrows: new Map(), hidden: new Map() };
 }
 
-/** Adds the next few of a symbol's neighbours, and every arrow to those already shown. */
-export function unfold(
-  before: Neighbourhood,
-  target: string,
-  side: Side,
-  calls: CallSite[],
-): Neighbourhood {
+/** Adds the next few of a symbol's callers or callees, and every arrow to those already shown. */
+export function unfold(before: Subgraph, target: string, side: Side, calls: CallSite[]): Subgraph {
   const [symbols, arrows] = [new Map(before.symbols), new Map(before.arrows)];
   const left = new Set<string>();
   for (const call of calls) {
@@ -44,6 +39,6 @@ export function unfold(
   return { symbols, arrows, hidden: new Map(before.hidden).set(`${side} ${target}`, left.size) };
 }
 
-export function hiddenOn(shown: Neighbourhood, target: string, side: Side): number | undefined {
+export function hiddenOn(shown: Subgraph, target: string, side: Side): number | undefined {
   return shown.hidden.get(`${side} ${target}`);
 }
