@@ -27,6 +27,10 @@ impl Error {
     pub(crate) fn damaged(cause: impl ToString) -> Self {
         Self::Damaged(cause.to_string())
     }
+
+    pub(crate) fn unreadable(cause: impl ToString) -> Self {
+        Self::Unreadable(cause.to_string())
+    }
 }
 
 /// Fails as damage unless what was read `holds`.

@@ -9,7 +9,19 @@ pub struct Key(u64);
 impl Key {
     pub(crate) fn of(content: impl AsRef<[u8]>) -> Self {
         let hash = blake3::hash(content.as_ref());
-        Self(u64::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at])))
+        Self::from_bytes(std::array::from_fn(|at| hash.as_bytes()[at]))
+    }
+
+    pub(crate) fn from_bytes(bytes: [u8; 8]) -> Self {
+        Self(u64::from_le_bytes(bytes))
+    }
+
+    pub(crate) fn to_bytes(self) -> [u8; 8] {
+        self.0.to_le_bytes()
+    }
+
+    pub(crate) fn is_multiple_of(self, number: u64) -> bool {
+        self.0.is_multiple_of(number)
     }
 }
 
@@ -32,7 +44,7 @@ impl Serialize for Key {
         if serializer.is_human_readable() {
             serializer.collect_str(self)
         } else {
-            self.0.to_le_bytes().serialize(serializer)
+            self.to_bytes().serialize(serializer)
         }
     }
 }
@@ -42,7 +54,7 @@ impl<'de> Deserialize<'de> for Key {
         if deserializer.is_human_readable() {
             String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
         } else {
-            Deserialize::deserialize(deserializer).map(|bytes| Self(u64::from_le_bytes(bytes)))
+            Deserialize::deserialize(deserializer).map(Self::from_bytes)
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Segments, keyword index, vectors and the stored format.
 //!
-//! Queries read an immutable [`Snapshot`]. The one [`Writer`] makes the next, and says what work that
-//! needs. It does no I/O and starts no work:
+//! Queries read an immutable [`Snapshot`], which reads the blocks that they need from a [`Storage`].
+//! The one [`Writer`] makes the next, and says what work that needs. It writes nothing and starts no
+//! work:
 //!
 //! 1. [`Writer::open`] what is stored, or start from [`Writer::default`].
 //! 2. [`Writer::begin_refresh`] names the files to read. Workers put them into a [`Batch`] each,
@@ -70,7 +71,7 @@ impl Writer {
     /// Forgets what was worked out from the set of files.
     fn files_changed(&mut self) {
         self.draft.facts.forget_view();
-        self.draft.notes.forget_anchors_blob();
+        self.draft.notes.forget_anchors();
         self.draft.derived.forget_links();
         self.texts_changed();
     }

@@ -48,18 +48,18 @@ pub struct IndexStatus {
 
 impl Snapshot {
     pub fn status(&self) -> IndexStatus {
-        let (view, backlog) = (self.facts.view(), self.backlog());
+        let (counts, backlog) = (self.facts.counts(), self.backlog());
         IndexStatus {
             ready: self.ready(),
             mode: self.mode,
             embedder: self.embedder().clone(),
-            files: view.files.len(),
-            partial_files: view.partial_files,
-            skipped: view.skipped.len(),
-            pending_files: self.facts.catalog.pending.len(),
-            chunks: self.chunk_count(),
-            lines: view.lines,
-            source_bytes: view.bytes,
+            files: counts.indexed,
+            partial_files: counts.partial,
+            skipped: counts.skipped,
+            pending_files: counts.pending,
+            chunks: counts.chunks,
+            lines: counts.lines,
+            source_bytes: counts.bytes,
             texts: backlog.total,
             embedded: backlog.embedded(),
             rejected: backlog.rejected,

@@ -5,7 +5,7 @@ use serde_bytes::ByteBuf;
 
 use super::links::{Link, Links};
 use crate::facts::{Facts, Merge, Merged};
-use crate::store::{Blob, codec};
+use crate::store::{Blob, BlobReader, codec};
 use crate::vectors::{Neighbours, Table};
 use crate::{Key, Result, Writer};
 
@@ -23,7 +23,7 @@ pub enum JobKind {
     Link,
     /// Rewrites the segments that still hold the text of a deleted or excluded file.
     Purge,
-    /// Merges segments.
+    /// Merges segments of like size, and rewrites those with much dead text.
     Compact,
     /// Builds an instant-distance graph, which takes seconds.
     Neighbours,
@@ -33,7 +33,7 @@ pub enum JobKind {
 enum Input {
     Link(Link),
     Compact(Merge),
-    Neighbours(ByteBuf),
+    Neighbours { table: ByteBuf, rows: usize, dimensions: usize },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,20 +47,23 @@ pub fn run_job(input: &[u8]) -> Result<Vec<u8>> {
     let output = match codec::decode(input)? {
         Input::Link(link) => Output::Link(link.run()?.into()),
         Input::Compact(merge) => Output::Compact(merge.run()?),
-        Input::Neighbours(bytes) => {
-            let table = Table::open(Blob::new(bytes.into_vec()))?;
-            let name = table.blob().name.clone();
-            Output::Neighbours { table: name, graph: Neighbours::build(table).into() }
+        Input::Neighbours { table, rows, dimensions } => {
+            let table = Table::open(BlobReader::new(table.into_vec()), rows, dimensions);
+            table.verify()?;
+            let graph = Neighbours::build(table.matrix()).into();
+            Output::Neighbours { table: table.blob.name.clone(), graph }
         }
     };
     Ok(codec::encode(&output))
 }
 
 impl Writer {
-    /// The next job that nobody has taken, of the kinds up to `last`. Several may run at once.
+    /// The next job that nobody has taken, of the kinds up to `last`. Several may run at once. There
+    /// is none after a [`fault`](crate::Snapshot::fault).
     pub fn next_job(&mut self, last: JobKind) -> Option<Job> {
         let kinds = [JobKind::Link, JobKind::Purge, JobKind::Compact, JobKind::Neighbours];
         let job = kinds.into_iter().filter(|&kind| kind <= last).find_map(|kind| self.due(kind))?;
+        self.facts.reads.check().ok()?;
         self.taken_jobs.insert(job.id);
         Some(job)
     }
@@ -69,10 +72,12 @@ impl Writer {
     pub fn finish_job(&mut self, id: Key, output: &[u8]) -> Result<()> {
         let draft = &mut self.draft;
         match codec::decode(output)? {
-            Output::Link(bytes) => draft.set_links(Links::open(Blob::new(bytes.into_vec()))?),
+            Output::Link(bytes) => {
+                draft.set_links(Links::new(id, Some(BlobReader::new(bytes.into_vec()))))
+            }
             Output::Compact(merged) => draft.facts.finish_merge(merged)?,
             Output::Neighbours { table, graph } => {
-                draft.vectors.edit().add_neighbours(&table, Blob::new(graph.into_vec()));
+                draft.vectors.edit().add_neighbours(&table, BlobReader::new(graph.into_vec()));
             }
         }
         self.release_job(id);
@@ -87,7 +92,7 @@ impl Writer {
     /// The index does without this job until it is next opened.
     pub fn job_failed(&mut self, id: Key, cause: &str) {
         if id == self.fingerprint() {
-            self.draft.set_links(Links::failed(id));
+            self.draft.set_links(Links::new(id, None));
             self.release_job(id);
             self.draft.facts.warnings.push(format!("The calls could not be resolved: {cause}"));
         }
@@ -98,19 +103,21 @@ impl Writer {
         while let Some(job) = self.next_job(JobKind::Neighbours) {
             self.finish_job(job.id, &run_job(&job.input)?)?;
         }
-        Ok(())
+        self.facts.reads.check()
     }
 
     fn due(&mut self, kind: JobKind) -> Option<Job> {
-        let merge = |next: fn(&Facts) -> Option<Merge>| {
+        let merge = |next: fn(&Facts) -> Result<Option<Merge>>| {
             // Two merges at once could both take the same segment.
-            self.job(Key::of("merge"), kind, || next(&self.facts).map(Input::Compact))
+            self.job(Key::of("merge"), kind, || {
+                next(&self.facts).transpose().map(|m| m.map(Input::Compact))
+            })
         };
         match kind {
             JobKind::Purge if self.facts.is_parsed() => merge(Facts::next_purge),
             _ if !self.facts.is_complete() => None,
             JobKind::Link if !self.is_linked() => {
-                self.job(self.fingerprint(), kind, || Some(Input::Link(self.link())))
+                self.job(self.fingerprint(), kind, || Some(self.link().map(Input::Link)))
             }
             JobKind::Compact => merge(Facts::next_merge),
             // It waits for the end of embedding, which a person is waiting for too.
@@ -122,15 +129,26 @@ impl Writer {
     fn neighbours_job(&mut self) -> Option<Job> {
         self.draft.tidy_vectors();
         self.vectors.current.tables_wanting_neighbours().find_map(|table| {
-            let input = || Some(Input::Neighbours(table.bytes.to_vec().into()));
-            self.job(Key::of(&table.name), JobKind::Neighbours, input)
+            let (rows, dimensions) = (table.len(), table.dimensions());
+            let input = |blob: Blob| Input::Neighbours {
+                table: blob.bytes.to_vec().into(),
+                rows,
+                dimensions,
+            };
+            let id = Key::of(&table.blob.name);
+            self.job(id, JobKind::Neighbours, || Some(table.blob.to_blob().map(input)))
         })
     }
 
-    fn job(&self, id: Key, kind: JobKind, input: impl FnOnce() -> Option<Input>) -> Option<Job> {
+    fn job(
+        &self,
+        id: Key,
+        kind: JobKind,
+        input: impl FnOnce() -> Option<Result<Input>>,
+    ) -> Option<Job> {
         if self.taken_jobs.contains(&id) {
             return None;
         }
-        Some(Job { id, kind, input: codec::encode(&input()?) })
+        Some(Job { id, kind, input: codec::encode(&self.facts.reads.or_fault(input()?)?) })
     }
 }

@@ -1,44 +1,38 @@
 //! The call graph of the present files.
 
 use std::collections::BTreeMap;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use dowse_graph::{CallGraph, SourceFile, SymbolKind};
 use dowse_types::{FACTS_REVISION, References};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::store::{Blob, Sections, codec};
+use crate::store::{Blob, BlobReader, codec};
 use crate::{ChunkId, Error, File, FileId, Key, Result, Snapshot};
-
-const FINGERPRINT: usize = 0;
-const GRAPH: usize = 1;
 
 pub(super) struct Links {
     fingerprint: Key,
     /// `None` if linking failed, which leaves the graph empty until the index is next opened.
-    stored: Option<Sections>,
+    blob: Option<Arc<BlobReader>>,
     graph: OnceLock<CallGraph>,
 }
 
 impl Links {
-    pub fn open(blob: Blob) -> Result<Self> {
-        let stored = Sections::open(blob, GRAPH + 1)?;
-        let fingerprint = codec::decode(stored.get(FINGERPRINT))?;
-        Ok(Self { fingerprint, stored: Some(stored), graph: OnceLock::new() })
+    pub fn new(fingerprint: Key, blob: Option<Arc<BlobReader>>) -> Self {
+        Self { fingerprint, blob, graph: OnceLock::new() }
     }
 
-    pub fn failed(fingerprint: Key) -> Self {
-        Self { fingerprint, stored: None, graph: OnceLock::new() }
+    pub fn fingerprint(&self) -> Key {
+        self.fingerprint
     }
 }
 
 /// All that is needed to resolve a project's calls.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Link {
-    fingerprint: Key,
-    /// Each segment's packed references.
-    segments: Vec<ByteBuf>,
+    /// Each segment's pages of packed references.
+    segments: Vec<Vec<ByteBuf>>,
     files: Vec<LinkedFile>,
 }
 
@@ -51,17 +45,20 @@ struct LinkedFile {
 }
 
 impl Link {
-    /// The bytes of the blob that [`Links::open`] reads.
+    /// The bytes of the call graph's blob.
     pub fn run(self) -> Result<Vec<u8>> {
-        let segments = self.segments.into_iter().map(|packed| codec::unpack(&packed));
-        let segments: Vec<Vec<References>> = segments.collect::<Result<_>>()?;
+        let mut segments = vec![Vec::new(); self.segments.len()];
+        for (references, pages) in segments.iter_mut().zip(self.segments) {
+            for page in pages {
+                references.extend(codec::unpack::<Vec<References>>(&page)?);
+            }
+        }
         let files = self.files.iter().map(|LinkedFile { path, language, segment, slot }| {
             Some(SourceFile { path, language, references: segments[*segment].get(*slot)? })
         });
         let files: Option<Vec<_>> = files.collect();
         let files = files.ok_or_else(|| Error::damaged("a file's references are missing"))?;
-        let graph = codec::pack(&CallGraph::build(&files));
-        Ok(Sections::join([&codec::encode(&self.fingerprint)[..], &graph]))
+        Ok(Blob::join([&codec::pack(&CallGraph::build(&files))[..]]))
     }
 }
 
@@ -74,8 +71,12 @@ impl Snapshot {
     /// Its file numbers are those of [`FileId`]. It is empty until [`Self::is_linked`].
     pub fn graph(&self) -> &CallGraph {
         static EMPTY: LazyLock<CallGraph> = LazyLock::new(CallGraph::default);
-        let Some(Links { stored: Some(stored), graph, .. }) = self.links() else { return &EMPTY };
-        graph.get_or_init(|| codec::unpack(stored.get(GRAPH)).unwrap_or_default())
+        let Some(Links { blob: Some(blob), graph, .. }) = self.links() else { return &EMPTY };
+        graph.get_or_init(|| {
+            // Its numbers would be out of range if a file could not be read.
+            self.files();
+            self.facts.reads.check().and_then(|()| blob.unpack(0)).unwrap_or_default()
+        })
     }
 
     /// From 0 to 1: how much of the project depends on the chunk's symbol. A file's own chunk has
@@ -84,22 +85,26 @@ impl Snapshot {
         self.derived.importance.get_or_init(|| self.importance_by_chunk())[chunk.0 as usize]
     }
 
-    pub(crate) fn call_graph_blob(&self) -> Option<&Blob> {
-        Some(&self.links()?.stored.as_ref()?.blob)
+    /// With the fingerprint of the files that it was made from.
+    pub(crate) fn call_graph_blob(&self) -> Option<(Key, &Arc<BlobReader>)> {
+        let links = self.links()?;
+        Some((links.fingerprint, links.blob.as_ref()?))
     }
 
-    pub(super) fn link(&self) -> Link {
+    pub(super) fn link(&self) -> Result<Link> {
         let (mut numbers, mut segments) = (BTreeMap::new(), Vec::new());
-        let files = self.files().iter().map(|file| {
-            let segment = *numbers.entry(&file.segment.blob().name).or_insert_with(|| {
-                segments.push(file.segment.packed_references().to_vec().into());
-                segments.len() - 1
-            });
-            let (path, language) = (file.path().to_owned(), file.language().to_owned());
-            LinkedFile { path, language, segment, slot: file.slot }
+        for (segment, _) in &self.facts.view().segments {
+            let page = |page| Ok(segment.packed_references(page)?.to_vec().into());
+            numbers.insert(&segment.blob.name, segments.len());
+            segments.push((0..segment.pages().len()).map(page).collect::<Result<_>>()?);
+        }
+        let files = self.files().iter().map(|file| LinkedFile {
+            path: file.path().to_owned(),
+            language: file.language().to_owned(),
+            segment: numbers[&file.segment.blob.name],
+            slot: file.record.slot,
         });
-        let files = files.collect();
-        Link { fingerprint: self.fingerprint(), segments, files }
+        Ok(Link { files: files.collect(), segments })
     }
 
     pub(super) fn fingerprint(&self) -> Key {

@@ -10,9 +10,9 @@ use chunk_calls::ChunkCalls;
 pub use jobs::{Job, JobKind, run_job};
 use links::Links;
 
+use crate::Key;
 use crate::cached::Cached;
-use crate::store::Blob;
-use crate::{Key, Result};
+use crate::store::BlobReader;
 
 #[derive(Clone, Default)]
 pub(crate) struct Derived {
@@ -24,8 +24,15 @@ pub(crate) struct Derived {
 }
 
 impl Derived {
-    pub fn open(blob: Blob) -> Result<Self> {
-        Ok(Self { links: Some(Arc::new(Links::open(blob)?)), ..Self::default() })
+    pub fn open(call_graph: Arc<BlobReader>, fingerprint: Key) -> Self {
+        Self { links: Some(Arc::new(Links::new(fingerprint, Some(call_graph)))), ..Self::default() }
+    }
+
+    /// Spares reading the files' records, if they are those with which the call graph was committed.
+    pub fn assume_linked(&mut self) {
+        if let Some(links) = &self.links {
+            self.fingerprint = links.fingerprint().into();
+        }
     }
 
     pub fn forget_links(&mut self) {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::store::codec;
-use crate::{Key, Result};
+use crate::Key;
+use crate::store::{Rows, codec};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Anchor {
@@ -19,10 +19,20 @@ pub(crate) struct Anchor {
     pub content: Key,
 }
 
-pub fn encode(anchors: &BTreeSet<Anchor>) -> Vec<u8> {
-    codec::pack(anchors)
-}
+impl Rows for BTreeSet<Anchor> {
+    type Row = Anchor;
+    const SHARD_ROWS: u64 = 8_192;
 
-pub fn decode(bytes: &[u8]) -> Result<BTreeSet<Anchor>> {
-    codec::unpack(bytes)
+    fn rows(&self) -> impl Iterator<Item = Anchor> {
+        self.iter().cloned()
+    }
+
+    fn from_rows(rows: Vec<Anchor>) -> Self {
+        rows.into_iter().collect()
+    }
+
+    fn hash(row: &Anchor) -> Key {
+        // The content alone repeats where code does, which would cut many short shards.
+        Key::of(codec::encode(row))
+    }
 }

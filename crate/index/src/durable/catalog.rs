@@ -3,39 +3,30 @@
 use dowse_types::{SkipCause, Skipped};
 use serde::{Deserialize, Serialize, de::value::StrDeserializer};
 
-use crate::Result;
+use crate::Key;
 use crate::facts::{Catalog, Content, Entry, Place, Stamp};
-use crate::store::codec;
+use crate::store::Rows;
 
 #[derive(Serialize, Deserialize)]
-struct StoredCatalog {
-    listed: bool,
-    files: Vec<StoredFile>,
-    unread: Vec<Unread>,
-    pending: Vec<String>,
+pub(crate) struct CatalogRow {
+    path: String,
+    state: State,
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredFile {
-    path: String,
+enum State {
+    Text { stamp: StoredStamp, sources: String, slot: u32 },
+    Skipped { stamp: StoredStamp, skip: Skip },
+    Unread { folder: bool, skip: Skip },
+    Pending,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredStamp {
     size: u64,
     modified: u64,
     forced: bool,
     intake_revision: u32,
-    content: StoredContent,
-}
-
-#[derive(Serialize, Deserialize)]
-enum StoredContent {
-    Text { sources: String, slot: u32 },
-    Skipped(Skip),
-}
-
-#[derive(Serialize, Deserialize)]
-struct Unread {
-    path: String,
-    folder: bool,
-    skip: Skip,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,30 +36,41 @@ struct Skip {
     reason: String,
 }
 
-pub fn encode(catalog: &Catalog) -> Vec<u8> {
-    let files = catalog.files.iter().map(|(path, entry)| StoredFile::new(path, entry));
-    let unread = catalog.unread.iter().map(|skipped| Unread {
-        path: skipped.path.clone(),
-        folder: skipped.folder,
-        skip: Skip::new(skipped),
-    });
-    codec::pack(&StoredCatalog {
-        listed: catalog.listed,
-        files: files.collect(),
-        unread: unread.collect(),
-        pending: catalog.pending.iter().cloned().collect(),
-    })
-}
+impl Rows for Catalog {
+    type Row = CatalogRow;
+    const SHARD_ROWS: u64 = 2_048;
 
-pub fn decode(bytes: &[u8]) -> Result<Catalog> {
-    let StoredCatalog { listed, files, unread, pending } = codec::unpack(bytes)?;
-    let unread = unread.into_iter().map(|Unread { path, folder, skip }| skip.of(path, folder));
-    Ok(Catalog {
-        listed,
-        files: files.into_iter().map(StoredFile::into_entry).collect(),
-        unread: unread.collect(),
-        pending: pending.into_iter().collect(),
-    })
+    fn rows(&self) -> impl Iterator<Item = CatalogRow> {
+        let files = self.files.iter().map(|(path, entry)| (path, State::of(entry)));
+        let unread = self.unread.iter().map(|skipped| {
+            (&skipped.path, State::Unread { folder: skipped.folder, skip: Skip::new(skipped) })
+        });
+        let pending = self.pending.iter().map(|path| (path, State::Pending));
+        let all = files.chain(unread).chain(pending);
+        all.map(|(path, state)| CatalogRow { path: path.clone(), state })
+    }
+
+    fn from_rows(rows: Vec<CatalogRow>) -> Self {
+        let (mut files, mut unread, mut pending) = (Vec::new(), Vec::new(), Vec::new());
+        for CatalogRow { path, state } in rows {
+            match state {
+                State::Text { stamp, sources, slot } => {
+                    let place = Place { sources, slot: slot as usize };
+                    files.push((path, stamp.with(Content::Indexed(place))));
+                }
+                State::Skipped { stamp, skip } => {
+                    files.push((path.clone(), stamp.with(Content::Skipped(skip.of(path, false)))));
+                }
+                State::Unread { folder, skip } => unread.push(skip.of(path, folder)),
+                State::Pending => pending.push(path),
+            }
+        }
+        Self { files: files.into_iter().collect(), unread, pending: pending.into_iter().collect() }
+    }
+
+    fn hash(row: &CatalogRow) -> Key {
+        Key::of(&row.path)
+    }
 }
 
 /// The cause that is stored under `name`. One that this release lacks counts as a rule's doing; its
@@ -78,27 +80,23 @@ pub fn skip_cause(name: &str) -> SkipCause {
     SkipCause::deserialize(name).unwrap_or(SkipCause::Ignored)
 }
 
-impl StoredFile {
-    fn new(path: &str, Entry { stamp, content }: &Entry) -> Self {
+impl State {
+    fn of(Entry { stamp, content }: &Entry) -> Self {
         let Stamp { size, modified, forced, intake_revision } = *stamp;
-        let content = match content {
+        let stamp = StoredStamp { size, modified, forced, intake_revision };
+        match content {
             Content::Indexed(Place { sources, slot }) => {
-                StoredContent::Text { sources: sources.clone(), slot: *slot as u32 }
+                Self::Text { stamp, sources: sources.clone(), slot: *slot as u32 }
             }
-            Content::Skipped(skipped) => StoredContent::Skipped(Skip::new(skipped)),
-        };
-        Self { path: path.to_owned(), size, modified, forced, intake_revision, content }
+            Content::Skipped(skipped) => Self::Skipped { stamp, skip: Skip::new(skipped) },
+        }
     }
+}
 
-    fn into_entry(self) -> (String, Entry) {
-        let Self { path, size, modified, forced, intake_revision, content } = self;
-        let content = match content {
-            StoredContent::Text { sources, slot } => {
-                Content::Indexed(Place { sources, slot: slot as usize })
-            }
-            StoredContent::Skipped(skip) => Content::Skipped(skip.of(path.clone(), false)),
-        };
-        (path, Entry { stamp: Stamp { size, modified, forced, intake_revision }, content })
+impl StoredStamp {
+    fn with(self, content: Content) -> Entry {
+        let Self { size, modified, forced, intake_revision } = self;
+        Entry { stamp: Stamp { size, modified, forced, intake_revision }, content }
     }
 }
 

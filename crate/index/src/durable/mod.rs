@@ -4,9 +4,9 @@
 //! They are frozen, so none of them holds a type that the rest of Dowse is free to change. A test
 //! pins their bytes. See `docs/format.md`.
 
-pub(crate) mod anchors;
+mod anchors;
 pub(crate) mod catalog;
-pub(crate) mod notes;
+mod notes;
 mod sources;
 #[cfg(test)]
 mod tests;

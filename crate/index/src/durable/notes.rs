@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::store::codec;
-use crate::{Key, Note, Result};
+use crate::store::Rows;
+use crate::{Key, Note};
 
 #[derive(Serialize, Deserialize)]
-struct StoredNote {
+pub(crate) struct NoteRow {
     /// The hash of the chunk that it is about.
     content: Key,
     inferred_type: Option<String>,
@@ -16,18 +16,25 @@ struct StoredNote {
     summary: Option<String>,
 }
 
-pub fn encode(notes: &BTreeMap<Key, Note>) -> Vec<u8> {
-    let stored = notes.iter().map(|(&content, note)| {
-        let Note { inferred_type, doc, summary } = note.clone();
-        StoredNote { content, inferred_type, doc, summary }
-    });
-    codec::pack(&stored.collect::<Vec<_>>())
-}
+impl Rows for BTreeMap<Key, Note> {
+    type Row = NoteRow;
+    const SHARD_ROWS: u64 = 4_096;
 
-pub fn decode(bytes: &[u8]) -> Result<BTreeMap<Key, Note>> {
-    let stored: Vec<StoredNote> = codec::unpack(bytes)?;
-    let notes = stored.into_iter().map(|StoredNote { content, inferred_type, doc, summary }| {
-        (content, Note { inferred_type, doc, summary })
-    });
-    Ok(notes.collect())
+    fn rows(&self) -> impl Iterator<Item = NoteRow> {
+        self.iter().map(|(&content, note)| {
+            let Note { inferred_type, doc, summary } = note.clone();
+            NoteRow { content, inferred_type, doc, summary }
+        })
+    }
+
+    fn from_rows(rows: Vec<NoteRow>) -> Self {
+        let notes = rows.into_iter().map(|NoteRow { content, inferred_type, doc, summary }| {
+            (content, Note { inferred_type, doc, summary })
+        });
+        notes.collect()
+    }
+
+    fn hash(row: &NoteRow) -> Key {
+        row.content
+    }
 }

@@ -1,19 +1,20 @@
 //! The text of some files, with all that a parser needs to know of them.
 
+use std::sync::{Arc, OnceLock};
+
 use serde::{Deserialize, Serialize};
 
 use crate::error::check;
-use crate::store::{Blob, Sections, codec};
+use crate::store::{Blob, BlobReader, Bytes, codec};
 use crate::{Error, Key, Result};
 
 const RECORDS: usize = 0;
-/// Each file's text is a section of its own, so that one can be read and checked without the rest.
+/// Each file's text is a section of its own, so that one can be read without the rest.
 const FIRST_TEXT: usize = 1;
 
 pub(crate) struct Sources {
-    sections: Sections,
-    /// By slot.
-    pub records: Vec<SourceRecord>,
+    pub blob: Arc<BlobReader>,
+    records: OnceLock<Vec<SourceRecord>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,30 +24,41 @@ pub(crate) struct SourceRecord {
     pub key: Key,
     /// What the project's settings say that it is written in.
     pub language: Option<String>,
-    /// The hash of its section.
-    pub checksum: Key,
+    /// The hash of its section. Another release may make other text of the same bytes.
+    pub text: Key,
 }
 
 impl Sources {
-    pub fn open(blob: Blob) -> Result<Self> {
-        let sections = Sections::open(blob, FIRST_TEXT)?;
-        let records: Vec<SourceRecord> = codec::unpack(sections.get(RECORDS))?;
-        check(sections.count() == FIRST_TEXT + records.len(), "a file's text is missing")?;
-        Ok(Self { sections, records })
+    pub fn open(blob: Arc<BlobReader>) -> Self {
+        Self { blob, records: OnceLock::new() }
     }
 
-    pub fn blob(&self) -> &Blob {
-        &self.sections.blob
+    pub fn verify(&self) -> Result<()> {
+        self.records();
+        self.blob.state.check()
     }
 
-    pub fn deflated_text(&self, slot: usize) -> &[u8] {
-        self.sections.get(FIRST_TEXT + slot)
+    /// By slot.
+    pub fn records(&self) -> &[SourceRecord] {
+        self.records
+            .get_or_init(|| self.blob.state.or_fault(self.read_records()).unwrap_or_default())
+    }
+
+    pub fn deflated_text(&self, slot: usize) -> Result<Bytes> {
+        self.blob.section_in_series(FIRST_TEXT + slot, self.blob.section_count()?)
     }
 
     pub fn text(&self, slot: usize) -> Result<String> {
-        let deflated = self.deflated_text(slot);
-        check(Key::of(deflated) == self.records[slot].checksum, "a file's text was altered")?;
-        String::from_utf8(codec::inflate(deflated)?).map_err(Error::damaged)
+        String::from_utf8(codec::inflate(&self.deflated_text(slot)?)?).map_err(Error::damaged)
+    }
+
+    fn read_records(&self) -> Result<Vec<SourceRecord>> {
+        let records: Vec<SourceRecord> = self.blob.unpack(RECORDS)?;
+        check(
+            self.blob.section_count()? == FIRST_TEXT + records.len(),
+            "a file's text is missing",
+        )?;
+        Ok(records)
     }
 }
 
@@ -66,13 +78,19 @@ impl SourcesWriter {
         deflated: Vec<u8>,
     ) -> usize {
         let (path, language) = (path.to_owned(), language.map(str::to_owned));
-        self.records.push(SourceRecord { path, key, language, checksum: Key::of(&deflated) });
+        self.records.push(SourceRecord { path, key, language, text: Key::of(&deflated) });
         self.texts.push(deflated);
         self.records.len() - 1
     }
 
+    pub fn copy(&mut self, from: &Sources, slot: usize) -> Result<()> {
+        self.texts.push(from.deflated_text(slot)?.to_vec());
+        self.records.push(from.records()[slot].clone());
+        Ok(())
+    }
+
     pub fn finish(self) -> Vec<u8> {
         let records = codec::pack(&self.records);
-        Sections::join([&records].into_iter().chain(&self.texts).map(Vec::as_slice))
+        Blob::join([&records].into_iter().chain(&self.texts).map(Vec::as_slice))
     }
 }

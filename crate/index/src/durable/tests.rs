@@ -6,15 +6,37 @@ use dowse_types::{SkipCause, Skipped};
 
 use super::*;
 use crate::facts::{Catalog, Content, Entry, Place, Stamp};
-use crate::store::{Blob, Sections, codec};
+use crate::store::{Blob, BlobReader, Rows, Sharded, codec};
 use crate::vectors::Table;
 use crate::{Key, Note};
 
 /// Of `abc`: the first eight bytes of its BLAKE3 hash.
 const KEY: &[u8] = b"\x64\x37\xb3\xac\x38\x46\x51\x33";
 
-fn inflated(bytes: &[u8]) -> Vec<u8> {
-    codec::inflate(bytes).unwrap()
+fn sections(blob: &BlobReader) -> Vec<Vec<u8>> {
+    (0..blob.section_count().unwrap()).map(|at| blob.section(at).unwrap().to_vec()).collect()
+}
+
+fn from_shard<T: Rows>(rows: &[u8]) -> T {
+    T::clone(&Sharded::open(vec![BlobReader::new(Blob::join([&codec::deflate(rows)[..]]))]))
+}
+
+fn check_shard<T: Rows + PartialEq>(value: T, rows: &[u8]) {
+    assert!(from_shard::<T>(rows) == value);
+    let written: Vec<_> = Sharded::new(value).blobs().iter().flat_map(|b| sections(b)).collect();
+    assert_eq!((written.len(), &codec::inflate(&written[0]).unwrap()[..]), (1, rows));
+}
+
+#[test]
+fn the_layout_of_a_blob() {
+    let long = vec![7; 1 << 16];
+    let blob = Blob::new(Blob::join([&b"abc"[..], &long]));
+    let body = [&b"abc"[..], &long].concat();
+    let [first, second] = [&body[..1 << 16], &body[1 << 16..]].map(blake3::hash);
+    let sizes = b"\x29\0\0\0\x80\x80\x04\x02\x03\x80\x80\x04\x02";
+    let head = [&sizes[..], &first.as_bytes()[..16], &second.as_bytes()[..16]].concat();
+    assert_eq!(blob.name, blake3::hash(&head).to_hex()[..32]);
+    assert!(*blob.bytes == [head, body].concat());
 }
 
 #[test]
@@ -23,15 +45,13 @@ fn the_layout_of_text() {
     let text = b"\x01\x02\x00\xfd\xffx\n";
     let mut writer = SourcesWriter::default();
     writer.add("a.inc", Key::of("abc"), Some("php"), text.to_vec());
-    let blob = Blob::new(writer.finish());
-    assert_eq!(Sources::open(blob.clone()).unwrap().text(0).unwrap(), "x\n");
+    let sources = Sources::open(BlobReader::new(writer.finish()));
+    assert_eq!(sources.text(0).unwrap(), "x\n");
 
-    let sections = Sections::open(blob.clone(), 2).unwrap();
-    let checksum = blake3::hash(text);
+    let (sections, checksum) = (sections(&sources.blob), blake3::hash(text));
     let records = [b"\x01\x05a.inc", KEY, b"\x01\x03php", &checksum.as_bytes()[..8]];
-    assert_eq!(inflated(sections.get(0)), records.concat());
-    let first = sections.get(0);
-    assert_eq!(*blob.bytes, [&[2, first.len() as u8], first, b"\x07", text].concat());
+    assert_eq!(codec::inflate(&sections[0]).unwrap(), records.concat());
+    assert_eq!(sections[1..], [text]);
 }
 
 #[test]
@@ -45,7 +65,6 @@ fn the_layout_of_the_catalog() {
     let stamp = Stamp { size: 300, modified: 5, forced: true, intake_revision: 7 };
     let entry = |content| Entry { stamp, content };
     let catalog = Catalog {
-        listed: true,
         files: BTreeMap::from([
             ("a".into(), entry(Content::Indexed(Place { sources: "blob".into(), slot: 9 }))),
             ("b".into(), entry(Content::Skipped(skipped("b", false, SkipCause::TooLarge)))),
@@ -53,46 +72,37 @@ fn the_layout_of_the_catalog() {
         unread: vec![skipped("c", true, SkipCause::Link)],
         pending: ["d".into()].into(),
     };
-    let bytes = b"\x01\
-        \x02\
-        \x01a\xac\x02\x05\x01\x07\x00\x04blob\x09\
-        \x01b\xac\x02\x05\x01\x07\x01\x09too_large\x03why\
-        \x01\x01c\x01\x04link\x03why\
-        \x01\x01d";
-    assert_eq!(inflated(&catalog::encode(&catalog)), bytes);
-    let read = catalog::decode(&codec::deflate(bytes)).unwrap();
-    assert!(read.files == catalog.files && read.unread == catalog.unread);
-    assert!(read.listed && read.pending == catalog.pending);
+    let rows = b"\x04\
+        \x01a\x00\xac\x02\x05\x01\x07\x04blob\x09\
+        \x01b\x01\xac\x02\x05\x01\x07\x09too_large\x03why\
+        \x01c\x02\x01\x04link\x03why\
+        \x01d\x03";
+    check_shard(catalog, rows);
 }
 
 #[test]
 fn a_skip_cause_of_a_later_release_keeps_its_reason() {
-    let bytes = codec::deflate(b"\x01\x00\x01\x01c\x01\x05novel\x03why\x00");
-    assert_eq!(catalog::decode(&bytes).unwrap().unread[0].reason, "why");
+    let catalog: Catalog = from_shard(b"\x01\x01c\x02\x01\x05novel\x03why");
+    assert_eq!(catalog.unread[0].reason, "why");
 }
 
 #[test]
 fn the_layout_of_notes() {
     let note = Note { inferred_type: Some("int".into()), doc: None, summary: Some("Sums.".into()) };
-    let notes = BTreeMap::from([(Key::of("abc"), note)]);
-    let bytes = [b"\x01", KEY, b"\x01\x03int\x00\x01\x05Sums."].concat();
-    assert_eq!(inflated(&notes::encode(&notes)), bytes);
-    assert_eq!(notes::decode(&codec::deflate(&bytes)).unwrap(), notes);
+    let rows = [b"\x01", KEY, b"\x01\x03int\x00\x01\x05Sums."].concat();
+    check_shard(BTreeMap::from([(Key::of("abc"), note)]), &rows);
 }
 
 #[test]
 fn the_layout_of_anchors() {
     let (file, content) = (Key::of("abc"), Key::default());
     let anchors = BTreeSet::from([Anchor { file, line: 300, name: "sum".into(), content }]);
-    let bytes = [b"\x01", KEY, b"\xac\x02\x03sum", &[0; 8]].concat();
-    assert_eq!(inflated(&anchors::encode(&anchors)), bytes);
-    assert_eq!(anchors::decode(&codec::deflate(&bytes)).unwrap(), anchors);
+    check_shard(anchors, &[b"\x01", KEY, b"\xac\x02\x03sum", &[0; 8]].concat());
 }
 
 #[test]
 fn the_layout_of_vectors() {
     let vector = dowse_types::Vector { scale: 0.5, values: vec![1, -1] };
     let table = Table::new([(Key::of("abc"), (&vector).into())]).unwrap();
-    let bytes = [b"\x02\x0e\x02\x01", KEY, b"\x00\x00\x00\x3f\x02\x01\xff"].concat();
-    assert_eq!(*table.blob().bytes, bytes);
+    assert_eq!(sections(&table.blob), [KEY, b"\x00\x00\x00\x3f", b"\x01\xff"]);
 }

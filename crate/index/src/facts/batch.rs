@@ -109,8 +109,8 @@ impl Batch {
         text: String,
         parse: impl FnOnce(&str, &str) -> FileFacts,
     ) -> usize {
-        let (facts, deflated) = (parse(path, &text), codec::deflate(text.as_bytes()));
-        self.writer.add(path, key, language.as_deref(), &Source::new(text), deflated, facts)
+        let facts = parse(path, &text);
+        self.writer.add(path, key, language.as_deref(), &Source::new(text), &facts)
     }
 
     fn push(&mut self, entry: &FileEntry, outcome: Outcome, warning: Option<String>) {

@@ -5,10 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use dowse_types::Skipped;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Catalog {
-    /// Whether the project has been walked at all.
-    pub listed: bool,
     /// Files that were read, by path.
     pub files: BTreeMap<String, Entry>,
     /// What the walk left out without reading it.

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use dowse_types::{Chunk, ChunkKind};
 use serde::Serialize;
 
-use super::segment::FileRecord;
+use super::segment::{FileRecord, Segment};
 use crate::Key;
-use crate::durable::SourceRecord;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -30,18 +29,19 @@ pub enum ChangeKind {
     Removed,
 }
 
-pub(super) type Version<'a> = (&'a SourceRecord, &'a FileRecord);
+pub(super) type Version<'a> = (&'a Segment, &'a FileRecord);
 
 pub(super) fn between(old: Option<Version>, new: Option<Version>) -> Vec<SymbolChange> {
-    let ((source, file), file_change) = match (old, new) {
-        (Some(old), Some(new)) if old.0.key != new.0.key => (new, ChangeKind::Changed),
+    let key = |(segment, file): Version| segment.source_record(file).key;
+    let ((segment, file), file_change) = match (old, new) {
+        (Some(old), Some(new)) if key(old) != key(new) => (new, ChangeKind::Changed),
         (None, Some(new)) => (new, ChangeKind::Added),
         (Some(old), None) => (old, ChangeKind::Removed),
         _ => return Vec::new(),
     };
     let change = |change, chunk: &Chunk| SymbolChange {
         change,
-        path: source.path.clone(),
+        path: segment.source_record(file).path.clone(),
         line: chunk.name_line,
         qualified_name: chunk.qualified_name.clone(),
         kind: chunk.kind,
@@ -57,7 +57,7 @@ pub(super) fn between(old: Option<Version>, new: Option<Version>) -> Vec<SymbolC
     }
     changes.extend(before.values().map(|(chunk, _)| change(ChangeKind::Removed, chunk)));
     if changes.is_empty() {
-        changes.push(change(file_change, &file.outline.chunks[0]));
+        changes.push(change(file_change, &segment.outline(file).chunks[0]));
     }
     changes
 }
@@ -65,8 +65,9 @@ pub(super) fn between(old: Option<Version>, new: Option<Version>) -> Vec<SymbolC
 /// Overloads and the parts of a split definition are one symbol.
 fn symbols(file: Option<Version<'_>>) -> BTreeMap<&str, (&Chunk, Vec<Key>)> {
     let mut symbols = BTreeMap::new();
-    let chunks =
-        file.into_iter().flat_map(|(_, file)| file.outline.chunks.iter().zip(&file.digests));
+    let chunks = file.into_iter().flat_map(|(segment, file)| {
+        segment.outline(file).chunks.iter().zip(segment.digests_of(file))
+    });
     for (chunk, digest) in chunks.filter(|(chunk, _)| chunk.kind.is_definition()) {
         let symbol = symbols.entry(chunk.qualified_name.as_str()).or_insert((chunk, Vec::new()));
         symbol.1.push(digest.content);

@@ -1,23 +1,24 @@
-//! Rewrites segments that hold a removed file, are mostly dead, or are small and many.
+//! Rewrites segments that hold a removed file or much dead text, and merges those of like size.
 
-use dowse_types::FileFacts;
 use serde::{Deserialize, Serialize};
 
 use super::catalog::{Content, Place};
 use super::writer::{SegmentBytes, SegmentWriter};
 use super::{Facts, Segment};
+use crate::Result;
 use crate::durable::SourceRecord;
-use crate::{Batch, Result};
 
-/// A segment with less live text than this is small.
-const SMALL_BYTES: u64 = Batch::BYTES / 4;
-/// So many small segments are merged.
-const SMALL_COUNT: usize = 8;
-/// One merge takes no more live text than this, unless one segment has more.
-const MERGE_BYTES: u64 = Batch::BYTES * 4;
+/// The live text at which each tier ends: edits, batches, and what is merged from few batches. Only
+/// segments of one tier are merged, so a file is rewritten at most once for each.
+const TIERS: [u64; 3] = [128 << 10, 1 << 20, MERGE_BYTES / 2];
+/// A tier is merged once it has so many segments.
+const TIER_SEGMENTS: usize = 8;
+/// No merge makes a larger segment. Deleting a file rewrites all of its segment, while a query looks up
+/// each term in every segment.
+const MERGE_BYTES: u64 = 8 << 20;
 
 /// Segments, each with the slots to keep.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Merge(Vec<(SegmentBytes, Vec<usize>)>);
 
 #[derive(Serialize, Deserialize)]
@@ -27,88 +28,82 @@ pub(crate) struct Merged {
     origins: Vec<Place>,
 }
 
+/// How much of a segment is in use.
+struct Usage<'a> {
+    segment: &'a Segment,
+    /// Those with a present file, ascending.
+    slots: Vec<usize>,
+    live_bytes: u64,
+    all_bytes: u64,
+}
+
 impl Merge {
+    /// Takes as many of `candidates` as fit, and always the first.
+    fn of<'a>(candidates: impl IntoIterator<Item = &'a Usage<'a>>) -> Result<Option<Self>> {
+        let (mut segments, mut bytes) = (Vec::new(), 0);
+        for usage in candidates {
+            if segments.is_empty() || bytes + usage.live_bytes <= MERGE_BYTES {
+                segments.push((SegmentBytes::of(usage.segment)?, usage.slots.clone()));
+                bytes += usage.live_bytes;
+            }
+        }
+        Ok((!segments.is_empty()).then_some(Self(segments)))
+    }
+
     pub fn run(self) -> Result<Merged> {
         let (mut writer, mut origins) = (SegmentWriter::default(), Vec::new());
         for (bytes, slots) in self.0 {
             let segment = bytes.open()?;
-            let mut references = segment.references()?;
-            for slot in slots {
-                let SourceRecord { path, key, language, .. } = &segment.sources.records[slot];
-                let deflated = segment.sources.deflated_text(slot).to_vec();
-                let references = std::mem::take(&mut references[slot]);
-                let facts = FileFacts { outline: segment.files[slot].outline.clone(), references };
-                writer.add(
-                    path,
-                    *key,
-                    language.as_deref(),
-                    &segment.source(slot)?,
-                    deflated,
-                    facts,
-                );
-                origins.push(segment.place(slot));
-            }
+            writer.copy(&segment, &slots)?;
+            origins.extend(slots.into_iter().map(|slot| segment.place(slot)));
         }
         Ok(Merged { segment: writer.finish(), origins })
     }
+}
 
-    fn push(&mut self, segment: &Segment, slots: Vec<usize>) {
-        self.0.push((SegmentBytes::of(segment), slots));
+impl Usage<'_> {
+    fn has_dead_files(&self) -> bool {
+        self.slots.len() < self.segment.files().len()
+    }
+
+    fn is_wasteful(&self) -> bool {
+        self.live_bytes * 4 < self.all_bytes * 3
+    }
+
+    /// That of a full segment is `TIERS.len()`.
+    fn tier(&self) -> usize {
+        TIERS.partition_point(|&end| end <= self.live_bytes)
     }
 }
 
 impl Facts {
-    /// Rewrites segments that hold text of a file which the project no longer has. Every file must
-    /// be parsed.
-    pub fn next_purge(&self) -> Option<Merge> {
+    /// Rewrites segments that hold text of a file which the project no longer has.
+    pub fn next_purge(&self) -> Result<Option<Merge>> {
         let is_gone = |record: &SourceRecord| {
             self.catalog.files.get(&record.path).is_none_or(|entry| entry.place().is_none())
         };
-        let (mut merge, mut bytes) = (Merge::default(), 0);
-        for (name, slots) in self.catalog.live_slots() {
-            let segment = &self.segments[name];
-            let records = &segment.sources.records;
-            if bytes < MERGE_BYTES && slots.len() < records.len() && records.iter().any(is_gone) {
-                bytes += slots.iter().map(|&s| u64::from(segment.files[s].text_bytes)).sum::<u64>();
-                merge.push(segment, slots);
-            }
-        }
-        (!merge.0.is_empty()).then_some(merge)
+        let holds_gone = |usage: &&Usage| {
+            usage.has_dead_files() && usage.segment.sources.records().iter().any(is_gone)
+        };
+        Merge::of(self.usages().iter().filter(holds_gone))
     }
 
-    /// Every file must be parsed.
-    pub fn next_merge(&self) -> Option<Merge> {
-        let (mut wasteful, mut small) = (Vec::new(), Vec::new());
-        for (name, slots) in self.catalog.live_slots() {
-            let segment = &self.segments[name];
-            // A file costs something even if it is empty.
-            let cost = |slot: usize| u64::from(segment.files[slot].text_bytes) + 256;
-            let live: u64 = slots.iter().copied().map(cost).sum();
-            let all: u64 = (0..segment.files.len()).map(cost).sum();
-            if live * 4 < all * 3 {
-                wasteful.push((segment, slots, live));
-            } else if live < SMALL_BYTES {
-                small.push((segment, slots, live));
-            }
+    pub fn next_merge(&self) -> Result<Option<Merge>> {
+        let usages = self.usages();
+        let (wasteful, sound): (Vec<_>, Vec<_>) = usages.iter().partition(|u| u.is_wasteful());
+        let in_tier = |tier| sound.iter().copied().filter(move |usage| usage.tier() == tier);
+        if !wasteful.is_empty() {
+            return Merge::of(wasteful.into_iter().chain(in_tier(0)));
         }
-        if wasteful.is_empty() && small.len() < SMALL_COUNT {
-            return None;
-        }
-        let (mut merge, mut bytes) = (Merge::default(), 0);
-        for (segment, slots, live) in wasteful.into_iter().chain(small) {
-            if bytes < MERGE_BYTES {
-                merge.push(segment, slots);
-                bytes += live;
-            }
-        }
-        Some(merge)
+        let crowded = (0..TIERS.len()).find(|&tier| in_tier(tier).count() >= TIER_SEGMENTS);
+        Merge::of(crowded.into_iter().flat_map(in_tier))
     }
 
     /// Moves those files that have not changed since the merge was planned.
     pub fn finish_merge(&mut self, merged: Merged) -> Result<()> {
         let segment = self.add_segment(merged.segment.open()?);
-        for (slot, (file, origin)) in segment.sources.records.iter().zip(merged.origins).enumerate()
-        {
+        let files = segment.sources.records().iter().zip(merged.origins);
+        for (slot, (file, origin)) in files.enumerate() {
             let entry = self.edit_catalog().files.get_mut(&file.path);
             if let Some(entry) = entry.filter(|entry| entry.content == Content::Indexed(origin)) {
                 entry.content = Content::Indexed(segment.place(slot));
@@ -121,17 +116,30 @@ impl Facts {
 
     /// Every file must be parsed.
     pub fn without_dead_files(&self) -> Result<Self> {
-        let (sources, segments) = (self.sources.clone(), self.segments.clone());
-        let mut facts =
-            Self { catalog: self.catalog.clone(), sources, segments, ..Self::default() };
-        for (name, slots) in self.catalog.live_slots() {
-            let segment = &self.segments[name];
-            if slots.len() < segment.files.len() {
-                let mut merge = Merge::default();
-                merge.push(segment, slots);
+        let mut facts = self.clone();
+        for usage in self.usages().iter().filter(|usage| usage.has_dead_files()) {
+            if let Some(merge) = Merge::of([usage])? {
                 facts.finish_merge(merge.run()?)?;
             }
         }
         Ok(facts)
+    }
+
+    /// In the order of their first paths, so that a merge keeps a folder's files together.
+    fn usages(&self) -> Vec<Usage<'_>> {
+        let usages = self.catalog.live_slots().into_iter().filter_map(|(name, mut slots)| {
+            let segment = self.segments.get(name)?;
+            let files = segment.files();
+            slots.retain(|&slot| slot < files.len());
+            slots.sort_unstable();
+            slots.dedup();
+            // A file costs something even if it is empty.
+            let cost = |slot: usize| u64::from(files[slot].summary.text_bytes) + 256;
+            let live_bytes = slots.iter().copied().map(cost).sum();
+            Some(Usage { segment, slots, live_bytes, all_bytes: (0..files.len()).map(cost).sum() })
+        });
+        let mut usages: Vec<Usage> = usages.collect();
+        usages.sort_by_key(|usage| usage.segment.sources.records().first().map(|file| &file.path));
+        usages
     }
 }

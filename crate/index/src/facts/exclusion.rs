@@ -41,7 +41,11 @@ impl Writer {
         let (theirs, others): (Vec<&File>, Vec<&File>) =
             self.files().iter().partition(|file| excluded.contains(file.path()));
         let keys_of = |files: Vec<&File>| -> FxHashSet<Key> {
-            files.into_iter().flat_map(File::chunks).flat_map(|c| self.keys_made_from(c)).collect()
+            files
+                .into_iter()
+                .flat_map(File::chunk_ids)
+                .flat_map(|id| self.keys_made_from(id))
+                .collect()
         };
         let (theirs, others) = (keys_of(theirs), keys_of(others));
         // Nothing tells which of the unused ones came from an earlier version of an excluded file, so

@@ -2,18 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use super::postings::Dictionary;
+use super::dictionary::Dictionary;
 use super::terms::{self, SYMBOL_MARK};
 use crate::{ChunkId, Lengths, Occurrences, Snapshot};
 
 impl Snapshot {
     /// The chunks that have `term`, in no fixed order. A file's chunks come together.
     pub fn postings(&self, term: &str) -> impl Iterator<Item = (ChunkId, Occurrences)> {
-        self.facts.view().segments.iter().flat_map(move |(segment, ids)| {
-            let postings = segment.dictionary.find(term).map(|at| segment.postings(at));
-            let postings = postings.into_iter().flatten();
-            postings.filter_map(|(chunk, at)| Some(((*ids.get(chunk as usize)?)?, at)))
-        })
+        let lists = self.facts.view().segments.iter().filter_map(move |(segment, ids)| {
+            let terms = segment.dictionary();
+            let postings = terms.postings(terms.find(term)?);
+            Some(postings.filter_map(|(chunk, at)| Some(((*ids.get(chunk as usize)?)?, at))))
+        });
+        lists.flatten()
     }
 
     /// The definitions of this bare name, whatever its case and accents, ascending. Each part of a
@@ -26,16 +27,13 @@ impl Snapshot {
 
     /// Some of these may be in no present file, and so have no postings.
     pub fn terms_starting_with(&self, prefix: &str) -> impl Iterator<Item = &str> {
-        self.dictionaries()
-            .flat_map(move |terms| terms.starting_with(prefix).map(move |at| terms.term(at)))
+        self.dictionaries().flat_map(move |terms| terms.starting_with(prefix)).map(|term| term.text)
     }
 
     /// Some of these may be in no present file, and so have no postings.
     pub fn terms_containing(&self, part: &str) -> BTreeSet<&str> {
-        self.dictionaries()
-            .flat_map(|terms| terms.containing(part).map(|at| terms.term(at)))
-            .filter(|term| !term.starts_with(SYMBOL_MARK))
-            .collect()
+        let found = self.dictionaries().flat_map(|terms| terms.containing(part));
+        found.map(|term| term.text).filter(|term| !term.starts_with(SYMBOL_MARK)).collect()
     }
 
     /// The definitions with `part` in their name, whatever its case and accents, ascending.
@@ -43,10 +41,10 @@ impl Snapshot {
         let part = terms::fold(part);
         let mut ids = Vec::new();
         for (segment, chunks) in &self.facts.view().segments {
-            let terms = &segment.dictionary;
-            let symbols =
-                terms.containing(&part).filter(|&at| terms.term(at).starts_with(SYMBOL_MARK));
-            let postings = symbols.flat_map(|at| segment.postings(at));
+            let terms = segment.dictionary();
+            let found = terms.containing(&part).into_iter();
+            let symbols = found.filter(|term| term.text.starts_with(SYMBOL_MARK));
+            let postings = symbols.flat_map(|term| terms.postings(term));
             ids.extend(postings.filter_map(|(chunk, _)| *chunks.get(chunk as usize)?));
         }
         ids.sort_unstable();
@@ -56,7 +54,11 @@ impl Snapshot {
 
     /// For each chunk, by its id.
     pub fn lengths(&self) -> &[Lengths] {
-        &self.facts.view().lengths
+        let view = self.facts.view();
+        view.lengths.get_or_init(|| {
+            let of_files = view.files.iter().map(|f| &f.segment.lengths()[f.record.chunks.clone()]);
+            of_files.collect::<Vec<_>>().concat()
+        })
     }
 
     /// How many words all files have.
@@ -65,6 +67,6 @@ impl Snapshot {
     }
 
     fn dictionaries(&self) -> impl Iterator<Item = &Dictionary> {
-        self.facts.view().segments.iter().map(|(segment, _)| &segment.dictionary)
+        self.facts.view().segments.iter().map(|(segment, _)| segment.dictionary())
     }
 }

@@ -4,6 +4,7 @@ mod batch;
 mod catalog;
 mod changes;
 mod compaction;
+mod dictionary;
 mod exclusion;
 mod keywords;
 mod postings;
@@ -16,7 +17,9 @@ mod view;
 mod writer;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 pub use batch::{Batch, PendingFile};
 pub(crate) use catalog::{Catalog, Content, Entry, Place, Stamp};
@@ -24,85 +27,102 @@ pub use changes::{ChangeKind, SymbolChange};
 pub(crate) use compaction::{Merge, Merged};
 pub use postings::{Lengths, Occurrences};
 pub use rebuild::Unparsed;
-pub(crate) use segment::Segment;
+use segment::FileRecord;
+pub(crate) use segment::{Digest, Embeds, Segment};
 use view::View;
 pub use view::{ChunkId, ChunkView, File, FileId};
 pub(crate) use writer::own_text;
 
+use crate::Error;
 use crate::cached::Cached;
-use crate::durable::{self, SourceRecord, Sources};
-use crate::store::Blob;
+use crate::durable::{SourceRecord, Sources};
+use crate::store::{ReadState, Sharded};
 
 #[derive(Clone, Default)]
 pub(crate) struct Facts {
-    pub catalog: Arc<Catalog>,
+    pub reads: Arc<ReadState>,
+    /// Whether the project has been walked at all.
+    pub is_listed: bool,
+    pub catalog: Sharded<Catalog>,
     /// The blobs of text that the catalog uses, by name.
     pub sources: BTreeMap<String, Arc<Sources>>,
     /// By the name of their text. A text that has none is unparsed.
     pub segments: BTreeMap<String, Arc<Segment>>,
+    /// The manifest's, until the catalog changes. Only a complete index has them.
+    pub stored_counts: Option<FileCounts>,
     pub warnings: Vec<String>,
     /// What the refresh has changed so far; `None` in a first build.
     changes: Option<Vec<SymbolChange>>,
     view: Cached<View>,
-    catalog_blob: OnceLock<Blob>,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct FileCounts {
+    pub indexed: usize,
+    pub partial: usize,
+    pub skipped: usize,
+    #[serde(skip)]
+    pub pending: usize,
+    pub chunks: usize,
+    pub lines: u64,
+    pub bytes: u64,
 }
 
 impl Facts {
-    /// Files whose text is lost become pending.
     pub fn open(
-        catalog: Option<(Catalog, Blob)>,
+        reads: Arc<ReadState>,
+        is_listed: bool,
+        catalog: Sharded<Catalog>,
         sources: BTreeMap<String, Arc<Sources>>,
         segments: Vec<Segment>,
     ) -> Self {
-        let Some((catalog, blob)) = catalog else { return Self::default() };
-        let mut facts = Self { catalog: Arc::new(catalog), sources, ..Self::default() };
+        let mut facts = Self { reads, is_listed, catalog, sources, ..Self::default() };
         for segment in segments {
             facts.add_segment(segment);
         }
-        let is_lost = |(path, place): &(&String, &Place)| {
-            let sources = facts.sources.get(&place.sources);
-            sources.and_then(|s| s.records.get(place.slot)).is_none_or(|file| file.path != **path)
-        };
-        let lost: Vec<String> =
-            facts.catalog.places().filter(is_lost).map(|p| p.0.clone()).collect();
-        if lost.is_empty() {
-            facts.catalog_blob = blob.into();
-        }
-        for path in lost {
-            facts.edit_catalog().files.remove(&path);
-            facts.edit_catalog().pending.insert(path);
-        }
-        facts.drop_unused_segments();
         facts
     }
 
+    /// Files whose text is lost become pending.
+    pub fn drop_lost_files(&mut self) {
+        let lost = self.catalog.places().filter(|(path, at)| self.find_record(path, at).is_none());
+        for path in lost.map(|(path, _)| path.clone()).collect::<Vec<_>>() {
+            self.edit_catalog().files.remove(&path);
+            self.edit_catalog().pending.insert(path);
+        }
+        self.drop_unused_segments();
+    }
+
     pub fn is_complete(&self) -> bool {
-        self.catalog.listed && self.catalog.pending.is_empty() && self.is_parsed()
+        self.stored_counts.is_some()
+            || (self.is_listed && self.is_parsed() && self.catalog.pending.is_empty())
     }
 
     pub fn is_parsed(&self) -> bool {
         self.segments.len() == self.sources.len()
     }
 
+    pub fn counts(&self) -> FileCounts {
+        let count = || FileCounts { pending: self.catalog.pending.len(), ..self.view().counts };
+        self.stored_counts.unwrap_or_else(count)
+    }
+
+    #[inline]
     pub fn view(&self) -> &View {
-        self.view.get_or_init(|| View::new(&self.catalog, &self.segments))
+        self.view.get_or_init(|| View::new(self))
     }
 
     pub fn forget_view(&mut self) {
         self.view.clear();
     }
 
-    pub fn catalog_blob(&self) -> &Blob {
-        self.catalog_blob.get_or_init(|| Blob::new(durable::catalog::encode(&self.catalog)))
-    }
-
     fn edit_catalog(&mut self) -> &mut Catalog {
-        self.catalog_blob.take();
-        Arc::make_mut(&mut self.catalog)
+        self.stored_counts = None;
+        self.catalog.edit()
     }
 
     fn add_segment(&mut self, segment: Segment) -> Arc<Segment> {
-        let (name, segment) = (segment.sources.blob().name.clone(), Arc::new(segment));
+        let (name, segment) = (segment.sources.blob.name.clone(), Arc::new(segment));
         self.sources.insert(name.clone(), segment.sources.clone());
         self.segments.insert(name, segment.clone());
         segment
@@ -114,7 +134,21 @@ impl Facts {
         self.segments.retain(|name, _| live.contains_key(name.as_str()));
     }
 
-    fn source_record(&self, place: &Place) -> &SourceRecord {
-        &self.sources[&place.sources].records[place.slot]
+    /// `None` only with a fault.
+    fn source_record(&self, path: &str, place: &Place) -> Option<&SourceRecord> {
+        let record = self.find_record(path, place);
+        self.reads.or_fault(record.ok_or_else(|| Error::damaged("a file's text is missing")))
+    }
+
+    fn find_record(&self, path: &str, place: &Place) -> Option<&SourceRecord> {
+        let record = self.sources.get(&place.sources)?.records().get(place.slot);
+        record.filter(|record| record.path == path)
+    }
+
+    /// `None` if the file is unparsed.
+    fn file_record(&self, path: &str, place: &Place) -> Option<(&Arc<Segment>, &Arc<FileRecord>)> {
+        self.source_record(path, place)?;
+        let segment = self.segments.get(&place.sources)?;
+        Some((segment, segment.files().get(place.slot)?))
     }
 }

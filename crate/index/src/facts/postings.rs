@@ -1,15 +1,12 @@
-//! A segment's keyword index: sorted terms, and for each the chunks that have it.
+//! For each term of a segment, the chunks that have it.
 
-use std::ops::Range;
+use std::ops::Deref;
 
 use dowse_types::words::identifiers;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::terms::{self, Terms};
-use crate::Result;
-use crate::error::check;
-use crate::store::codec;
 
 /// Where a term stands in a chunk. For a file's own chunk, `name` is the file's and `owner` its
 /// folders'.
@@ -46,6 +43,7 @@ impl Occurrences {
         }
     }
 
+    #[inline]
     fn read(bytes: &mut &[u8]) -> Option<Self> {
         let packed = *bytes.split_off_first()?;
         Some(Self {
@@ -59,81 +57,32 @@ impl Occurrences {
 }
 
 /// The chunks that have one term, ascending.
-pub(crate) struct Postings<'a> {
-    bytes: &'a [u8],
+pub(crate) struct Postings<B> {
+    bytes: B,
+    taken: usize,
     chunk: u32,
 }
 
-impl<'a> Postings<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, chunk: 0 }
+impl<B> Postings<B> {
+    pub fn new(bytes: B) -> Self {
+        Self { bytes, taken: 0, chunk: 0 }
     }
 }
 
-impl Iterator for Postings<'_> {
+impl<B: Deref<Target = [u8]>> Iterator for Postings<B> {
     type Item = (u32, Occurrences);
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let gap;
-        (gap, self.bytes) = postcard::take_from_bytes::<u32>(self.bytes).ok()?;
-        self.chunk = self.chunk.checked_add(gap)?;
-        Some((self.chunk, Occurrences::read(&mut self.bytes)?))
-    }
-}
-
-pub(crate) struct Dictionary {
-    /// The sorted terms, each followed by a line end.
-    text: String,
-    /// Where each term and its postings start, and after the last, where they end.
-    starts: Vec<(u32, u32)>,
-}
-
-impl Dictionary {
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let (text, sizes): (String, Vec<u32>) = codec::unpack(bytes)?;
-        let mut starts = Vec::with_capacity(sizes.len() + 1);
-        let mut postings_end = 0u32;
-        starts.push((0, 0));
-        for (line_end, size) in memchr::memchr_iter(b'\n', text.as_bytes()).zip(&sizes) {
-            postings_end = postings_end.saturating_add(*size);
-            starts.push((line_end as u32 + 1, postings_end));
-        }
-        check(starts.len() == sizes.len() + 1, "a term is missing")?;
-        Ok(Self { text, starts })
-    }
-
-    pub fn len(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    pub fn term(&self, at: usize) -> &str {
-        &self.text[self.starts[at].0 as usize..self.starts[at + 1].0 as usize - 1]
-    }
-
-    pub fn postings_range(&self, at: usize) -> Range<usize> {
-        self.starts[at].1 as usize..self.starts[at + 1].1 as usize
-    }
-
-    pub fn find(&self, term: &str) -> Option<usize> {
-        self.starting_with(term).next().filter(|&at| self.term(at) == term)
-    }
-
-    pub fn starting_with(&self, prefix: &str) -> impl Iterator<Item = usize> {
-        let starts = &self.starts[..self.starts.len() - 1];
-        let from = |start: u32| &self.text.as_bytes()[start as usize..];
-        let is_before = |start: u32| {
-            let term = from(start).iter().take_while(|&&byte| byte != b'\n');
-            term.lt(prefix.as_bytes())
+        let bytes = &*self.bytes;
+        let (gap, mut rest) = match bytes.get(self.taken..)? {
+            [gap @ ..0x80, rest @ ..] => (u32::from(*gap), rest),
+            longer => postcard::take_from_bytes(longer).ok()?,
         };
-        let first = starts.partition_point(|&(start, _)| is_before(start));
-        (first..starts.len()).take_while(move |&at| self.term(at).starts_with(prefix))
-    }
-
-    pub fn containing(&self, part: &str) -> impl Iterator<Item = usize> {
-        let end = self.starts[self.starts.len() - 1].0 as usize;
-        memchr::memmem::find_iter(&self.text.as_bytes()[..end], part)
-            .filter(move |&offset| offset < end)
-            .map(|offset| self.starts.partition_point(|&(start, _)| start as usize <= offset) - 1)
+        self.chunk = self.chunk.checked_add(gap)?;
+        let found = Occurrences::read(&mut rest)?;
+        self.taken = bytes.len() - rest.len();
+        Some((self.chunk, found))
     }
 }
 
@@ -155,7 +104,6 @@ pub(super) struct PostingsWriter {
     lists: Vec<List>,
     /// The terms of the chunk being added.
     touched: Vec<u32>,
-    next_chunk: u32,
 }
 
 #[derive(Default)]
@@ -165,8 +113,22 @@ struct List {
     current: Occurrences,
 }
 
+impl List {
+    fn push(&mut self, chunk: u32, found: Occurrences) {
+        // A varint as postcard reads it, in a fraction of the time that postcard takes to write one.
+        let mut gap = chunk.wrapping_sub(std::mem::replace(&mut self.last_chunk, chunk));
+        while gap >= 0x80 {
+            self.bytes.push(gap as u8 | 0x80);
+            gap >>= 7;
+        }
+        self.bytes.push(gap as u8);
+        found.write(&mut self.bytes);
+    }
+}
+
 impl PostingsWriter {
-    pub fn add(&mut self, fields: Fields) -> Lengths {
+    /// `chunk` comes after all that were added so far.
+    pub fn add(&mut self, chunk: u32, fields: Fields) -> Lengths {
         if let Some(symbol) = fields.symbol.filter(|symbol| !symbol.contains('\n')) {
             let term = self.number(terms::of_symbol(symbol));
             self.lists[term as usize].current.name = true;
@@ -181,28 +143,27 @@ impl PostingsWriter {
         };
         for term in self.touched.drain(..) {
             let list = &mut self.lists[term as usize];
-            let mut gap = [0; 5];
-            let gap = postcard::to_slice(&(self.next_chunk - list.last_chunk), &mut gap);
-            list.bytes.extend_from_slice(gap.expect("five bytes hold any u32"));
-            std::mem::take(&mut list.current).write(&mut list.bytes);
-            list.last_chunk = self.next_chunk;
+            let found = std::mem::take(&mut list.current);
+            list.push(chunk, found);
         }
-        self.next_chunk += 1;
         lengths
     }
 
-    /// The dictionary, and all postings in its order.
-    pub fn finish(self) -> (Vec<u8>, Vec<u8>) {
+    /// Adds postings of chunks that come after all that the term has so far.
+    pub fn append(&mut self, term: &str, postings: impl Iterator<Item = (u32, Occurrences)>) {
+        let known = self.numbers.get(term).copied();
+        let number = known.unwrap_or_else(|| self.number(term.to_owned()));
+        let list = &mut self.lists[number as usize];
+        postings.for_each(|(chunk, found)| list.push(chunk, found));
+    }
+
+    /// The sorted terms that any chunk has, each with its postings.
+    pub fn finish(mut self) -> Vec<(String, Vec<u8>)> {
         let mut terms: Vec<(String, u32)> = self.numbers.into_iter().collect();
         terms.sort_unstable();
-        let (mut text, mut sizes, mut postings) = (String::new(), Vec::new(), Vec::new());
-        for (term, number) in &terms {
-            let bytes = &self.lists[*number as usize].bytes;
-            text.extend([term, "\n"]);
-            sizes.push(bytes.len() as u32);
-            postings.extend_from_slice(bytes);
-        }
-        (codec::pack(&(text, sizes)), postings)
+        let mut take = |number: u32| std::mem::take(&mut self.lists[number as usize].bytes);
+        let terms = terms.into_iter().map(|(term, number)| (term, take(number)));
+        terms.filter(|(_, postings)| !postings.is_empty()).collect()
     }
 
     /// Calls `mark` for each term in `text`, and returns the number of its words.

@@ -36,9 +36,9 @@ impl Snapshot {
             if facts.segments.contains_key(&place.sources) {
                 continue;
             }
+            let Some(record) = facts.source_record(path, place) else { continue };
             let (sources, stamp) =
                 (&facts.sources[&place.sources], facts.catalog.files[path].stamp);
-            let record = &sources.records[place.slot];
             let entry = FileEntry {
                 path: path.clone(),
                 size: stamp.size,

@@ -34,11 +34,11 @@ impl Writer {
         let pending_paths = pending.iter().map(|file| file.entry.path.clone()).collect();
         let catalog = &facts.catalog;
         let skips_changed = catalog.unread != listing.skipped;
-        if skips_changed || !catalog.listed || catalog.pending != pending_paths {
+        if skips_changed || catalog.pending != pending_paths {
             let catalog = facts.edit_catalog();
-            (catalog.listed, catalog.unread, catalog.pending) =
-                (true, listing.skipped, pending_paths);
+            (catalog.unread, catalog.pending) = (listing.skipped, pending_paths);
         }
+        facts.is_listed = true;
         if force {
             self.draft.vectors.clear();
             self.draft.derived = Default::default();
@@ -55,7 +55,7 @@ impl Writer {
         let facts = &mut self.draft.facts;
         let segment = facts.add_segment(segment.open()?);
         self.draft.notes.follow_anchors(&segment);
-        let (mut changed, mut replaced) = (!segment.files.is_empty(), segment.files.is_empty());
+        let (mut changed, mut replaced) = (!segment.files().is_empty(), segment.files().is_empty());
         for read in reads {
             let old = facts.catalog.files.get(&read.path).map(|entry| entry.content.clone());
             let content = match read.outcome {
@@ -98,7 +98,7 @@ impl Writer {
 impl Facts {
     fn to_read(&self, entry: FileEntry, force: bool) -> Option<PendingFile> {
         let (old, new) = (self.catalog.files.get(&entry.path), Stamp::from(&entry));
-        let record = old.and_then(Entry::place).map(|place| self.source_record(place));
+        let record = old.and_then(|old| self.source_record(&entry.path, old.place()?));
         let is_outdated = force || record.is_some_and(|record| record.language != entry.language);
         let old = old.map(|old| old.stamp).filter(|_| !is_outdated);
         if entry.modified != 0 && old == Some(new) {
@@ -113,9 +113,9 @@ impl Facts {
 
     /// Points the file at this copy of its text, unless it has changed or gone meanwhile.
     fn move_rebuilt(&mut self, segment: &Segment, slot: usize) {
-        let new = &segment.sources.records[slot];
+        let new = &segment.sources.records()[slot];
         let Some(entry) = self.catalog.files.get(&new.path) else { return };
-        let old = entry.place().map(|place| self.source_record(place));
+        let old = entry.place().and_then(|place| self.source_record(&new.path, place));
         if old.is_some_and(|old| old.key == new.key && old.language == new.language) {
             let entry =
                 Entry { stamp: entry.stamp, content: Content::Indexed(segment.place(slot)) };
@@ -123,15 +123,15 @@ impl Facts {
         }
     }
 
-    fn version(&self, entry: Option<&Entry>) -> Option<changes::Version<'_>> {
-        let place = entry?.place()?;
-        Some((self.source_record(place), &self.segments.get(&place.sources)?.files[place.slot]))
+    fn version(&self, path: &str, entry: Option<&Entry>) -> Option<changes::Version<'_>> {
+        let (segment, file) = self.file_record(path, entry?.place()?)?;
+        Some((segment, file))
     }
 
     pub(super) fn replace(&mut self, path: &str, entry: Option<Entry>) {
         if let Some(mut changes) = self.changes.take() {
-            let old = self.version(self.catalog.files.get(path));
-            changes.extend(changes::between(old, self.version(entry.as_ref())));
+            let old = self.version(path, self.catalog.files.get(path));
+            changes.extend(changes::between(old, self.version(path, entry.as_ref())));
             self.changes = Some(changes);
         }
         match entry {

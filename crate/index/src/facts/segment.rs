@@ -1,96 +1,237 @@
 //! What is parsed from one blob of text. Raise `FACTS_REVISION` with any change to it.
+//!
+//! It numbers its own files and chunks, so no change elsewhere touches it. Each part is decoded when it
+//! is first needed. One that cannot be read is the index's fault, and a blank of the same length stands
+//! in for it, so that no number is out of range.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use dowse_types::{Outline, References, Source};
-use serde::{Deserialize, Serialize};
+use dowse_types::{Chunk, Lines, Outline, Source};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::Place;
-use super::postings::{Dictionary, Lengths, Postings};
+use super::dictionary::Dictionary;
+use super::postings::Lengths;
 use super::static_vectors::StaticVectors;
-use crate::durable::Sources;
+use crate::durable::{SourceRecord, Sources};
 use crate::error::check;
-use crate::store::{Blob, Sections, codec};
+use crate::store::{BlobReader, Bytes, codec};
 use crate::{Key, Result};
 
-const FILES: usize = 0;
-const REFERENCES: usize = 1;
-const DICTIONARY: usize = 2;
-const POSTINGS: usize = 3;
-const SECTIONS: usize = 4;
+const HEADER: usize = 0;
+const LENGTHS: usize = 1;
+const DIGESTS: usize = 2;
+/// The pages of outlines come first, then as many of references, then the dictionary's sections.
+const FIRST_PAGE: usize = 3;
 
 pub(crate) struct Segment {
-    sections: Sections,
+    pub blob: Arc<BlobReader>,
     pub sources: Arc<Sources>,
-    /// One for each slot of `sources`.
-    pub files: Vec<FileRecord>,
-    pub dictionary: Dictionary,
+    contents: OnceLock<Contents>,
+    lengths: OnceLock<Vec<Lengths>>,
+    digests: OnceLock<Vec<Digest>>,
     pub static_vectors: OnceLock<StaticVectors>,
 }
 
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Header {
+    /// The files, by the page that has their outlines.
+    pub pages: Vec<Vec<FileSummary>>,
+    /// Of each page of the dictionary.
+    pub first_terms: Vec<String>,
+}
+
+/// What is known of a file without reading its outline.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct FileRecord {
+pub(crate) struct FileSummary {
     pub text_bytes: u32,
     pub line_count: u32,
-    pub outline: Outline,
-    /// One for each chunk of the outline.
-    pub digests: Vec<Digest>,
+    pub chunk_count: u32,
+    pub words: u64,
+    pub language: String,
+    pub is_partial: bool,
+}
+
+pub(crate) struct FileRecord {
+    pub summary: FileSummary,
+    pub slot: usize,
+    /// The numbers that its chunks have in the segment.
+    pub chunks: Range<usize>,
+    page: usize,
+    outline: OnceLock<Outline>,
 }
 
 /// What is known of a chunk's text without reading it.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Digest {
     pub card: Key,
     pub content: Key,
-    pub lengths: Lengths,
+    pub embeds: Embeds,
+}
+
+/// Which of a chunk's texts are worth a vector.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) enum Embeds {
+    #[default]
+    Nothing,
+    Card,
+    CardAndBody,
+}
+
+struct Contents {
+    files: Vec<Arc<FileRecord>>,
+    /// The slots of each.
+    pages: Vec<Range<usize>>,
+    dictionary: Dictionary,
 }
 
 impl Segment {
-    pub fn open(blob: Blob, sources: Arc<Sources>) -> Result<Self> {
-        let sections = Sections::open(blob, SECTIONS)?;
-        let files: Vec<FileRecord> = codec::unpack(sections.get(FILES))?;
-        check(files.len() == sources.records.len(), "a file's outline is missing")?;
-        check(files.iter().all(FileRecord::is_sound), "a file's outline contradicts itself")?;
-        let dictionary = Dictionary::decode(sections.get(DICTIONARY))?;
-        Ok(Self { sections, sources, files, dictionary, static_vectors: OnceLock::new() })
+    pub fn open(blob: Arc<BlobReader>, sources: Arc<Sources>) -> Self {
+        let (contents, lengths, digests, static_vectors) = Default::default();
+        Self { blob, sources, contents, lengths, digests, static_vectors }
     }
 
-    pub fn blob(&self) -> &Blob {
-        &self.sections.blob
+    pub fn verify(&self) -> Result<()> {
+        (0..self.pages().len()).try_for_each(|page| self.read_outlines(page))?;
+        self.lengths();
+        self.digests();
+        self.dictionary().verify();
+        check(
+            self.blob.section_count()? >= FIRST_PAGE + 2 * self.pages().len(),
+            "a page is missing",
+        )?;
+        self.blob.state.check()
     }
 
     pub fn place(&self, slot: usize) -> Place {
-        Place { sources: self.sources.blob().name.clone(), slot }
+        Place { sources: self.sources.blob.name.clone(), slot }
     }
 
-    /// A packed `Vec<References>`, one for each file.
-    pub fn packed_references(&self) -> &[u8] {
-        self.sections.get(REFERENCES)
+    /// One for each slot of its text.
+    pub fn files(&self) -> &[Arc<FileRecord>] {
+        &self.contents().files
     }
 
-    pub fn references(&self) -> Result<Vec<References>> {
-        let references: Vec<References> = codec::unpack(self.packed_references())?;
-        check(references.len() == self.files.len(), "a file's references are missing")?;
-        Ok(references)
+    pub fn chunk_count(&self) -> usize {
+        self.files().last().map_or(0, |file| file.chunks.end)
     }
 
-    pub fn source(&self, slot: usize) -> Result<Source> {
-        let source = Source::new(self.sources.text(slot)?);
-        check(source.line_count() == self.files[slot].line_count, "a file's text is not whole")?;
+    pub fn dictionary(&self) -> &Dictionary {
+        &self.contents().dictionary
+    }
+
+    pub fn lengths(&self) -> &[Lengths] {
+        self.lengths.get_or_init(|| self.by_chunk(self.blob.unpack(LENGTHS)))
+    }
+
+    pub fn digests(&self) -> &[Digest] {
+        let read = || self.blob.section(DIGESTS).and_then(|bytes| codec::decode(&bytes));
+        self.digests.get_or_init(|| self.by_chunk(read()))
+    }
+
+    pub fn digests_of(&self, file: &FileRecord) -> &[Digest] {
+        &self.digests()[file.chunks.clone()]
+    }
+
+    pub fn source_record(&self, file: &FileRecord) -> &SourceRecord {
+        &self.sources.records()[file.slot]
+    }
+
+    pub fn source(&self, file: &FileRecord) -> Result<Source> {
+        let source = Source::new(self.sources.text(file.slot)?);
+        check(source.line_count() == file.summary.line_count, "a file's text is not whole")?;
         Ok(source)
     }
 
-    /// The postings of the dictionary's term at `at`. They number chunks through the segment.
-    pub fn postings(&self, at: usize) -> Postings<'_> {
-        let bytes = self.sections.get(POSTINGS).get(self.dictionary.postings_range(at));
-        Postings::new(bytes.unwrap_or_default())
+    #[inline]
+    pub fn outline<'a>(&self, file: &'a FileRecord) -> &'a Outline {
+        file.outline.get().unwrap_or_else(|| self.first_outline(file))
+    }
+
+    /// The slots of the files whose outlines are stored together, as their references are too.
+    pub fn pages(&self) -> &[Range<usize>] {
+        &self.contents().pages
+    }
+
+    /// A packed `Vec<Outline>`.
+    pub fn packed_outlines(&self, page: usize) -> Result<Bytes> {
+        self.blob.section_in_series(FIRST_PAGE + page, FIRST_PAGE + self.pages().len())
+    }
+
+    /// A packed `Vec<References>`.
+    pub fn packed_references(&self, page: usize) -> Result<Bytes> {
+        let count = self.pages().len();
+        self.blob.section_in_series(FIRST_PAGE + count + page, FIRST_PAGE + 2 * count)
+    }
+
+    #[cold]
+    fn first_outline<'a>(&self, file: &'a FileRecord) -> &'a Outline {
+        self.blob.state.or_fault(self.read_outlines(file.page));
+        file.outline.get_or_init(|| file.summary.blank_outline())
+    }
+
+    fn read_outlines(&self, page: usize) -> Result<()> {
+        let outlines: Vec<Outline> = codec::unpack(&self.packed_outlines(page)?)?;
+        let files = &self.files()[self.pages()[page].clone()];
+        check(outlines.len() == files.len(), "a file's outline is missing")?;
+        for (file, outline) in files.iter().zip(outlines) {
+            check(file.summary.fits(&outline), UNSOUND_OUTLINE)?;
+            file.outline.get_or_init(|| outline);
+        }
+        Ok(())
+    }
+
+    fn contents(&self) -> &Contents {
+        self.contents.get_or_init(|| {
+            self.blob.state.or_fault(self.read_contents()).unwrap_or_else(|| Contents {
+                files: Vec::new(),
+                pages: Vec::new(),
+                dictionary: Dictionary::open(self.blob.clone(), FIRST_PAGE, Vec::new()),
+            })
+        })
+    }
+
+    fn read_contents(&self) -> Result<Contents> {
+        let header: Header = self.blob.unpack(HEADER)?;
+        // No forged count can then ask for much more memory than the blob has bytes.
+        let most_chunks = self.blob.section_size(DIGESTS)? / size_of::<[Key; 2]>();
+        let (mut files, mut pages, mut next_chunk) = (Vec::new(), Vec::new(), 0);
+        for (page, summaries) in header.pages.into_iter().enumerate() {
+            pages.push(files.len()..files.len() + summaries.len());
+            for summary in summaries {
+                let count = summary.chunk_count as usize;
+                check((1..=most_chunks - next_chunk).contains(&count), UNSOUND_OUTLINE)?;
+                let (slot, chunks) = (files.len(), next_chunk..next_chunk + count);
+                files.push(Arc::new(FileRecord {
+                    summary,
+                    slot,
+                    chunks,
+                    page,
+                    outline: OnceLock::new(),
+                }));
+                next_chunk += count;
+            }
+        }
+        check(files.len() == self.sources.records().len(), "a file's outline is missing")?;
+        let first_section = FIRST_PAGE + 2 * pages.len();
+        let dictionary = Dictionary::open(self.blob.clone(), first_section, header.first_terms);
+        Ok(Contents { files, pages, dictionary })
+    }
+
+    fn by_chunk<T: Clone + Default + DeserializeOwned>(&self, read: Result<Vec<T>>) -> Vec<T> {
+        let count = self.chunk_count();
+        let whole =
+            read.and_then(|all| check(all.len() == count, "a chunk is missing").map(|()| all));
+        self.blob.state.or_fault(whole).unwrap_or_else(|| vec![T::default(); count])
     }
 }
 
-impl FileRecord {
+pub(super) const UNSOUND_OUTLINE: &str = "a file's outline contradicts itself";
+
+impl FileSummary {
     /// Readers index by these numbers, and an imported file may hold any.
-    fn is_sound(&self) -> bool {
-        let chunks = &self.outline.chunks;
+    pub(super) fn fits(&self, Outline { chunks, .. }: &Outline) -> bool {
         let has_parent = |at: usize, parent: Option<u32>| match parent {
             Some(parent) => (parent as usize) < at,
             None => at == 0,
@@ -99,11 +240,18 @@ impl FileRecord {
         !chunks.is_empty()
             && self.line_count <= self.text_bytes
             && self.line_count < i32::MAX as u32
-            && chunks.len() == self.digests.len()
+            && chunks.len() == self.chunk_count as usize
             && chunks.iter().enumerate().all(|(at, chunk)| {
                 let mut spans = [Some(chunk.lines), chunk.part.map(|part| part.whole)].into_iter();
                 has_parent(at, chunk.parent)
                     && spans.all(|lines| lines.is_none_or(|l| is_line(l.start) && is_line(l.end)))
             })
+    }
+
+    fn blank_outline(&self) -> Outline {
+        let (lines, declaration) = (Lines::new(1, self.line_count.max(1)), Lines::new(1, 1));
+        let blank = Chunk { lines, declaration, name_line: 1, ..Chunk::default() };
+        let chunk = |at| Chunk { parent: (at > 0).then_some(0), ..blank.clone() };
+        Outline { chunks: (0..self.chunk_count).map(chunk).collect(), ..Outline::default() }
     }
 }

@@ -21,22 +21,20 @@ pub(crate) struct StaticVectors {
 
 impl StaticVectors {
     fn new(segment: &Segment, lexicon: &Lexicon) -> Self {
-        let count = segment.files.iter().map(|file| file.digests.len()).sum();
+        let count = segment.chunk_count();
         let mut words = vec![Vec::new(); count];
-        for at in 0..segment.dictionary.len() {
-            let Some(word) = lexicon.word(segment.dictionary.term(at)) else { continue };
-            for (chunk, found) in
-                segment.postings(at).filter(|(chunk, _)| (*chunk as usize) < count)
-            {
+        segment.dictionary().for_each(|term, postings| {
+            let Some(word) = lexicon.word(term) else { return };
+            for (chunk, found) in postings.filter(|(chunk, _)| (*chunk as usize) < count) {
                 words[chunk as usize].push((word, found));
             }
-        }
+        });
         words.iter_mut().for_each(Vec::shrink_to_fit);
 
         let (mut first_chunks, mut scales) = (Vec::new(), Vec::with_capacity(count));
         let mut rows = Vec::with_capacity(count);
-        for file in &segment.files {
-            let chunks = &words[rows.len()..][..file.digests.len()];
+        for file in segment.files() {
+            let chunks = &words[rows.len()..][..file.chunks.len()];
             first_chunks.push(rows.len());
             for own in chunks {
                 let Vector { scale, values } = vector_of(lexicon, own, &chunks[0]);
@@ -73,7 +71,7 @@ impl File {
     fn static_vectors(&self, lexicon: &Lexicon) -> (&StaticVectors, usize) {
         let all =
             self.segment.static_vectors.get_or_init(|| StaticVectors::new(&self.segment, lexicon));
-        (all, all.first_chunks[self.slot])
+        (all, all.first_chunks[self.record.slot])
     }
 }
 

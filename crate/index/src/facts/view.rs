@@ -5,12 +5,12 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Deref;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use dowse_types::{Chunk, FileRole, Lines, Outline, Skipped, Source};
 
-use super::catalog::{Catalog, Content};
-use super::segment::{Digest, FileRecord, Segment};
+use super::segment::{Digest, FileRecord, FileSummary, Segment};
+use super::{Content, Facts, FileCounts};
 use crate::durable::SourceRecord;
 use crate::{Key, Lengths, Result, Snapshot};
 
@@ -32,7 +32,7 @@ pub struct File {
     pub words: u64,
     first_chunk: u32,
     pub(crate) segment: Arc<Segment>,
-    pub(crate) slot: usize,
+    pub(crate) record: Arc<FileRecord>,
 }
 
 /// A chunk in its file.
@@ -45,64 +45,60 @@ pub struct ChunkView<'a> {
     pub chunk: &'a Chunk,
 }
 
+/// It is made from the catalog and the segments' headers, and needs no outline.
 #[derive(Default)]
 pub(crate) struct View {
     pub files: Vec<File>,
     pub skipped: Vec<Skipped>,
     /// Each segment, with the id of each of its chunks that is in a present file.
     pub segments: Vec<(Arc<Segment>, Vec<Option<ChunkId>>)>,
-    pub lengths: Vec<Lengths>,
-    pub partial_files: usize,
-    pub lines: u64,
-    pub bytes: u64,
+    pub lengths: OnceLock<Vec<Lengths>>,
+    pub counts: FileCounts,
     pub words: u64,
     file_of_chunk: Vec<FileId>,
     sources: Mutex<VecDeque<(FileId, Arc<Source>)>>,
 }
 
 impl View {
-    pub fn new(catalog: &Catalog, segments: &BTreeMap<String, Arc<Segment>>) -> Self {
-        let mut view = Self { skipped: catalog.unread.clone(), ..Self::default() };
-        let mut first_chunks: BTreeMap<&String, Vec<Option<u32>>> = segments
-            .iter()
-            .map(|(name, segment)| (name, vec![None; segment.files.len()]))
-            .collect();
-        for entry in catalog.files.values() {
+    pub fn new(facts: &Facts) -> Self {
+        let mut view = Self { skipped: facts.catalog.unread.clone(), ..Self::default() };
+        let no_ids = |segment: &Segment| vec![None; segment.chunk_count()];
+        let mut ids: BTreeMap<&String, Vec<Option<ChunkId>>> =
+            facts.segments.iter().map(|(name, segment)| (name, no_ids(segment))).collect();
+        for (path, entry) in &facts.catalog.files {
             match &entry.content {
                 Content::Skipped(skipped) => view.skipped.push(skipped.clone()),
                 Content::Indexed(place) => {
-                    let Some(segment) = segments.get(&place.sources) else { continue };
-                    let first_chunk = view.add_file(segment, place.slot);
-                    first_chunks.entry(&place.sources).or_default()[place.slot] = Some(first_chunk);
+                    let Some((segment, record)) = facts.file_record(path, place) else { continue };
+                    let own = &mut ids.entry(&place.sources).or_default()[record.chunks.clone()];
+                    for (own, id) in own.iter_mut().zip(view.add_file(segment, record).chunk_ids())
+                    {
+                        *own = Some(id);
+                    }
                 }
             }
         }
         let roles = FileRole::of_all(view.files.iter().map(File::path));
         view.files.iter_mut().zip(roles).for_each(|(file, role)| file.role = role);
         view.skipped.sort_by(|a, b| a.path.cmp(&b.path));
-        for (segment, first_chunks) in segments.values().zip(first_chunks.values()) {
-            let ids = segment.files.iter().zip(first_chunks).flat_map(|(file, first)| {
-                (0..file.digests.len() as u32).map(|at| first.map(|first| ChunkId(first + at)))
-            });
-            view.segments.push((segment.clone(), ids.collect()));
-        }
+        view.counts.skipped = view.skipped.len();
+        view.segments = facts.segments.values().cloned().zip(ids.into_values()).collect();
         view
     }
 
-    /// Returns the number of the file's first chunk.
-    fn add_file(&mut self, segment: &Arc<Segment>, slot: usize) -> u32 {
-        let (id, record) = (FileId(self.files.len() as u32), &segment.files[slot]);
-        let first_chunk = self.lengths.len() as u32;
-        let words = record.digests.iter().map(|digest| u64::from(digest.lengths.body)).sum();
-        self.lengths.extend(record.digests.iter().map(|digest| digest.lengths));
-        self.file_of_chunk.resize(self.lengths.len(), id);
-        self.lines += u64::from(record.line_count);
-        self.bytes += u64::from(record.text_bytes);
-        self.words += words;
-        let (role, segment) = (FileRole::Source, segment.clone());
-        self.partial_files += usize::from(record.outline.fallback.is_some());
-        self.files.push(File { id, role, words, first_chunk, segment, slot });
-        first_chunk
+    fn add_file(&mut self, segment: &Arc<Segment>, record: &Arc<FileRecord>) -> &File {
+        let (id, first_chunk) = (FileId(self.files.len() as u32), self.counts.chunks as u32);
+        let FileSummary { text_bytes, line_count, words, is_partial, .. } = record.summary;
+        self.counts.indexed += 1;
+        self.counts.partial += usize::from(is_partial);
+        self.counts.chunks += record.chunks.len();
+        self.counts.lines += u64::from(line_count);
+        self.counts.bytes += u64::from(text_bytes);
+        self.words = self.words.saturating_add(words);
+        self.file_of_chunk.resize(self.counts.chunks, id);
+        let (role, segment, record) = (FileRole::Source, segment.clone(), record.clone());
+        self.files.push(File { id, role, words, first_chunk, segment, record });
+        &self.files[id.0 as usize]
     }
 }
 
@@ -143,6 +139,11 @@ impl Snapshot {
         self.facts.view().file_of_chunk[id.0 as usize]
     }
 
+    pub(crate) fn digest(&self, id: ChunkId) -> Digest {
+        let file = self.file(self.file_of(id));
+        file.digests()[(id.0 - file.first_chunk) as usize]
+    }
+
     /// The file's text. The latest few are cached; [`File::read`] suits a pass over all files.
     pub fn source(&self, id: FileId) -> Result<Arc<Source>> {
         let mut cache = self.facts.view().sources.lock().unwrap_or_else(PoisonError::into_inner);
@@ -162,38 +163,41 @@ impl File {
     }
 
     pub fn language(&self) -> &str {
-        &self.outline().language
+        &self.record.summary.language
     }
 
+    /// Read when it is first needed, here or by [`Self::chunk`].
+    #[inline]
     pub fn outline(&self) -> &Outline {
-        &self.record().outline
+        self.segment.outline(&self.record)
     }
 
     pub fn line_count(&self) -> u32 {
-        self.record().line_count
+        self.record.summary.line_count
     }
 
     /// The size of its text, in UTF-8.
     pub fn bytes(&self) -> u64 {
-        self.record().text_bytes.into()
+        self.record.summary.text_bytes.into()
     }
 
     pub fn read(&self) -> Result<Source> {
-        self.segment.source(self.slot)
+        self.segment.source(&self.record)
     }
 
     /// The chunk that stands at `at` in the outline. The file's own is at 0.
+    #[inline]
     pub fn chunk(&self, at: usize) -> ChunkView<'_> {
         let id = ChunkId(self.first_chunk + at as u32);
         ChunkView { id, file: self, at, chunk: &self.outline().chunks[at] }
     }
 
     pub fn chunks(&self) -> impl DoubleEndedIterator<Item = ChunkView<'_>> + ExactSizeIterator {
-        (0..self.outline().chunks.len()).map(|at| self.chunk(at))
+        (0..self.record.chunks.len()).map(|at| self.chunk(at))
     }
 
     pub fn chunk_ids(&self) -> impl Iterator<Item = ChunkId> {
-        (self.first_chunk..).take(self.outline().chunks.len()).map(ChunkId)
+        (self.first_chunk..self.first_chunk + self.record.summary.chunk_count).map(ChunkId)
     }
 
     /// The innermost chunk around `line`.
@@ -202,11 +206,11 @@ impl File {
     }
 
     pub(crate) fn source_record(&self) -> &SourceRecord {
-        &self.segment.sources.records[self.slot]
+        self.segment.source_record(&self.record)
     }
 
-    pub(crate) fn record(&self) -> &FileRecord {
-        &self.segment.files[self.slot]
+    pub(crate) fn digests(&self) -> &[Digest] {
+        self.segment.digests_of(&self.record)
     }
 }
 
@@ -223,11 +227,7 @@ impl<'a> ChunkView<'a> {
 
     /// The hash of its qualified name and its own lines, by which notes are kept.
     pub fn content_key(&self) -> Key {
-        self.digest().content
-    }
-
-    pub(crate) fn digest(&self) -> Digest {
-        self.file.record().digests[self.at]
+        self.file.digests()[self.at].content
     }
 }
 

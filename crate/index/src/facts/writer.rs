@@ -2,22 +2,40 @@
 
 use std::sync::Arc;
 
-use dowse_types::{FileFacts, Lines, References, Source};
+use dowse_types::{Chunk, ChunkKind, FileFacts, Lines, Outline, References, Source};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::postings::{Fields, PostingsWriter};
-use super::segment::{Digest, FileRecord, Segment};
+use super::dictionary::Dictionary;
+use super::postings::{Fields, Lengths, PostingsWriter};
+use super::segment::{Digest, Embeds, FileSummary, Header, Segment, UNSOUND_OUTLINE};
 use crate::durable::{Sources, SourcesWriter};
-use crate::store::{Blob, Sections, codec};
+use crate::error::check;
+use crate::store::{Blob, BlobReader, codec};
 use crate::{Key, Result};
+
+/// A page ends once its outlines have this many bytes. Smaller ones compress worse.
+const PAGE_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
 pub(super) struct SegmentWriter {
     sources: SourcesWriter,
-    files: Vec<FileRecord>,
-    references: Vec<References>,
+    header: Header,
+    lengths: Vec<Lengths>,
+    digests: Vec<Digest>,
+    outline_pages: Vec<Vec<u8>>,
+    reference_pages: Vec<Vec<u8>>,
+    page: OpenPage,
     postings: PostingsWriter,
+    has_unsound_outline: bool,
+}
+
+/// The files since the last full page, with their outlines and references encoded one after another.
+#[derive(Default)]
+struct OpenPage {
+    files: Vec<FileSummary>,
+    outlines: Vec<u8>,
+    references: Vec<u8>,
 }
 
 /// A segment and its text, on their way to or from a worker.
@@ -25,6 +43,8 @@ pub(super) struct SegmentWriter {
 pub(super) struct SegmentBytes {
     sources: ByteBuf,
     segment: ByteBuf,
+    /// A parser's mistake. Once stored, it would pass for damage.
+    has_unsound_outline: bool,
 }
 
 impl SegmentWriter {
@@ -35,13 +55,11 @@ impl SegmentWriter {
         key: Key,
         language: Option<&str>,
         source: &Source,
-        deflated_source: Vec<u8>,
-        facts: FileFacts,
+        FileFacts { outline, references }: &FileFacts,
     ) -> usize {
-        let FileFacts { outline, references } = facts;
         let (folders, file_name) = path.rsplit_once('/').unwrap_or(("", path));
         let stem = file_name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty());
-        let mut digests = Vec::with_capacity(outline.chunks.len());
+        let mut words = 0;
         for (chunk, own_lines) in outline.chunks.iter().zip(outline.own_lines()) {
             let body = own_text(source, &own_lines);
             let (name, owner) = match chunk.parent {
@@ -53,39 +71,127 @@ impl SegmentWriter {
             };
             let symbol = chunk.kind.is_definition().then_some(name);
             let (signature, doc) = (&chunk.signature, &chunk.doc);
-            let lengths =
-                self.postings.add(Fields { symbol, name, owner, signature, doc, body: &body });
+            let fields = Fields { symbol, name, owner, signature, doc, body: &body };
+            let lengths = self.postings.add(self.digests.len() as u32, fields);
             let content = Key::of([&chunk.qualified_name, "\0", &body].concat());
-            digests.push(Digest { card: Key::of(&chunk.card), content, lengths });
+            let (card, embeds) = (Key::of(&chunk.card), embeds(chunk, lengths));
+            self.digests.push(Digest { card, content, embeds });
+            self.lengths.push(lengths);
+            words += u64::from(lengths.body);
         }
-        self.files.push(FileRecord {
+        let summary = FileSummary {
             text_bytes: source.text().len() as u32,
             line_count: source.line_count(),
-            outline,
-            digests,
-        });
-        self.references.push(references);
-        self.sources.add(path, key, language, deflated_source)
+            chunk_count: outline.chunks.len() as u32,
+            words,
+            language: outline.language.clone(),
+            is_partial: outline.fallback.is_some(),
+        };
+        self.has_unsound_outline |= !summary.fits(outline);
+        self.add_to_page(summary, outline, references);
+        self.sources.add(path, key, language, codec::deflate(source.text().as_bytes()))
     }
 
-    pub fn finish(self) -> SegmentBytes {
-        let (files, references) = (codec::pack(&self.files), codec::pack(&self.references));
-        let (dictionary, postings) = self.postings.finish();
-        let sections = [&files, &references, &dictionary, &postings];
-        let segment = Sections::join(sections.map(Vec::as_slice));
-        SegmentBytes { sources: self.sources.finish().into(), segment: segment.into() }
+    /// Takes the files in `slots`, which ascend, as they are: no text is inflated or cut into words.
+    pub fn copy(&mut self, from: &Segment, slots: &[usize]) -> Result<()> {
+        let mut numbers = vec![None; from.chunk_count()];
+        for file in slots.iter().map(|&slot| &from.files()[slot]) {
+            for (old, new) in file.chunks.clone().zip(self.digests.len() as u32..) {
+                numbers[old] = Some(new);
+            }
+            self.digests.extend(from.digests_of(file));
+            self.lengths.extend(&from.lengths()[file.chunks.clone()]);
+            self.sources.copy(&from.sources, file.slot)?;
+        }
+        for (page, all) in from.pages().iter().enumerate() {
+            let [start, end] = [all.start, all.end].map(|end| slots.partition_point(|&s| s < end));
+            self.copy_page(from, page, &slots[start..end])?;
+        }
+        from.dictionary().for_each(|term, postings| {
+            let kept = postings.filter_map(|(old, at)| Some(((*numbers.get(old as usize)?)?, at)));
+            self.postings.append(term, kept);
+        });
+        from.blob.state.check()
+    }
+
+    pub fn finish(mut self) -> SegmentBytes {
+        self.end_page();
+        let (first_terms, dictionary) = Dictionary::write(&self.postings.finish());
+        let header = codec::pack(&Header { first_terms, ..self.header });
+        let first = [header, codec::pack(&self.lengths), codec::encode(&self.digests)];
+        let sections = [&first[..], &self.outline_pages, &self.reference_pages, &dictionary];
+        SegmentBytes {
+            segment: Blob::join(sections.into_iter().flatten().map(Vec::as_slice)).into(),
+            sources: self.sources.finish().into(),
+            has_unsound_outline: self.has_unsound_outline,
+        }
+    }
+
+    fn copy_page(&mut self, from: &Segment, page: usize, slots: &[usize]) -> Result<()> {
+        let (all, references) = (&from.pages()[page], from.packed_references(page)?);
+        let files = slots.iter().map(|&slot| &from.files()[slot]);
+        // A segment's only page is that of a few edited files, and is better joined with others.
+        if slots.len() == all.len() && from.pages().len() > 1 {
+            self.end_page();
+            self.header.pages.push(files.map(|file| file.summary.clone()).collect());
+            self.outline_pages.push(from.packed_outlines(page)?.to_vec());
+            self.reference_pages.push(references.to_vec());
+        } else if !slots.is_empty() {
+            let references: Vec<References> = codec::unpack(&references)?;
+            check(references.len() == all.len(), "a file's references are missing")?;
+            for file in files {
+                let references = &references[file.slot - all.start];
+                self.add_to_page(file.summary.clone(), from.outline(file), references);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_to_page(&mut self, summary: FileSummary, outline: &Outline, references: &References) {
+        self.page.files.push(summary);
+        self.page.outlines.extend(codec::encode(outline));
+        self.page.references.extend(codec::encode(references));
+        if self.page.outlines.len() >= PAGE_BYTES {
+            self.end_page();
+        }
+    }
+
+    fn end_page(&mut self) {
+        let OpenPage { files, outlines, references } = std::mem::take(&mut self.page);
+        if !files.is_empty() {
+            // In postcard, a list is its length and then its items.
+            let pack = |items| codec::deflate(&[codec::encode(&files.len()), items].concat());
+            self.outline_pages.push(pack(outlines));
+            self.reference_pages.push(pack(references));
+            self.header.pages.push(files);
+        }
     }
 }
 
 impl SegmentBytes {
-    pub fn of(segment: &Segment) -> Self {
-        let copy = |blob: &Blob| blob.bytes.to_vec().into();
-        Self { sources: copy(segment.sources.blob()), segment: copy(segment.blob()) }
+    pub fn of(segment: &Segment) -> Result<Self> {
+        let copy = |blob: &BlobReader| Ok(Arc::unwrap_or_clone(blob.to_blob()?.bytes).into());
+        let (sources, segment) = (copy(&segment.sources.blob)?, copy(&segment.blob)?);
+        Ok(Self { sources, segment, has_unsound_outline: false })
     }
 
     pub fn open(self) -> Result<Segment> {
-        let sources = Sources::open(Blob::new(self.sources.into_vec()))?;
-        Segment::open(Blob::new(self.segment.into_vec()), Arc::new(sources))
+        check(!self.has_unsound_outline, UNSOUND_OUTLINE)?;
+        let sources = Sources::open(BlobReader::new(self.sources.into_vec()));
+        sources.verify()?;
+        let segment = Segment::open(BlobReader::new(self.segment.into_vec()), Arc::new(sources));
+        segment.files();
+        segment.blob.state.check().map(|()| segment)
+    }
+}
+
+fn embeds(chunk: &Chunk, lengths: Lengths) -> Embeds {
+    if chunk.kind == ChunkKind::Import || chunk.card.is_empty() {
+        Embeds::Nothing
+    } else if chunk.kind == ChunkKind::File || lengths.body == 0 {
+        Embeds::Card
+    } else {
+        Embeds::CardAndBody
     }
 }
 

@@ -5,35 +5,9 @@ use std::collections::BTreeSet;
 use dowse_types::Chunk;
 
 use super::Notes;
-use crate::durable::{self, Anchor};
+use crate::durable::Anchor;
 use crate::facts::Segment;
-use crate::store::Blob;
-use crate::{Key, Result, Snapshot};
-
-#[derive(Clone, Default)]
-pub(crate) struct Anchors {
-    /// As of the latest commit.
-    all: BTreeSet<Anchor>,
-    /// `all` as it is stored, unless files or notes have changed since.
-    blob: Option<Blob>,
-}
-
-impl Anchors {
-    pub fn open(blob: Blob) -> Result<Self> {
-        Ok(Self { all: durable::anchors::decode(&blob.bytes)?, blob: Some(blob) })
-    }
-
-    /// The anchors that fit a chunk in the file whose bytes have this hash.
-    fn of(&self, file: Key, chunk: &Chunk) -> impl Iterator<Item = &Anchor> {
-        // Parsers may disagree on which line of a declaration has the name.
-        let first = chunk.declaration.start.min(chunk.name_line);
-        let last = chunk.declaration.end.max(chunk.name_line);
-        self.all
-            .range(Anchor { file, line: first, ..Anchor::default() }..)
-            .take_while(move |anchor| anchor.file == file && anchor.line <= last)
-            .filter(|anchor| anchor.name == chunk.name && is_first_part(chunk))
-    }
-}
+use crate::{Key, Snapshot};
 
 /// The parts of a long definition share its name and line, and the first has its note.
 fn is_first_part(chunk: &Chunk) -> bool {
@@ -41,18 +15,23 @@ fn is_first_part(chunk: &Chunk) -> bool {
 }
 
 impl Notes {
-    pub fn forget_anchors_blob(&mut self) {
-        self.anchors.blob = None;
+    pub fn forget_anchors(&mut self) {
+        self.has_stale_anchors = true;
     }
 
     /// Copies the notes that are anchored in a newly parsed segment to the hashes of its chunks.
     pub fn follow_anchors(&mut self, segment: &Segment) {
-        for (source, file) in segment.sources.records.iter().zip(&segment.files) {
-            let present: BTreeSet<Key> = file.digests.iter().map(|digest| digest.content).collect();
-            for (chunk, digest) in file.outline.chunks.iter().zip(&file.digests) {
-                let old = (self.anchors.of(source.key, chunk))
+        for file in segment.files() {
+            let key = segment.source_record(file).key;
+            if self.anchors_from(key, 0).next().is_none() {
+                continue;
+            }
+            let digests = segment.digests_of(file);
+            let present: BTreeSet<Key> = digests.iter().map(|digest| digest.content).collect();
+            for (chunk, digest) in segment.outline(file).chunks.iter().zip(digests) {
+                let old = (self.anchors_of(key, chunk))
                     .filter(|anchor| !present.contains(&anchor.content))
-                    .find_map(|anchor| self.by_content.get(&anchor.content).cloned());
+                    .find_map(|anchor| self.get(anchor.content).cloned());
                 if let Some(old) = old {
                     let note = self.edit().entry(digest.content).or_default();
                     *note = std::mem::take(note).or(old);
@@ -60,29 +39,45 @@ impl Notes {
             }
         }
     }
+
+    /// The anchors that fit a chunk in the file whose bytes have this hash.
+    fn anchors_of(&self, file: Key, chunk: &Chunk) -> impl Iterator<Item = &Anchor> {
+        // Parsers may disagree on which line of a declaration has the name.
+        let last = chunk.declaration.end.max(chunk.name_line);
+        self.anchors_from(file, chunk.declaration.start.min(chunk.name_line))
+            .take_while(move |anchor| anchor.line <= last)
+            .filter(|anchor| anchor.name == chunk.name && is_first_part(chunk))
+    }
+
+    fn anchors_from(&self, file: Key, line: u32) -> impl Iterator<Item = &Anchor> {
+        let anchors = self.anchors.range(Anchor { file, line, ..Anchor::default() }..);
+        anchors.take_while(move |anchor| anchor.file == file)
+    }
 }
 
 impl Snapshot {
-    /// The anchors as they are to be stored, if there are any notes.
-    pub(crate) fn anchors_blob(&mut self) -> Option<Blob> {
-        if self.notes.by_content.is_empty() {
-            return None;
+    pub(super) fn update_anchors(&mut self) {
+        if !std::mem::take(&mut self.notes.has_stale_anchors) {
+            return;
         }
-        if self.notes.anchors.blob.is_none() {
-            let mut all = self.live_anchors();
-            if !self.facts.is_parsed() {
-                let noted = |anchor: &Anchor| self.notes.by_content.contains_key(&anchor.content);
-                all.extend(std::mem::take(&mut self.notes.anchors.all).into_iter().filter(noted));
-            }
-            let blob = Some(Blob::new(durable::anchors::encode(&all)));
-            self.notes.anchors = Anchors { all, blob };
+        let mut all = self.live_anchors();
+        if !self.facts.is_parsed() {
+            let is_noted = |anchor: &&Anchor| self.notes.get(anchor.content).is_some();
+            all.extend(self.notes.anchors.iter().filter(is_noted).cloned());
         }
-        self.notes.anchors.blob.clone()
+        *self.notes.anchors.edit() = all;
     }
 
-    pub(crate) fn live_anchors(&self) -> BTreeSet<Anchor> {
-        let noted = self.chunks().filter(|c| is_first_part(c) && self.note(c.id).is_some());
-        let anchors = noted.map(|chunk| Anchor {
+    pub(super) fn live_anchors(&self) -> BTreeSet<Anchor> {
+        if self.notes.by_content.is_empty() {
+            return BTreeSet::new();
+        }
+        let noted = self.files().iter().flat_map(|file| {
+            let places = file.digests().iter().enumerate();
+            let noted = places.filter(|(_, digest)| self.notes.get(digest.content).is_some());
+            noted.map(|(at, _)| file.chunk(at))
+        });
+        let anchors = noted.filter(|chunk| is_first_part(chunk)).map(|chunk| Anchor {
             file: chunk.file.source_record().key,
             line: chunk.name_line,
             name: chunk.name.clone(),

@@ -2,15 +2,15 @@
 
 mod anchors;
 
-use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
+use std::collections::{BTreeMap, BTreeSet};
+use std::{borrow::Cow, sync::Arc};
 
 use dowse_types::words;
 use rustc_hash::FxHashSet;
 
-pub(crate) use anchors::Anchors;
-
-use crate::store::Blob;
-use crate::{ChunkId, Key, Result, Snapshot, Writer, durable};
+use crate::durable::Anchor;
+use crate::store::{BlobReader, Sharded};
+use crate::{ChunkId, File, Key, Snapshot, Writer};
 
 /// Notes took time or money, so this many outlive their chunks, in case a branch comes back.
 const SPARE_NOTES: usize = 2_000;
@@ -40,16 +40,30 @@ impl Note {
 
 #[derive(Clone, Default)]
 pub(crate) struct Notes {
-    by_content: Arc<BTreeMap<Key, Note>>,
-    /// `by_content` as it is stored, unless it has changed since.
-    blob: Option<Blob>,
-    anchors: Anchors,
+    by_content: Sharded<BTreeMap<Key, Note>>,
+    /// As of the latest commit.
+    anchors: Sharded<BTreeSet<Anchor>>,
+    /// Whether files or notes have changed since.
+    has_stale_anchors: bool,
 }
 
 impl Notes {
-    pub fn open(blob: Blob, anchors: Anchors) -> Result<Self> {
-        let by_content = Arc::new(durable::notes::decode(&blob.bytes)?);
-        Ok(Self { by_content, blob: Some(blob), anchors })
+    /// `is_whole` is false if a shard of either was left out.
+    pub fn open(
+        by_content: Sharded<BTreeMap<Key, Note>>,
+        anchors: Sharded<BTreeSet<Anchor>>,
+        is_whole: bool,
+    ) -> Self {
+        Self { by_content, anchors, has_stale_anchors: !is_whole }
+    }
+
+    /// Those of the notes, and those of the anchors.
+    pub fn blobs(&mut self) -> (Vec<Arc<BlobReader>>, Vec<Arc<BlobReader>>) {
+        (self.by_content.blobs(), self.anchors.blobs())
+    }
+
+    pub fn get(&self, content: Key) -> Option<&Note> {
+        self.by_content.get(&content)
     }
 
     pub fn retain(&mut self, keep: impl Fn(Key) -> bool) {
@@ -57,9 +71,8 @@ impl Notes {
     }
 
     fn edit(&mut self) -> &mut BTreeMap<Key, Note> {
-        self.blob = None;
-        self.forget_anchors_blob();
-        Arc::make_mut(&mut self.by_content)
+        self.forget_anchors();
+        self.by_content.edit()
     }
 }
 
@@ -77,7 +90,7 @@ impl Writer {
 
 impl Snapshot {
     pub fn note(&self, chunk: ChunkId) -> Option<&Note> {
-        self.notes.by_content.get(&self.chunk(chunk).content_key())
+        self.notes.get(self.digest(chunk).content)
     }
 
     /// The chunk's card with its note: the text that is embedded.
@@ -114,21 +127,27 @@ impl Snapshot {
         }
     }
 
-    /// The notes as they are to be stored, if there are any.
-    pub(crate) fn notes_blob(&mut self) -> Option<Blob> {
-        if self.notes.blob.is_none() && !self.notes.by_content.is_empty() {
-            let live = self.live_notes();
-            if self.facts.is_complete() && self.notes.by_content.len() > live.len() + SPARE_NOTES {
-                self.notes.by_content = Arc::new(live);
+    /// Drops unused notes once they are many, and brings the anchors up to date.
+    pub(crate) fn tidy_notes(&mut self) {
+        if self.notes.by_content.is_edited() && self.facts.is_complete() {
+            let live = self.noted_keys();
+            // With none in use, the folder is more likely away for a moment than rewritten.
+            if !live.is_empty() && self.notes.by_content.len() > live.len() + SPARE_NOTES {
+                self.notes.retain(|key| live.contains(&key));
             }
-            self.notes.blob = Some(Blob::new(durable::notes::encode(&self.notes.by_content)));
         }
-        self.notes.blob.clone()
+        self.update_anchors();
     }
 
-    pub(crate) fn live_notes(&self) -> BTreeMap<Key, Note> {
-        let live: FxHashSet<Key> = self.chunks().map(|chunk| chunk.content_key()).collect();
-        let notes = self.notes.by_content.iter().filter(|(key, _)| live.contains(key));
-        notes.map(|(key, note)| (*key, note.clone())).collect()
+    /// Without those of chunks that the project no longer has.
+    pub(crate) fn live_notes(&self) -> Notes {
+        let note = |key| Some((key, self.notes.get(key)?.clone()));
+        let by_content = Sharded::new(self.noted_keys().into_iter().filter_map(note).collect());
+        Notes::open(by_content, Sharded::new(self.live_anchors()), true)
+    }
+
+    fn noted_keys(&self) -> FxHashSet<Key> {
+        let keys = self.files().iter().flat_map(File::digests).map(|digest| digest.content);
+        keys.filter(|key| self.notes.by_content.contains_key(key)).collect()
     }
 }

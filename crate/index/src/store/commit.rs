@@ -1,14 +1,16 @@
 //! What the host must write for its store to equal the index.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use dowse_types::ChunkMode;
 
-use super::Blob;
-use super::manifest::{DerivedKind, Manifest, VectorTables};
+use super::manifest::{Counts, DerivedKind, Manifest, VectorTables};
+use super::{Blob, BlobReader};
 use crate::facts::Facts;
+use crate::notes::Notes;
 use crate::vectors::VectorSet;
-use crate::{Ready, Writer};
+use crate::{Ready, Result, Writer};
 
 /// Write `put` (over any blob of the same name), swap the manifest, then remove every blob
 /// that `keep` does not name.
@@ -24,75 +26,94 @@ pub struct Commit {
 
 /// The blobs that a manifest in the making has named.
 #[derive(Default)]
-pub(super) struct Named(pub BTreeMap<String, Blob>);
+pub(super) struct Named(pub BTreeMap<String, Arc<BlobReader>>);
 
 impl Named {
     /// The durable layer, with the segments.
     pub fn manifest<'a>(
         &mut self,
         mode: ChunkMode,
-        facts: &Facts,
-        notes: Option<Blob>,
-        anchors: Option<Blob>,
+        facts: &mut Facts,
+        notes: &mut Notes,
         vectors: impl IntoIterator<Item = &'a VectorSet>,
     ) -> Manifest {
-        let segments = facts.segments.values().map(|segment| {
-            DerivedKind::SEGMENT.entry(Some(segment.sources.blob()), self.name(segment.blob()))
+        let segments = facts.segments.iter().map(|(sources, segment)| {
+            DerivedKind::SEGMENT.entry(sources.clone(), self.name(&segment.blob))
         });
         let derived = segments.collect();
         let vectors = vectors.into_iter().map(|set| VectorTables {
             embedder: set.embedder.0.clone(),
-            tables: set.blobs().map(|(table, _)| self.name(table)).collect(),
+            dimensions: set.dimensions().unwrap_or_default(),
+            tables: set.tables().map(|(table, _)| self.name(&table.blob)).collect(),
+            rows: set.tables().map(|(table, _)| table.len()).collect(),
             profile: set.profile.clone(),
             rejected: set.rejected.clone(),
-            most_used: Some(set.most_used),
+            most_used: set.most_used,
         });
+        let (notes, anchors) = notes.blobs();
         Manifest {
             vectors: vectors.collect(),
             mode: mode.to_string(),
-            catalog: self.name(facts.catalog_blob()),
-            sources: facts.sources.values().map(|sources| self.name(sources.blob())).collect(),
-            notes: notes.map(|blob| self.name(&blob)),
-            anchors: anchors.map(|blob| self.name(&blob)),
+            listed: facts.is_listed,
+            catalog: self.names(&facts.catalog.blobs()),
+            sources: facts.sources.values().map(|sources| self.name(&sources.blob)).collect(),
+            notes: self.names(&notes),
+            anchors: self.names(&anchors),
             derived,
+            counts: None,
             project: None,
         }
     }
 
-    fn name(&mut self, blob: &Blob) -> String {
+    fn name(&mut self, blob: &Arc<BlobReader>) -> String {
         self.0.insert(blob.name.clone(), blob.clone());
         blob.name.clone()
+    }
+
+    fn names(&mut self, blobs: &[Arc<BlobReader>]) -> Vec<String> {
+        blobs.iter().map(|blob| self.name(blob)).collect()
     }
 }
 
 impl Writer {
-    /// `None` if the store is up to date. If writing fails, a later commit includes this one.
+    /// `None` if the store is up to date, or if there is a [`fault`](crate::Snapshot::fault), which this
+    /// call may be the first to meet. If writing fails, a later commit includes this one.
     pub fn next_commit(&mut self) -> Option<Commit> {
-        self.draft.tidy_vectors();
-        let (mut named, notes, anchors) =
-            (Named::default(), self.draft.notes_blob(), self.draft.anchors_blob());
+        let (mut named, draft) = (Named::default(), &mut self.draft);
+        draft.tidy_vectors();
+        draft.tidy_notes();
         let mut manifest =
-            named.manifest(self.mode, &self.facts, notes, anchors, self.vectors.sets());
-        if let Some(graph) = self.call_graph_blob() {
-            manifest.derived.push(DerivedKind::CALL_GRAPH.entry(None, named.name(graph)));
+            named.manifest(draft.mode, &mut draft.facts, &mut draft.notes, draft.vectors.sets());
+        if let Some((fingerprint, graph)) = self.call_graph_blob() {
+            let entry = DerivedKind::CALL_GRAPH.entry(fingerprint.to_string(), named.name(graph));
+            manifest.derived.push(entry);
         }
-        for (table, graph) in self.vectors.sets().flat_map(VectorSet::blobs) {
-            let entry = |graph| DerivedKind::NEIGHBOURS.entry(Some(table), named.name(graph));
+        for (table, graph) in self.vectors.sets().flat_map(VectorSet::tables) {
+            let entry = |g| DerivedKind::NEIGHBOURS.entry(table.blob.name.clone(), named.name(g));
             manifest.derived.extend(graph.map(entry));
         }
+        let counts = || Counts { files: self.facts.counts(), texts: *self.backlog() };
+        manifest.counts = self.facts.is_complete().then(counts);
         let manifest = manifest.encode();
 
         let (blobs, stored) = (named.0, &self.stored);
         let new = blobs.values().filter(|blob| !stored.sound.contains(&blob.name));
-        let bytes = blobs.values().map(|blob| blob.bytes.len() as u64).sum::<u64>();
+        let bytes = blobs.values().map(|blob| blob.size()).sum::<u64>();
         let commit = Commit {
-            put: new.cloned().collect(),
+            put: new.map(|blob| blob.to_blob()).collect::<Result<_>>().ok()?,
             keep: blobs.keys().cloned().collect(),
             ready: self.ready(),
             stored_bytes: bytes + manifest.len() as u64,
             manifest,
         };
-        (commit.manifest != stored.manifest || !commit.put.is_empty()).then_some(commit)
+        let is_new = commit.manifest != stored.manifest || !commit.put.is_empty();
+        if !is_new || self.fault().is_some() {
+            return None;
+        }
+        // A commit may fail after it has swapped the manifest and deleted some blobs.
+        self.stored.manifest.clear();
+        self.stored.sound.retain(|name| commit.keep.contains(name));
+        Some(commit)
     }
 
     /// Reports that the latest commit was written. Ask for no other before that, or its failure.

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Blob, ExportedProject};
 use crate::error::check;
-use crate::vectors::Neighbours;
+use crate::facts::FileCounts;
+use crate::vectors::{Backlog, Neighbours};
 use crate::{EmbedderProfile, Error, Key, Result};
 
 /// That of the manifest and the durable layer. A change to either needs a migration.
@@ -21,13 +22,18 @@ pub(super) type Magic = [u8; 8];
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {
     pub mode: String,
-    pub catalog: String,
+    /// Whether the project has been walked at all.
+    pub listed: bool,
+    pub catalog: Vec<String>,
     pub sources: Vec<String>,
-    pub notes: Option<String>,
-    pub anchors: Option<String>,
+    pub notes: Vec<String>,
+    pub anchors: Vec<String>,
     /// The embedder in use first.
     pub vectors: Vec<VectorTables>,
     pub derived: Vec<DerivedBlob>,
+    /// Only if every file is read and parsed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counts: Option<Counts>,
     /// Only in an exported file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub project: Option<ExportedProject>,
@@ -36,11 +42,20 @@ pub(super) struct Manifest {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct VectorTables {
     pub embedder: String,
+    pub dimensions: usize,
     pub tables: Vec<String>,
+    /// How many each table has.
+    pub rows: Vec<usize>,
     pub profile: Option<EmbedderProfile>,
-    #[serde(default)]
     pub rejected: BTreeSet<Key>,
-    pub most_used: Option<usize>,
+    pub most_used: usize,
+}
+
+/// What the status needs. They are derived, and hold only with the segments that the manifest names.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Counts {
+    pub files: FileCounts,
+    pub texts: Backlog,
 }
 
 /// One of another kind or schema than this release's is never read, and goes with the next commit.
@@ -48,7 +63,7 @@ pub(super) struct VectorTables {
 pub(super) struct DerivedBlob {
     pub kind: String,
     pub schema: u32,
-    /// The durable blob that it is made from, unless that is the whole project.
+    /// The durable blob that it is made from, or the fingerprint of all files.
     pub of: Option<String>,
     pub blob: String,
 }
@@ -64,9 +79,8 @@ impl DerivedKind {
     pub const CALL_GRAPH: Self = Self { name: "call_graph", schema: GRAPH_REVISION };
     pub const NEIGHBOURS: Self = Self { name: "neighbours", schema: Neighbours::SCHEMA };
 
-    pub fn entry(self, of: Option<&Blob>, blob: String) -> DerivedBlob {
-        let of = of.map(|durable| durable.name.clone());
-        DerivedBlob { kind: self.name.to_owned(), schema: self.schema, of, blob }
+    pub fn entry(self, of: String, blob: String) -> DerivedBlob {
+        DerivedBlob { kind: self.name.to_owned(), schema: self.schema, of: Some(of), blob }
     }
 
     pub fn fits(self, derived: &DerivedBlob) -> bool {
@@ -86,7 +100,7 @@ impl Manifest {
     pub fn into_blobs(self) -> Result<Vec<String>> {
         let tables = self.vectors.into_iter().flat_map(|set| set.tables);
         let notes = self.notes.into_iter().chain(self.anchors);
-        let durable = [self.catalog].into_iter().chain(self.sources).chain(notes).chain(tables);
+        let durable = self.catalog.into_iter().chain(self.sources).chain(notes).chain(tables);
         checked_names(durable.chain(self.derived.into_iter().map(|derived| derived.blob)))
     }
 }

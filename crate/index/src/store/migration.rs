@@ -2,20 +2,21 @@
 //!
 //! Its segments held text and what was parsed from it in one blob. The text is copied out, and then
 //! lacks its segment as after any change of schema. The old outlines say where each note belongs.
-//! Notes, vectors and their graphs have today's layout, and stay in their blobs. The store changes
-//! only with the next commit, which is atomic.
+//! Notes, vectors and their graphs are copied into blobs of today's layout. The store changes only
+//! with the next commit, which is atomic.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use dowse_types::Skipped;
 
+use super::loader::{CATALOG, Loader, NEIGHBOURS, NOTES, SOURCES, TABLE};
 use super::manifest::{DerivedBlob, DerivedKind, Manifest, VectorTables, checked_names};
-use super::open::{CATALOG, Loader, SOURCES};
-use super::{Blob, Sections, codec};
+use super::{Blob, Rows, Sharded, codec};
 use crate::durable::{self, Anchor, SourcesWriter};
 use crate::error::check;
 use crate::facts::{Catalog, Content, Entry, Place, Stamp};
-use crate::{Error, Result};
+use crate::vectors::{Row, Table};
+use crate::{Error, Key, Note, Result};
 
 /// The blobs that the JSON of an older manifest names.
 pub(super) fn blobs_of(version: u32, json: &[u8]) -> Result<Vec<String>> {
@@ -31,41 +32,70 @@ pub(super) fn upgrade(version: u32, json: &[u8], loader: &mut Loader) -> Result<
     let old = decode(version, json)?;
     let (mut sources, mut anchors) = (BTreeMap::new(), BTreeSet::new());
     for segment in old.segments {
-        if let Some((bytes, files)) = loader.load(&segment, SOURCES, sources_of) {
+        if let Some((bytes, files)) = loader.load_whole(&segment, SOURCES, sources_of) {
             if old.notes.is_some() {
                 anchors.extend(files.into_iter().flat_map(anchors_of));
             }
-            sources.insert(segment, loader.supply(bytes));
+            sources.insert(segment, loader.supply(Blob::new(bytes)));
         }
     }
-    let catalog = loader.load(&old.catalog, CATALOG, |blob| codec::unpack(&blob.bytes));
+    let catalog: Option<v1::Catalog> = loader.load_whole(&old.catalog, CATALOG, codec::unpack);
+    let listed = catalog.as_ref().is_some_and(|catalog| catalog.listed);
     let catalog = catalog.map(|old| catalog_of(old, &sources)).unwrap_or_default();
-
-    let graphs = old.vectors.iter().flat_map(|set| &set.segments).filter_map(|names| {
-        Some(DerivedBlob {
-            kind: DerivedKind::NEIGHBOURS.name.to_owned(),
-            schema: v1::NEIGHBOURS_SCHEMA,
-            of: Some(names.table.clone()),
-            blob: names.neighbours.clone()?,
-        })
-    });
-    // An embedder's name stays as it is. Whether the texts of a `remote:` one had prefixes depends
-    // on which program sent them, and nothing that is stored tells.
-    let tables = |set: v1::VectorSet| VectorTables {
-        embedder: set.embedder,
-        tables: set.segments.into_iter().map(|names| names.table).collect(),
-        ..VectorTables::default()
-    };
+    let notes = old.notes.and_then(|name| loader.load_whole(&name, NOTES, codec::unpack));
+    let notes = BTreeMap::<Key, Note>::from_rows(notes.unwrap_or_default());
+    let mut derived = Vec::new();
+    let vectors = old.vectors.into_iter().map(|set| tables_of(set, &mut derived, loader));
     Ok(Manifest {
-        project: None,
+        vectors: vectors.collect::<Result<_>>()?,
         mode: old.mode,
-        catalog: loader.supply(durable::catalog::encode(&catalog)),
+        listed,
+        catalog: supply_shards(catalog, loader)?,
         sources: sources.into_values().collect(),
-        anchors: old.notes.is_some().then(|| loader.supply(durable::anchors::encode(&anchors))),
-        notes: old.notes,
-        derived: graphs.collect(),
-        vectors: old.vectors.into_iter().map(tables).collect(),
+        notes: supply_shards(notes, loader)?,
+        anchors: supply_shards(anchors, loader)?,
+        derived,
+        counts: None,
+        project: None,
     })
+}
+
+fn supply_shards(rows: impl Rows, loader: &mut Loader) -> Result<Vec<String>> {
+    Sharded::new(rows).blobs().iter().map(|blob| Ok(loader.supply(blob.to_blob()?))).collect()
+}
+
+/// An embedder's name stays as it is. Whether the texts of a `remote:` one had prefixes depends on
+/// which program sent them, and nothing that is stored tells.
+fn tables_of(
+    old: v1::VectorSet,
+    graphs: &mut Vec<DerivedBlob>,
+    loader: &mut Loader,
+) -> Result<VectorTables> {
+    let mut set = VectorTables { embedder: old.embedder, ..VectorTables::default() };
+    for v1::VectorSegment { table, neighbours } in old.segments {
+        let Some(table) = loader.load_whole(&table, TABLE, table_of) else { continue };
+        let name = loader.supply(table.blob.to_blob()?);
+        let wrap = |packed: &[u8]| Ok(Blob::new(Blob::join([packed])));
+        if let Some(graph) = neighbours.and_then(|old| loader.load_whole(&old, NEIGHBOURS, wrap)) {
+            let entry = DerivedKind::NEIGHBOURS.entry(name.clone(), loader.supply(graph));
+            graphs.push(DerivedBlob { schema: v1::NEIGHBOURS_SCHEMA, ..entry });
+        }
+        set.tables.push(name);
+        set.rows.push(table.len());
+        set.dimensions = table.dimensions();
+        set.most_used += table.len();
+    }
+    Ok(set)
+}
+
+/// Each row keeps its number, which its graph knows it by.
+fn table_of(blob: &[u8]) -> Result<Table> {
+    let (_sections, header, values): (usize, &[u8], &[u8]) = codec::decode(blob)?;
+    let (dimensions, rows): v1::TableHeader = codec::decode(header)?;
+    let size = rows.len().checked_mul(dimensions).filter(|&size| size > 0);
+    check(size == Some(values.len()), "its vectors are not whole")?;
+    let rows = rows.into_iter().zip(bytemuck::cast_slice(values).chunks(dimensions));
+    Table::new(rows.map(|((key, scale), values)| (key, Row { scale, values })))
 }
 
 fn decode(version: u32, json: &[u8]) -> Result<v1::Manifest> {
@@ -74,13 +104,14 @@ fn decode(version: u32, json: &[u8]) -> Result<v1::Manifest> {
 }
 
 /// Each file keeps its slot.
-fn sources_of(segment: Blob) -> Result<(Vec<u8>, Vec<v1::File>)> {
-    let sections = Sections::open(segment, v1::FIRST_TEXT)?;
-    let (_revisions, files): v1::Header = codec::unpack(sections.get(v1::HEADER))?;
-    check(sections.count() == v1::FIRST_TEXT + files.len(), "a file's text is missing")?;
+fn sources_of(segment: &[u8]) -> Result<(Vec<u8>, Vec<v1::File>)> {
+    let sections: Vec<&[u8]> = codec::decode(segment)?;
+    check(sections.len() >= v1::FIRST_TEXT, "a section is missing")?;
+    let (_revisions, files): v1::Header = codec::unpack(sections[v1::HEADER])?;
+    check(sections.len() == v1::FIRST_TEXT + files.len(), "a file's text is missing")?;
     let mut writer = SourcesWriter::default();
     for (section, (path, key, ..)) in (v1::FIRST_TEXT..).zip(&files) {
-        writer.add(path, *key, None, sections.get(section).to_vec());
+        writer.add(path, *key, None, sections[section].to_vec());
     }
     Ok((writer.finish(), files))
 }
@@ -110,7 +141,6 @@ fn catalog_of(old: v1::Catalog, sources: &BTreeMap<String, String>) -> Catalog {
         (path, Entry { stamp: Stamp { size, modified, forced, intake_revision }, content })
     });
     Catalog {
-        listed: old.listed,
         files: files.collect(),
         unread: old.unread.into_iter().map(skipped_of).collect(),
         pending: old.pending.into_iter().collect(),
@@ -191,6 +221,8 @@ mod v1 {
         pub reason: String,
     }
 
+    /// The dimensions, and each row's hash and scale.
+    pub type TableHeader = (usize, Vec<(Key, f32)>);
     pub type Header = ([u32; 3], Vec<File>);
     /// Path, the hash of its bytes, the text's bytes and lines, its outline, and a digest a chunk.
     pub type File = (String, Key, u32, u32, Outline, Vec<(Key, Key, [u32; 3])>);

@@ -1,22 +1,27 @@
 //! The stored form: immutable blobs, and one manifest that names them. See `docs/format.md`.
 
 mod blob;
+mod cache;
 pub(crate) mod codec;
 mod commit;
+mod loader;
 mod manifest;
 mod migration;
 mod open;
 mod portable;
+mod reader;
+mod shards;
 mod storage;
 
 use std::collections::BTreeSet;
 
 pub use blob::Blob;
-pub(crate) use blob::Sections;
 pub use commit::Commit;
 pub use manifest::FORMAT_VERSION;
 pub use open::blobs_of;
 pub use portable::{ExportedProject, Imported, is_export};
+pub(crate) use reader::{BlobReader, Bytes, ReadState};
+pub(crate) use shards::{Rows, Sharded};
 pub use storage::{Storage, StoredBlob};
 
 /// What the host's store holds.

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 
 use super::manifest::{DerivedKind, Magic, Manifest, seal, unseal};
-use super::{Blob, Stored, StoredBlob, codec, commit::Named, open::Loader};
-use crate::{Error, Result, Snapshot, Writer, durable};
+use super::{Blob, StoredBlob, codec, commit::Named, loader::Loader};
+use crate::{Error, Result, Snapshot, Writer};
 
 const MAGIC: Magic = *b"DOWSEEXP";
 /// For whoever looks into the file.
@@ -52,16 +52,16 @@ impl Snapshot {
         if !self.facts.is_parsed() {
             return Err(Error::Unparsed);
         }
-        let facts = self.facts.without_dead_files()?;
-        let notes = self.live_notes();
-        let notes = (!notes.is_empty()).then(|| Blob::new(durable::notes::encode(&notes)));
-        let anchors =
-            notes.is_some().then(|| Blob::new(durable::anchors::encode(&self.live_anchors())));
+        let facts = self.facts.without_dead_files();
+        let (mut notes, vectors) = (self.live_notes(), self.live_vectors());
+        self.facts.reads.check()?;
         let mut named = Named::default();
-        let manifest = named.manifest(self.mode, &facts, notes, anchors, [&self.live_vectors()]);
+        let manifest = named.manifest(self.mode, &mut facts?, &mut notes, [&vectors]);
         let name = &project.name.clone();
         let manifest = Manifest { project: Some(project), ..manifest }.encode();
-        let blobs = named.0.iter().map(|(name, blob)| (name.as_str(), Bytes::new(&blob.bytes)));
+        let blobs: Vec<Blob> =
+            named.0.values().map(|blob| blob.to_blob()).collect::<Result<_>>()?;
+        let blobs = blobs.iter().map(|blob| (blob.name.as_str(), Bytes::new(&blob.bytes)));
         let manifest = Bytes::new(&manifest);
         let export = Export { notice: NOTICE, name, manifest, blobs: blobs.collect() };
         Ok(seal(MAGIC, &codec::encode(&export)))
@@ -73,17 +73,19 @@ impl Writer {
     pub fn import(file: &[u8]) -> Result<Imported> {
         let (_, body) = unseal(MAGIC, file)?;
         let export: Export = codec::decode(body)?;
-        let open = |bytes: &Bytes| Arc::new(bytes.to_vec()) as Arc<dyn StoredBlob>;
-        let blobs = export.blobs.iter().map(|(name, bytes)| ((*name).to_owned(), open(bytes)));
-        let blobs: BTreeMap<_, _> = blobs.collect();
-        let (loader, mut manifest) = Loader::new(export.manifest, &blobs)?;
+        let nothing_stored = BTreeMap::<String, Arc<dyn StoredBlob>>::new();
+        let mut loader = Loader::new(&nothing_stored);
+        loader.verifies = true;
+        for (name, bytes) in export.blobs {
+            loader.supply(Blob { name: name.to_owned(), bytes: Arc::new(bytes.to_vec()) });
+        }
+        let mut manifest = loader.manifest(export.manifest)?;
         // Graphs are trusted as they are stored, so none is taken from a stranger's file.
         manifest.derived.retain(|derived| DerivedKind::SEGMENT.fits(derived));
-        let mut index = loader.writer(&manifest)?;
+        let index = loader.writer(&manifest, &[])?;
         if !index.damage.is_empty() {
             return Err(Error::damaged("a part of it is missing or cannot be read"));
         }
-        index.stored = Stored::default();
         let project = manifest.project.unwrap_or_else(|| ExportedProject {
             name: export.name.to_owned(),
             source_name: export.name.to_owned(),

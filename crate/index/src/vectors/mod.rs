@@ -19,8 +19,8 @@ pub(crate) use neighbours::Neighbours;
 pub use profile::{Calibration, EmbedderProfile};
 pub(crate) use queue::TextQueue;
 pub(crate) use set::VectorSet;
-pub(crate) use table::Table;
-use texts::Backlog;
+pub(crate) use table::{Row, Table};
+pub(crate) use texts::Backlog;
 pub use texts::{Text, TextKind};
 
 use crate::{Key, Snapshot, Writer, cached::Cached};
@@ -38,6 +38,11 @@ impl Vectors {
     pub fn open(sets: Vec<VectorSet>) -> Self {
         let mut sets = sets.into_iter().map(Arc::new);
         Self { current: sets.next().unwrap_or_default(), previous: sets.next(), ..Self::default() }
+    }
+
+    /// Spares counting the texts, if they are those that the manifest counted.
+    pub fn assume_backlog(&mut self, backlog: Backlog) {
+        self.backlog = backlog.into();
     }
 
     pub fn sets(&self) -> impl Iterator<Item = &VectorSet> {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use dowse_types::Vector;
 
-use super::set::VectorSegment;
-use super::{Table, TextKind};
-use crate::{ChunkId, Key, Snapshot};
+use super::table::Matrix;
+use super::{Neighbours, TextKind};
+use crate::{ChunkId, Snapshot};
 
 /// A chunk and the cosine of one of its texts to a query.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,12 +24,7 @@ impl Snapshot {
     /// The `count` texts nearest to `query`, the nearest first, by the tables' graphs where they
     /// have one. In `full` mode a chunk can come twice.
     pub fn nearest(&self, query: &Vector, count: usize) -> Vec<Similarity> {
-        let Ok(point) = Table::new([(Key::default(), query.into())]).map(Arc::new) else {
-            return Vec::new();
-        };
-        let rows =
-            |segment: &VectorSegment| segment.neighbours.as_ref()?.search(&segment.table, &point);
-        self.nearest_among(query, count, rows, |_| true)
+        self.nearest_among(query, count, |graph, rows| graph.search(rows, query), |_| true)
     }
 
     /// Like [`Self::nearest`], by a scan of every vector, and among the chunks that `accept` takes.
@@ -39,32 +34,29 @@ impl Snapshot {
         count: usize,
         accept: impl Fn(ChunkId) -> bool,
     ) -> Vec<Similarity> {
-        self.nearest_among(query, count, |_| None, accept)
+        self.nearest_among(query, count, |_, _| None, accept)
     }
 
     /// On the scale of the built-in model. `None` if the present mode has no such vector.
     pub fn cosine(&self, query: &Vector, chunk: ChunkId, kind: TextKind) -> Option<f32> {
-        let key = self.text_key(self.chunk(chunk), kind).filter(|_| self.embeds(kind))?;
+        let key = self.text_key(chunk, kind).filter(|_| self.embeds(kind))?;
         let calibration = self.embedder_profile().map(|profile| profile.calibration);
-        Some(
-            calibration
-                .unwrap_or_default()
-                .apply(self.vectors.current.get(key)?.cosine(query.into())),
-        )
+        let cosine = self.vectors.current.with_row(key, |row| row.cosine(query.into()))?;
+        Some(calibration.unwrap_or_default().apply(cosine))
     }
 
     pub fn vector(&self, chunk: ChunkId, kind: TextKind) -> Option<Vector> {
-        let key = self.text_key(self.chunk(chunk), kind).filter(|_| self.embeds(kind))?;
-        let row = self.vectors.current.get(key)?;
-        Some(Vector { scale: row.scale, values: row.values.to_vec() })
+        let key = self.text_key(chunk, kind).filter(|_| self.embeds(kind))?;
+        let set = &self.vectors.current;
+        set.with_row(key, |row| Vector { scale: row.scale, values: row.values.to_vec() })
     }
 
-    /// `rows` gives a segment's rows that are worth a look, or `None` for all.
+    /// `choose` gives a table's rows that are worth a look, or `None` for all.
     fn nearest_among(
         &self,
         query: &Vector,
         count: usize,
-        rows: impl Fn(&VectorSegment) -> Option<Vec<usize>>,
+        choose: impl Fn(&Neighbours, &Arc<Matrix>) -> Option<Vec<usize>>,
         accept: impl Fn(ChunkId) -> bool,
     ) -> Vec<Similarity> {
         let mut found = Vec::new();
@@ -73,8 +65,10 @@ impl Snapshot {
         }
         let mut floor = f32::MIN;
         for segment in &self.vectors.current.segments {
-            let table = &segment.table;
-            for at in rows(segment).unwrap_or_else(|| (0..table.len()).collect()) {
+            // Even a graph's search touches nearly every block, so one read is the quickest.
+            let table = Arc::new(segment.table.matrix());
+            let chosen = segment.neighbours.as_ref().and_then(|graph| choose(graph, &table));
+            for at in chosen.unwrap_or_else(|| (0..table.len()).collect()) {
                 let cosine = table.row(at).cosine(query.into());
                 if cosine < floor {
                     continue;

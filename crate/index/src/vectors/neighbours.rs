@@ -1,13 +1,14 @@
-//! A table's instant-distance graph, which finds the nearest rows without a look at all of them.
+//! A table's instant-distance graph, which finds the nearest rows without comparing all of them.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use dowse_types::Vector;
 use instant_distance::{Builder, Heuristic, Hnsw, Point, Search};
 use serde::{Deserialize, Serialize};
 
-use super::Table;
+use super::table::Matrix;
 use crate::cached::Cached;
-use crate::store::{Blob, codec};
+use crate::store::{Blob, BlobReader, codec};
 
 /// How many rows a search returns, for a query and for a row that is being linked.
 const CANDIDATES: usize = 200;
@@ -15,7 +16,7 @@ const SEED: u64 = 1;
 
 #[derive(Clone)]
 pub(crate) struct Neighbours {
-    pub blob: Blob,
+    pub blob: Arc<BlobReader>,
     /// Decoded by the first search, so that opening a project does not wait for it.
     graph: Cached<Option<Hnsw<RowOf>>>,
 }
@@ -24,16 +25,22 @@ pub(crate) struct Neighbours {
 #[derive(Clone, Serialize, Deserialize)]
 struct RowOf {
     at: usize,
+    /// A stored point has none, so that a graph keeps no table in memory. The query brings it.
     #[serde(skip)]
-    table: OnceLock<Arc<Table>>,
+    space: Option<Arc<Space>>,
+}
+
+struct Space {
+    rows: Arc<Matrix>,
+    /// Stands in for the row of the point that has this space.
+    query: Option<Vector>,
 }
 
 impl Point for RowOf {
     fn distance(&self, other: &Self) -> f32 {
-        match (self.table.get(), other.table.get()) {
-            (Some(ours), Some(theirs)) => 1.0 - ours.row(self.at).cosine(theirs.row(other.at)),
-            _ => f32::MAX,
-        }
+        let Some(Space { rows, query }) = self.space.as_deref() else { return f32::MAX };
+        let ours = query.as_ref().map_or_else(|| rows.row(self.at), Into::into);
+        1.0 - ours.cosine(rows.row(other.at))
     }
 }
 
@@ -42,34 +49,34 @@ impl Neighbours {
     pub const SCHEMA: u32 = 1;
 
     /// The stored form of a new graph.
-    pub fn build(table: Table) -> Vec<u8> {
-        let table = Arc::new(table);
-        let points = (0..table.len()).map(|at| RowOf { at, table: table.clone().into() }).collect();
+    pub fn build(rows: Matrix) -> Vec<u8> {
+        let space = Arc::new(Space { rows: rows.into(), query: None });
+        let points = (0..space.rows.len()).map(|at| RowOf { at, space: Some(space.clone()) });
         // Keeping pruned links would be most of a graph's size, and of a search's time.
         let links = Some(Heuristic { extend_candidates: false, keep_pruned: false });
         let builder =
             Builder::default().seed(SEED).ef_construction(CANDIDATES).select_heuristic(links);
-        codec::pack(&builder.ef_search(CANDIDATES).build_hnsw(points).0)
+        let (graph, _) = builder.ef_search(CANDIDATES).build_hnsw(points.collect());
+        Blob::join([&codec::pack(&graph)[..]])
     }
 
-    pub fn new(blob: Blob) -> Self {
+    pub fn new(blob: Arc<BlobReader>) -> Self {
         Self { blob, graph: Cached::default() }
     }
 
-    /// The rows of `table` nearest to the one row of `query`; `None` if it is better scanned.
-    pub fn search(&self, table: &Arc<Table>, query: &Arc<Table>) -> Option<Vec<usize>> {
+    /// Those of its table's `rows` that are nearest to `query`; `None` if they are better scanned.
+    pub fn search(&self, rows: &Arc<Matrix>, query: &Vector) -> Option<Vec<usize>> {
         // A search would look at most of these rows anyway.
-        if table.len() <= 2 * CANDIDATES {
+        if rows.len() <= 2 * CANDIDATES {
             return None;
         }
         let graph = self.graph.get_or_init(|| {
-            let graph: Hnsw<RowOf> = codec::unpack(&self.blob.bytes).ok()?;
-            let bind =
-                |point: &RowOf| point.at < table.len() && point.table.set(table.clone()).is_ok();
-            let is_bound = graph.iter().all(|(_, point)| bind(point));
-            is_bound.then_some(graph)
+            let graph: Hnsw<RowOf> = self.blob.unpack(0).ok()?;
+            let fits = graph.iter().all(|(_, point)| point.at < rows.len());
+            fits.then_some(graph)
         });
-        let (query, mut search) = (RowOf { at: 0, table: query.clone().into() }, Search::default());
+        let space = Some(Arc::new(Space { rows: rows.clone(), query: Some(query.clone()) }));
+        let (query, mut search) = (RowOf { at: 0, space }, Search::default());
         let rows = graph.as_ref()?.search(&query, &mut search).map(|item| item.point.at);
         // Equal vectors link only to one another, and a search that enters them finds no way out.
         Some(rows.collect::<Vec<_>>()).filter(|rows| rows.len() == CANDIDATES)

@@ -20,12 +20,16 @@ pub(crate) struct TextQueue {
 
 impl Writer {
     /// Up to `limit` texts that have no vector and are not being embedded, the most important
-    /// first. There are none while files are still to be read. Read them before the index changes.
+    /// first. There are none while files are still to be read, or after a fault. Read them before the
+    /// index changes.
     pub fn take_texts(&mut self, limit: usize) -> Vec<Text> {
         if !self.facts.is_complete() {
             return Vec::new();
         }
         let mut waiting = self.texts.waiting.take().unwrap_or_else(|| self.new_queue());
+        if self.fault().is_some() {
+            return Vec::new();
+        }
         let taken = waiting.split_off(waiting.len().saturating_sub(limit));
         self.texts.waiting = Some(waiting);
         self.texts.in_flight.extend(taken.iter().map(|text| text.key));
@@ -66,7 +70,7 @@ impl Writer {
         let new: BTreeMap<_, _> = new.collect();
         if !new.is_empty() {
             let mut backlog = *self.backlog();
-            backlog.missing -= new.len();
+            backlog.missing = backlog.missing.saturating_sub(new.len());
             let table = Table::new(new.into_iter().map(|(key, vector)| (*key, vector.into())))?;
             let set = self.draft.vectors.edit();
             set.add(table)?;

@@ -1,13 +1,14 @@
 //! All vectors of one embedder.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
 use dowse_types::EmbedderId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::table::Row;
+use super::table::{Matrix, Row};
 use super::{EmbedderProfile, Neighbours, Table};
-use crate::store::Blob;
+use crate::store::BlobReader;
 use crate::{Error, Key, Result};
 
 /// A table of this many rows is sealed: it is not merged with the vectors of later edits.
@@ -28,7 +29,8 @@ pub(crate) struct VectorSet {
     /// The most vectors that were in use at once, since unused ones were last dropped.
     pub most_used: usize,
     pub(super) segments: Vec<VectorSegment>,
-    rows: FxHashMap<Key, (Arc<Table>, usize)>,
+    /// Each text's segment and row, once a lookup needs them.
+    places: OnceLock<FxHashMap<Key, (u32, u32)>>,
 }
 
 #[derive(Clone)]
@@ -47,15 +49,16 @@ impl VectorSet {
     }
 
     pub fn len(&self) -> usize {
-        self.rows.len()
+        self.segments.iter().fold(0, |rows, segment| rows.saturating_add(segment.table.len()))
     }
 
     pub fn contains(&self, key: Key) -> bool {
-        self.rows.contains_key(&key)
+        self.places().contains_key(&key)
     }
 
-    pub fn get(&self, key: Key) -> Option<Row<'_>> {
-        self.rows.get(&key).map(|(table, at)| table.row(*at))
+    pub fn with_row<T>(&self, key: Key, take: impl FnOnce(Row) -> T) -> Option<T> {
+        let &(segment, row) = self.places().get(&key)?;
+        self.segments[segment as usize].table.with_row(row as usize, take)
     }
 
     pub fn add(&mut self, table: Table) -> Result<()> {
@@ -64,22 +67,23 @@ impl VectorSet {
             let cause = format!("it has {found} dimensions, and the index's vectors {expected}");
             return Err(Error::BadVectors(cause));
         }
-        let table = Arc::new(table);
-        self.rows.extend((0..table.len()).map(|at| (table.key(at), (table.clone(), at))));
-        self.segments.push(VectorSegment { table, neighbours: None });
+        if let Some(places) = self.places.get_mut() {
+            places.extend(places_in(self.segments.len(), &table));
+        }
+        self.segments.push(VectorSegment { table: Arc::new(table), neighbours: None });
         Ok(())
     }
 
     /// Does nothing if the table has been merged meanwhile.
-    pub fn add_neighbours(&mut self, table: &str, blob: Blob) {
-        if let Some(segment) = self.segments.iter_mut().find(|s| s.table.blob().name == table) {
+    pub fn add_neighbours(&mut self, table: &str, blob: Arc<BlobReader>) {
+        if let Some(segment) = self.segments.iter_mut().find(|s| s.table.blob.name == table) {
             segment.neighbours = Some(Neighbours::new(blob));
         }
     }
 
-    pub fn tables_wanting_neighbours(&self) -> impl Iterator<Item = &Blob> {
+    pub fn tables_wanting_neighbours(&self) -> impl Iterator<Item = &Table> {
         let wanting = |s: &&VectorSegment| s.neighbours.is_none() && s.table.len() >= GRAPH_ROWS;
-        self.segments.iter().filter(wanting).map(|segment| segment.table.blob())
+        self.segments.iter().filter(wanting).map(|segment| &*segment.table)
     }
 
     pub fn has_small_tables(&self, settled: bool) -> bool {
@@ -100,7 +104,7 @@ impl VectorSet {
     /// Only growth counts. A project that shrinks may be a folder that is away for a moment, or
     /// another branch.
     pub fn has_outgrown_its_use(&self) -> bool {
-        self.len() * 2 > self.most_used * 3
+        self.len().saturating_mul(2) > self.most_used.saturating_mul(3)
     }
 
     pub fn drop_unused(&mut self, live: &FxHashSet<Key>) {
@@ -113,15 +117,26 @@ impl VectorSet {
     }
 
     pub fn retain(&mut self, keep: impl Fn(Key) -> bool) {
-        let has_unwanted = |s: &VectorSegment| s.table.rows().any(|(key, _)| !keep(key));
+        let has_unwanted = |s: &VectorSegment| s.table.keys().any(|key| !keep(key));
         self.rewrite(self.largest_rows(), has_unwanted, &keep);
         self.rejected.retain(|&key| keep(key));
     }
 
     /// Each table, with its graph.
-    pub fn blobs(&self) -> impl Iterator<Item = (&Blob, Option<&Blob>)> {
+    pub fn tables(&self) -> impl Iterator<Item = (&Table, Option<&Arc<BlobReader>>)> {
         self.segments.iter().map(|VectorSegment { table, neighbours }| {
-            (table.blob(), neighbours.as_ref().map(|graph| &graph.blob))
+            (&**table, neighbours.as_ref().map(|graph| &graph.blob))
+        })
+    }
+
+    fn places(&self) -> &FxHashMap<Key, (u32, u32)> {
+        self.places.get_or_init(|| {
+            let mut places = FxHashMap::default();
+            places.reserve(self.segments.iter().map(|segment| segment.table.keys().len()).sum());
+            for (at, segment) in self.segments.iter().enumerate() {
+                places.extend(places_in(at, &segment.table));
+            }
+            places
         })
     }
 
@@ -152,13 +167,20 @@ impl VectorSet {
         keep: impl Fn(Key) -> bool,
     ) {
         let old: Vec<_> = self.segments.extract_if(.., |segment| choose(segment)).collect();
-        let mut rows: Vec<_> = old.iter().flat_map(|segment| segment.table.rows()).collect();
-        rows.retain(|(key, _)| self.rows.remove(key).is_some() && keep(*key));
+        if !old.is_empty() {
+            self.places.take();
+        }
+        let old: Vec<_> = old.iter().map(|segment| segment.table.matrix()).collect();
+        let rows: Vec<_> = old.iter().flat_map(Matrix::rows).filter(|row| keep(row.0)).collect();
         for rows in rows.chunks(size) {
             let table = Table::new(rows.iter().copied());
             table.and_then(|table| self.add(table)).expect("these rows were in sound tables");
         }
     }
+}
+
+fn places_in(segment: usize, table: &Table) -> impl Iterator<Item = (Key, (u32, u32))> {
+    table.keys().zip(0..).map(move |(key, row)| (key, (segment as u32, row)))
 }
 
 impl VectorSegment {

@@ -1,25 +1,32 @@
 //! An immutable segment of vectors. Its layout is [durable](crate::durable).
 
+use std::sync::{Arc, OnceLock};
+
 use dowse_kernels::dot_i8;
 use dowse_types::Vector;
-use serde::{Deserialize, Serialize};
 
 use crate::error::check;
-use crate::store::{Blob, Sections, codec};
+use crate::store::{Blob, BlobReader, Bytes};
 use crate::{Key, Result};
 
-const HEADER: usize = 0;
-const VALUES: usize = 1;
+/// Every row has the same width in each of these, so that any can be read alone.
+const KEYS: usize = 0;
+const SCALES: usize = 1;
+const VALUES: usize = 2;
 
 pub(crate) struct Table {
-    sections: Sections,
-    header: Header,
+    pub blob: Arc<BlobReader>,
+    len: usize,
+    dimensions: usize,
+    /// Empty if they could not be read.
+    labels: OnceLock<Arc<[(Key, f32)]>>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-struct Header {
+/// All rows of a table, at hand for a search.
+pub(crate) struct Matrix {
+    labels: Arc<[(Key, f32)]>,
+    values: Bytes,
     dimensions: usize,
-    rows: Vec<(Key, f32)>,
 }
 
 /// A borrowed [`Vector`].
@@ -30,6 +37,7 @@ pub(crate) struct Row<'a> {
 }
 
 impl Row<'_> {
+    #[inline]
     pub fn cosine(self, other: Row) -> f32 {
         dot_i8(self.values, other.values) as f32 * self.scale * other.scale
     }
@@ -44,44 +52,87 @@ impl<'a> From<&'a Vector> for Row<'a> {
 impl Table {
     /// The rows must have one length, and there must be some.
     pub fn new<'a>(rows: impl IntoIterator<Item = (Key, Row<'a>)>) -> Result<Self> {
-        let (mut header, mut values) = (Header::default(), Vec::new());
+        let (mut len, mut dimensions) = (0, 0);
+        let [mut keys, mut scales, mut values] = <[Vec<u8>; 3]>::default();
         for (key, row) in rows {
-            header.dimensions = row.values.len();
-            header.rows.push((key, row.scale));
+            (len, dimensions) = (len + 1, row.values.len());
+            keys.extend(key.to_bytes());
+            scales.extend(row.scale.to_le_bytes());
             values.extend_from_slice(bytemuck::cast_slice(row.values));
         }
-        Self::open(Blob::new(Sections::join([&codec::encode(&header)[..], &values])))
+        let blob = BlobReader::new(Blob::join([&keys[..], &scales, &values]));
+        let table = Self::open(blob, len, dimensions);
+        table.verify().map(|()| table)
     }
 
-    pub fn open(blob: Blob) -> Result<Self> {
-        let sections = Sections::open(blob, VALUES + 1)?;
-        let header: Header = codec::decode(sections.get(HEADER))?;
-        let size = header.rows.len().checked_mul(header.dimensions).filter(|&size| size > 0);
-        check(size == Some(sections.get(VALUES).len()), "its vectors are not whole")?;
-        let is_scale = |&(_, scale): &(Key, f32)| (0.0..=1.0).contains(&scale);
-        check(header.rows.iter().all(is_scale), "a vector's length is not one")?;
-        Ok(Self { sections, header })
+    /// The manifest tells the shape, so that the table need not be read for it.
+    pub fn open(blob: Arc<BlobReader>, len: usize, dimensions: usize) -> Self {
+        Self { blob, len, dimensions, labels: OnceLock::new() }
     }
 
-    pub fn blob(&self) -> &Blob {
-        &self.sections.blob
+    pub fn verify(&self) -> Result<()> {
+        self.labels();
+        self.blob.state.check()
     }
 
     pub fn dimensions(&self) -> usize {
-        self.header.dimensions
+        self.dimensions
     }
 
     pub fn len(&self) -> usize {
-        self.header.rows.len()
+        self.len
+    }
+
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = Key> {
+        self.labels().iter().map(|&(key, _)| key)
+    }
+
+    /// Reads one row alone. It must be among [`Self::keys`].
+    pub fn with_row<T>(&self, at: usize, take: impl FnOnce(Row) -> T) -> Option<T> {
+        let values =
+            self.blob.part(VALUES, at * self.dimensions..(at + 1) * self.dimensions).ok()?;
+        Some(take(Row { scale: self.labels()[at].1, values: bytemuck::cast_slice(&values) }))
+    }
+
+    /// It has no rows if they cannot be read.
+    pub fn matrix(&self) -> Matrix {
+        let read = self.blob.section(VALUES).map(|values| (self.labels().clone(), values));
+        let (labels, values) = self.blob.state.or_fault(read).unwrap_or_default();
+        Matrix { labels, values, dimensions: self.dimensions }
+    }
+
+    fn labels(&self) -> &Arc<[(Key, f32)]> {
+        self.labels.get_or_init(|| self.blob.state.or_fault(self.read_labels()).unwrap_or_default())
+    }
+
+    fn read_labels(&self) -> Result<Arc<[(Key, f32)]>> {
+        for (section, width) in [(KEYS, size_of::<Key>()), (SCALES, 4), (VALUES, self.dimensions)] {
+            let size = self.len.checked_mul(width).filter(|&size| size > 0);
+            check(size == Some(self.blob.section_size(section)?), "its vectors are not whole")?;
+        }
+        let (keys, scales) = (self.blob.section(KEYS)?, self.blob.section(SCALES)?);
+        let keys = keys.as_chunks().0.iter().copied().map(Key::from_bytes);
+        let labels: Arc<[_]> =
+            keys.zip(scales.as_chunks().0.iter().copied().map(f32::from_le_bytes)).collect();
+        let is_scale = |&(_, scale): &(Key, f32)| (0.0..=1.0).contains(&scale);
+        check(labels.iter().all(is_scale), "a vector's length is not one")?;
+        Ok(labels)
+    }
+}
+
+impl Matrix {
+    pub fn len(&self) -> usize {
+        self.labels.len()
     }
 
     pub fn key(&self, at: usize) -> Key {
-        self.header.rows[at].0
+        self.labels[at].0
     }
 
+    #[inline]
     pub fn row(&self, at: usize) -> Row<'_> {
-        let values = &self.sections.get(VALUES)[at * self.dimensions()..][..self.dimensions()];
-        Row { scale: self.header.rows[at].1, values: bytemuck::cast_slice(values) }
+        let values = &self.values[at * self.dimensions..][..self.dimensions];
+        Row { scale: self.labels[at].1, values: bytemuck::cast_slice(values) }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = (Key, Row<'_>)> {

@@ -1,9 +1,10 @@
 //! Which texts get a vector.
 
-use dowse_types::{ChunkKind, ChunkMode, Lines, words};
+use dowse_types::{ChunkMode, Lines, words};
+use serde::{Deserialize, Serialize};
 
-use crate::facts::own_text;
-use crate::{ChunkId, ChunkView, FileId, Key, Result, Snapshot};
+use crate::facts::{Digest, Embeds, own_text};
+use crate::{ChunkId, FileId, Key, Result, Snapshot};
 
 /// More words than a model reads.
 const BODY_WORDS: usize = 200;
@@ -24,7 +25,7 @@ pub struct Text {
 }
 
 /// Counts the different texts of the present mode.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Backlog {
     pub total: usize,
     pub missing: usize,
@@ -33,7 +34,7 @@ pub(crate) struct Backlog {
 
 impl Backlog {
     pub fn embedded(&self) -> usize {
-        self.total - self.missing - self.rejected
+        self.total.saturating_sub(self.missing).saturating_sub(self.rejected)
     }
 }
 
@@ -52,7 +53,8 @@ impl Snapshot {
             let code = own_text(&*self.source(file.id)?, &own[chunk.at]);
             Ok(body_text(&chunk.qualified_name, &code))
         };
-        texts.iter().map(read).collect()
+        let read = texts.iter().map(read).collect();
+        self.facts.reads.check().and(read)
     }
 
     /// The texts that have a vector, in the order of their hashes.
@@ -84,17 +86,18 @@ impl Snapshot {
     }
 
     /// The hashes under which a chunk's note and vectors may be stored.
-    pub(crate) fn keys_made_from(&self, chunk: ChunkView) -> [Key; 3] {
-        let digest = chunk.digest();
+    pub(crate) fn keys_made_from(&self, chunk: ChunkId) -> [Key; 3] {
+        let digest = self.digest(chunk);
         [digest.content, digest.card, self.text_key(chunk, TextKind::Card).unwrap_or(digest.card)]
     }
 
     /// The texts of both modes, sorted.
     pub(super) fn texts(&self) -> &[Text] {
         self.vectors.texts.get_or_init(|| {
-            let texts = self.chunks().flat_map(|chunk| {
+            let chunks = self.files().iter().flat_map(|file| file.chunk_ids().zip(file.digests()));
+            let texts = chunks.flat_map(|(chunk, digest)| {
                 [TextKind::Card, TextKind::Body].into_iter().filter_map(move |kind| {
-                    Some(Text { key: self.text_key(chunk, kind)?, chunk: chunk.id, kind })
+                    Some(Text { key: self.key_by_digest(chunk, digest, kind)?, chunk, kind })
                 })
             });
             let mut texts: Vec<Text> = texts.collect();
@@ -114,14 +117,16 @@ impl Snapshot {
         kind == TextKind::Card || self.mode == ChunkMode::Full
     }
 
-    pub(super) fn text_key(&self, chunk: ChunkView, kind: TextKind) -> Option<Key> {
-        let digest = chunk.digest();
-        match kind {
-            _ if chunk.kind == ChunkKind::Import || chunk.card.is_empty() => None,
-            TextKind::Card if self.note(chunk.id).is_some() => Some(Key::of(&*self.card(chunk.id))),
-            TextKind::Card => Some(digest.card),
-            TextKind::Body if chunk.kind == ChunkKind::File || digest.lengths.body == 0 => None,
-            TextKind::Body => Some(digest.content),
+    pub(super) fn text_key(&self, chunk: ChunkId, kind: TextKind) -> Option<Key> {
+        self.key_by_digest(chunk, &self.digest(chunk), kind)
+    }
+
+    fn key_by_digest(&self, chunk: ChunkId, digest: &Digest, kind: TextKind) -> Option<Key> {
+        match (kind, digest.embeds) {
+            (_, Embeds::Nothing) | (TextKind::Body, Embeds::Card) => None,
+            (TextKind::Body, Embeds::CardAndBody) => Some(digest.content),
+            (TextKind::Card, _) if self.notes.get(digest.content).is_none() => Some(digest.card),
+            (TextKind::Card, _) => Some(Key::of(&*self.card(chunk))),
         }
     }
 

@@ -18,12 +18,18 @@ fn any_damaged_or_missing_blob_is_reported_and_made_again() {
             store.blobs.remove(name);
             store.blobs.extend(damaged.map(|bytes| (name.clone(), bytes)));
 
-            let mut opened = store.open();
-            assert_eq!(opened.status().damage.len(), 1);
+            let lazy = store.open();
+            contents(&lazy);
+            let is_missing = !store.blobs.contains_key(name);
+            assert_eq!(lazy.status().damage.len(), usize::from(is_missing));
+            assert_eq!(matches!(lazy.fault(), Some(Error::Damaged(_))), !is_missing);
+
+            let mut opened = store.open_verified();
+            assert_eq!((opened.status().damage.len(), opened.fault()), (1, None));
             assert!(opened.ready() < index.ready());
             folder.refresh(&mut opened);
             store.save(&mut opened);
-            assert_eq!(store.open().status().damage, [""; 0]);
+            assert_eq!(store.open_verified().status().damage, [""; 0]);
             assert_eq!(contents(&store.open()), contents(&index));
         }
     }

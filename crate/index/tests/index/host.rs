@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dowse_index::{
-    Batch, Commit, ExportedProject, Key, Note, PendingFile, Snapshot, Storage, StoredBlob,
-    TextKind, Writer,
+    Batch, Commit, ExportedProject, JobKind, Key, Note, PendingFile, Snapshot, Storage, StoredBlob,
+    TextKind, Writer, run_job,
 };
 use dowse_syntax::Parser;
 use dowse_types::{FileEntry, FileFacts, Listing, SkipCause, Skipped, Vector};
@@ -21,6 +21,8 @@ pub struct Folder {
     pub languages: BTreeMap<String, String>,
     /// What a walk leaves out.
     pub skipped: Vec<Skipped>,
+    /// Stands in for the real one.
+    pub parser: Option<fn(&str, &str) -> FileFacts>,
     clock: u64,
 }
 
@@ -55,6 +57,7 @@ impl Folder {
 
     /// The batch, and how many of its files were parsed.
     pub fn batch(&self, files: &[PendingFile]) -> (Vec<u8>, usize) {
+        let parse = self.parser.unwrap_or(parse);
         let (mut batch, mut parsed) = (Batch::default(), 0);
         for file in files {
             batch.add(file, self.files[&file.entry.path].0.as_bytes(), |path, text| {
@@ -137,6 +140,12 @@ pub fn embed(index: &mut Writer, batches: usize) -> usize {
     count
 }
 
+pub fn run_up_to(index: &mut Writer, last: JobKind) {
+    while let Some(job) = index.next_job(last) {
+        index.finish_job(job.id, &run_job(&job.input).unwrap()).unwrap();
+    }
+}
+
 /// The index does not care what a vector means, so a hash of the text will do.
 pub fn vector_of(text: &str) -> Vector {
     let bytes = *blake3::hash(text.as_bytes()).as_bytes();
@@ -199,6 +208,10 @@ impl Store {
         Writer::open(&self.manifest, self).unwrap()
     }
 
+    pub fn open_verified(&self) -> Writer {
+        Writer::open_verified(&self.manifest, self).unwrap()
+    }
+
     pub fn bytes(&self) -> usize {
         self.manifest.len() + self.blobs.values().map(Vec::len).sum::<usize>()
     }
@@ -216,12 +229,9 @@ pub fn contents(index: &Snapshot) -> Vec<String> {
     let mut lines = vec![format!("{:?}", (status.ready, status.mode, status.texts, status.lines))];
     lines.push(format!("{:?}", index.skipped()));
     for file in index.files() {
-        lines.push(format!(
-            "{} {:?} {:?}",
-            file.path(),
-            file.read().unwrap().text(),
-            file.outline()
-        ));
+        let text = file.read().map(|source| source.text().to_owned());
+        assert!(text.is_ok() || index.fault().is_some());
+        lines.push(format!("{} {text:?} {:?}", file.path(), file.outline()));
     }
     for chunk in index.chunks() {
         let vectors = [TextKind::Card, TextKind::Body].map(|kind| index.vector(chunk.id, kind));

@@ -1,5 +1,8 @@
+mod cost;
 mod damage;
+mod faults;
 mod host;
+mod metered;
 mod notes;
 mod portable;
 mod rebuild;
@@ -8,4 +11,5 @@ mod removal;
 mod samples;
 mod schemas;
 mod sequences;
+mod synthetic;
 mod vectors;

@@ -61,7 +61,7 @@ fn damage_to_any_derived_blob_costs_nothing() {
     for entry in derived {
         let mut store = sound.clone();
         store.blobs.get_mut(entry["blob"].as_str().unwrap()).unwrap()[3] ^= 1;
-        let mut opened = store.open();
+        let mut opened = store.open_verified();
         assert_eq!((opened.ready(), opened.status().damage.len()), (Ready::None, 1));
         store.save(&mut opened);
         assert_eq!(contents(&rebuilt(store.open())), contents(&index));

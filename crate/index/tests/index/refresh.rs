@@ -145,3 +145,22 @@ fn a_commit_that_failed_is_part_of_the_next() {
     store.save(&mut index);
     assert_eq!(contents(&store.open()), contents(&folder.indexed()));
 }
+
+#[test]
+fn a_commit_that_failed_at_any_write_is_made_good_even_if_its_change_is_undone() {
+    let mut folder = shop();
+    let (original, sound) = (folder.clone(), Store::of(&mut folder.indexed()));
+    folder.write("new.py", "def fresh(): pass\n");
+    let changed = || {
+        let mut index = sound.open();
+        let pending = index.begin_refresh(folder.listing(), false);
+        index.add_batch(&folder.batch(&pending).0).unwrap();
+        (index.next_commit().unwrap(), index)
+    };
+    for mut store in sound.after_each_write(&changed().0) {
+        let (_, mut index) = changed();
+        original.refresh(&mut index);
+        store.save(&mut index);
+        assert_eq!(contents(&store.open()), contents(&sound.open()));
+    }
+}

@@ -1,10 +1,10 @@
 //! What stays of a file that is deleted, excluded or away for a moment.
 
-use dowse_index::{JobKind, Ready, Snapshot, TextKind, Writer, run_job};
+use dowse_index::{JobKind, Ready, Snapshot, TextKind, Writer};
 use dowse_types::EmbedderId;
 use flate2::{Decompress, FlushDecompress};
 
-use crate::host::{Folder, Store, contents, embed, export, ignored, shop, summarise};
+use crate::host::{Folder, Store, contents, embed, export, ignored, run_up_to, shop, summarise};
 
 const VAULT: &str = "old/vault.py";
 
@@ -39,12 +39,6 @@ fn is_stored(store: &Store, needle: &[u8]) -> bool {
 fn vault_vector(index: &Snapshot) -> Vec<u8> {
     let vector = index.vector(index.named("zqhunter")[0], TextKind::Card).unwrap();
     vector.values.iter().map(|value| value.cast_unsigned()).collect()
-}
-
-fn run_up_to(index: &mut Writer, last: JobKind) {
-    while let Some(job) = index.next_job(last) {
-        index.finish_job(job.id, &run_job(&job.input).unwrap()).unwrap();
-    }
 }
 
 #[test]

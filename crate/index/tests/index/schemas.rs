@@ -14,6 +14,8 @@ use serde_reflection::{Error, Tracer, TracerConfig};
 
 use crate::host::{Folder, Store};
 
+type BlobHead = (u32, Vec<usize>, Vec<[u8; 16]>);
+
 #[test]
 fn a_segment_changes_only_with_facts_revision() {
     check("segment", "FACTS_REVISION", FACTS_REVISION, &types_in::<FileFacts>());
@@ -99,5 +101,7 @@ fn sample_sections(kind: &str) -> Vec<Vec<u8>> {
         let outcome = DeflateDecoder::new(&section[..]).read_to_end(&mut plain);
         if outcome.is_ok_and(|length| length > 0) { plain } else { section }
     };
-    postcard::from_bytes::<Vec<Vec<u8>>>(blob).unwrap().into_iter().map(inflated).collect()
+    let ((_block_size, sizes, _checksums), mut body): (BlobHead, _) =
+        postcard::take_from_bytes(&blob[4..]).unwrap();
+    sizes.into_iter().map(|size| inflated(body.split_off(..size).unwrap().to_vec())).collect()
 }

@@ -1,0 +1,244 @@
+//! Reads parts of a blob when they are first needed, and checks what it reads.
+
+use std::ops::{Deref, Range};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use serde::de::DeserializeOwned;
+
+use super::blob::{BLOCK_SIZE, Layout};
+use super::cache::{BlobId, BlockCache};
+use super::{Blob, StoredBlob, codec};
+use crate::error::check;
+use crate::{Error, Result};
+
+/// The first read of a blob takes its head and, unless that is very long, its first block.
+const FIRST_READ: u64 = BLOCK_SIZE as u64 + (16 << 10);
+/// Reads that follow one another double in size, up to this.
+const LONGEST_READ_AHEAD: usize = 1 << 20;
+
+/// What the blobs of one opened index share.
+#[derive(Default)]
+pub(crate) struct ReadState {
+    cache: Mutex<BlockCache>,
+    fault: Mutex<Option<Error>>,
+}
+
+impl ReadState {
+    /// Fails with the first read that did.
+    pub fn check(&self) -> Result<()> {
+        lock(&self.fault).clone().map_or(Ok(()), Err)
+    }
+
+    /// Keeps the failure of a read whose caller has no way to report it.
+    pub fn or_fault<T>(&self, read: Result<T>) -> Option<T> {
+        self.recorded(read).ok()
+    }
+
+    pub(super) fn take_fault(&self) -> Option<Error> {
+        lock(&self.fault).take()
+    }
+
+    fn recorded<T>(&self, read: Result<T>) -> Result<T> {
+        read.inspect_err(|error| {
+            lock(&self.fault).get_or_insert_with(|| error.clone());
+        })
+    }
+}
+
+/// A part of a blob. It outlives its place in the cache.
+#[derive(Clone, Default)]
+pub(crate) struct Bytes {
+    buffer: Arc<Vec<u8>>,
+    range: Range<usize>,
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.buffer[self.range.clone()]
+    }
+}
+
+/// A failure of the storage or of a checksum is returned, and is the index's fault too.
+pub(crate) struct BlobReader {
+    pub name: String,
+    pub state: Arc<ReadState>,
+    origin: Origin,
+    layout: OnceLock<Result<Layout>>,
+}
+
+enum Origin {
+    /// Its blocks are checked only by [`BlobReader::verify`].
+    Memory(Arc<Vec<u8>>),
+    Stored(Arc<dyn StoredBlob>, BlobId),
+}
+
+impl BlobReader {
+    /// For what [`Blob::join`] made in this run.
+    pub fn new(bytes: Vec<u8>) -> Arc<Self> {
+        Self::in_memory(Blob::new(bytes), &Arc::default())
+    }
+
+    pub(super) fn in_memory(Blob { name, bytes }: Blob, state: &Arc<ReadState>) -> Arc<Self> {
+        let origin = Origin::Memory(bytes);
+        Arc::new(Self { name, state: state.clone(), origin, layout: OnceLock::new() })
+    }
+
+    pub(super) fn stored(
+        name: &str,
+        blob: Arc<dyn StoredBlob>,
+        state: &Arc<ReadState>,
+    ) -> Arc<Self> {
+        let (name, origin) = (name.to_owned(), Origin::Stored(blob, lock(&state.cache).new_id()));
+        Arc::new(Self { name, state: state.clone(), origin, layout: OnceLock::new() })
+    }
+
+    pub fn size(&self) -> u64 {
+        match &self.origin {
+            Origin::Memory(bytes) => bytes.len() as u64,
+            Origin::Stored(blob, _) => blob.size(),
+        }
+    }
+
+    pub fn section_count(&self) -> Result<usize> {
+        Ok(self.layout()?.section_count())
+    }
+
+    pub fn section_size(&self, at: usize) -> Result<usize> {
+        Ok(self.layout()?.section(at)?.len())
+    }
+
+    pub fn section(&self, at: usize) -> Result<Bytes> {
+        self.part(at, 0..self.section_size(at)?)
+    }
+
+    /// For one of a series of sections that are often read in order, and that ends before `end`.
+    pub fn section_in_series(&self, at: usize, end: usize) -> Result<Bytes> {
+        let layout = self.layout()?;
+        self.read(layout, layout.section(at)?, layout.section(end.saturating_sub(1))?.end)
+    }
+
+    pub fn unpack<T: DeserializeOwned>(&self, section: usize) -> Result<T> {
+        codec::unpack(&self.section(section)?)
+    }
+
+    /// `range` counts from the start of the section.
+    pub fn part(&self, section: usize, range: Range<usize>) -> Result<Bytes> {
+        let layout = self.layout()?;
+        let section = layout.section(section)?;
+        check(range.start <= range.end && range.end <= section.len(), "a section is cut short")?;
+        self.read(layout, section.start + range.start..section.start + range.end, 0)
+    }
+
+    /// Checks every block.
+    pub fn verify(&self) -> Result<()> {
+        let layout = self.layout()?;
+        if let Origin::Memory(bytes) = &self.origin {
+            return self.state.recorded(layout.check(0, &bytes[layout.head_size..]));
+        }
+        let size = layout.body_size();
+        let mut starts = (0..size).step_by(LONGEST_READ_AHEAD);
+        starts.try_for_each(|at| {
+            self.read(layout, at..size.min(at + LONGEST_READ_AHEAD), 0).map(drop)
+        })
+    }
+
+    /// All of it, for a job or another store.
+    pub fn to_blob(&self) -> Result<Blob> {
+        let bytes = match &self.origin {
+            Origin::Memory(bytes) => bytes.clone(),
+            Origin::Stored(blob, _) => {
+                let checked = read_range(&**blob, 0..blob.size()).and_then(|bytes| {
+                    let layout = Layout::read(&bytes, &self.name, blob.size())?;
+                    layout.check(0, &bytes[layout.head_size..])?;
+                    Ok(Arc::new(bytes))
+                });
+                self.state.recorded(checked)?
+            }
+        };
+        Ok(Blob { name: self.name.clone(), bytes })
+    }
+
+    fn layout(&self) -> Result<&Layout> {
+        let layout = self.layout.get_or_init(|| match &self.origin {
+            Origin::Memory(bytes) => Layout::read(bytes, &self.name, self.size()),
+            Origin::Stored(blob, id) => self.read_layout(&**blob, *id),
+        });
+        self.state.recorded(layout.as_ref().map_err(Error::clone))
+    }
+
+    fn read_layout(&self, blob: &dyn StoredBlob, id: BlobId) -> Result<Layout> {
+        let mut start = read_range(blob, 0..blob.size().min(FIRST_READ))?;
+        let head_size = Layout::head_size(&start).unwrap_or_default() as u64;
+        if (start.len() as u64 + 1..=blob.size()).contains(&head_size) {
+            start = read_range(blob, 0..head_size)?;
+        }
+        let layout = Layout::read(&start, &self.name, blob.size())?;
+        if let Some(block) = start[layout.head_size..].get(layout.blocks_around(0..1))
+            && layout.check(0, block).is_ok()
+        {
+            lock(&self.state.cache).insert(id, 0, Arc::new(block.to_vec()));
+        }
+        Ok(layout)
+    }
+
+    /// A read that continues an earlier one goes ahead, but not past the block that has `limit`.
+    fn read(&self, layout: &Layout, range: Range<usize>, limit: usize) -> Result<Bytes> {
+        let (blob, id) = match &self.origin {
+            _ if range.is_empty() => return Ok(Bytes::default()),
+            Origin::Memory(bytes) => {
+                let range = layout.head_size + range.start..layout.head_size + range.end;
+                return Ok(Bytes { buffer: bytes.clone(), range });
+            }
+            Origin::Stored(blob, id) => (&**blob, *id),
+        };
+        let within =
+            |start, buffer| Bytes { buffer, range: range.start - start..range.end - start };
+        let (mut blocks, mut known) = (layout.blocks_around(range.clone()), &[][..]);
+        let cached = lock(&self.state.cache).run_before(id, range.start);
+        match &cached {
+            Some((start, run)) if range.end <= start + run.len() => {
+                return Ok(within(*start, run.clone()));
+            }
+            Some((start, run)) if blocks.start <= start + run.len() => {
+                known = &run[blocks.start - start..];
+                let next_run = lock(&self.state.cache).start_after(id, range.start);
+                let ahead = start + run.len() + LONGEST_READ_AHEAD.min(2 * run.len());
+                let ahead = ahead.min(limit).min(next_run.unwrap_or(usize::MAX));
+                blocks = layout.blocks_around(blocks.start..blocks.end.max(ahead));
+            }
+            _ => {}
+        }
+        let unknown = blocks.start + known.len();
+        let [start, end] = [unknown, blocks.end].map(|at| (layout.head_size + at) as u64);
+        let new = read_range(blob, start..end);
+        let new = new.and_then(|new| layout.check(unknown, &new).map(|()| new));
+        let new = self.state.recorded(new)?;
+        let run = Arc::new(if known.is_empty() { new } else { [known, &new].concat() });
+        lock(&self.state.cache).insert(id, blocks.start, run.clone());
+        Ok(within(blocks.start, run))
+    }
+}
+
+impl Drop for BlobReader {
+    fn drop(&mut self) {
+        if let Origin::Stored(_, id) = self.origin {
+            lock(&self.state.cache).remove(id, 0..usize::MAX);
+        }
+    }
+}
+
+pub(super) fn read_range(blob: &dyn StoredBlob, range: Range<u64>) -> Result<Vec<u8>> {
+    let bytes = blob.read(range.clone()).map_err(Error::unreadable)?;
+    // That is the storage's failure, and must not pass for damage.
+    if bytes.len() as u64 != range.end - range.start {
+        return Err(Error::unreadable("a read gave more or fewer bytes than were asked for"));
+    }
+    Ok(bytes.into_owned())
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

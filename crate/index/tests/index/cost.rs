@@ -1,0 +1,102 @@
+//! What opening, a query and an edit read and write.
+
+use std::collections::BTreeSet;
+
+use dowse_index::{JobKind, Ready, TextKind, Writer};
+
+use crate::host::{Store, contents, run_up_to, shop, summarise};
+use crate::metered::Metered;
+use crate::synthetic::{folder, indexed, path, refresh, text};
+
+fn names(store: &Store, kind: &str) -> BTreeSet<String> {
+    serde_json::from_value(store.json()[kind].take()).unwrap()
+}
+
+#[test]
+fn opening_and_the_status_read_the_manifest_alone() {
+    let mut index = shop().indexed();
+    summarise(&mut index, "total", "Adds up.");
+    let store = Store::of(&mut index);
+    let storage = Metered::new(&store, None);
+    let mut opened = storage.index();
+    assert_eq!((opened.status(), opened.ready()), (index.status(), Ready::Semantic));
+    assert!(opened.unparsed().files.is_empty() && opened.next_commit().is_none());
+    assert_eq!(storage.reads().len(), 0);
+}
+
+#[test]
+fn a_lookup_reads_a_few_whole_blocks_and_reads_them_once() {
+    let store = Store::of(&mut indexed(&folder(256, 12_000), 32));
+    let storage = Metered::new(&store, None);
+    let index = storage.index();
+    let look_up = || {
+        let chunk = index.chunk(index.named("step200")[0]);
+        assert_eq!(chunk.name, "step200");
+        assert_eq!(chunk.file.read().unwrap().text(), text(200, 12_000));
+        assert!(index.vector(chunk.id, TextKind::Card).is_some());
+        storage.reads()
+    };
+    let reads = look_up();
+    let bytes: usize = reads.iter().map(|read| read.bytes).sum();
+    assert!(bytes * 5 < store.bytes() && reads.len() <= 10, "{reads:?} of {}", store.bytes());
+    assert!(reads.iter().all(|read| read.bytes >= 64 << 10 || read.ends_blob), "{reads:?}");
+    assert_eq!(look_up().len(), reads.len());
+}
+
+#[test]
+fn a_pass_over_all_text_reads_ahead_and_no_block_twice() {
+    let store = Store::of(&mut indexed(&folder(256, 12_000), 256));
+    let storage = Metered::new(&store, None);
+    let index = storage.index();
+    let (files, before) = (index.files(), storage.reads().len());
+    files.iter().for_each(|file| drop(file.read().unwrap()));
+    let size = store.blobs[names(&store, "sources").first().unwrap()].len();
+    let reads = &storage.reads()[before..];
+    assert!(reads.len() * 3 < size >> 16, "{reads:?}");
+    assert!(reads.iter().map(|read| read.bytes).sum::<usize>() < size, "{reads:?}");
+}
+
+#[test]
+fn an_edit_a_new_file_and_a_deletion_each_rewrite_one_shard_of_the_catalog() {
+    let (mut folder, mut index) = (folder(8_000, 0), Writer::default());
+    refresh(&folder, &mut index, 2_000, JobKind::Link);
+    let mut store = Store::of(&mut index);
+    assert!(names(&store, "catalog").len() >= 3);
+    for step in 0..3 {
+        match step {
+            0 => folder.write(&path(4_000), &text(4_000, 9)),
+            1 => folder.write("a.txt", &text(9_000, 9)),
+            _ => drop(folder.remove(&path(7))),
+        }
+        let (before, mut index) = (store.clone(), store.open());
+        refresh(&folder, &mut index, 1, JobKind::Link);
+        store.save(&mut index);
+        assert_eq!((&names(&store, "catalog") - &names(&before, "catalog")).len(), 1);
+        assert!(names(&store, "sources").is_superset(&names(&before, "sources")));
+    }
+    assert_eq!(store.open().files().len(), 8_000);
+}
+
+#[test]
+fn segments_are_merged_only_with_those_of_their_size() {
+    let (mut folder, mut index) = (folder(64, 18_000), Writer::default());
+    refresh(&folder, &mut index, 8, JobKind::Link);
+    let expected = contents(&index);
+    assert_eq!(names(&Store::of(&mut index), "sources").len(), 8);
+    run_up_to(&mut index, JobKind::Compact);
+    assert!(contents(&index) == expected);
+
+    let sources = |index: &mut Writer| {
+        let manifest = index.next_commit().unwrap().manifest;
+        names(&Store { manifest, ..Store::default() }, "sources")
+    };
+    let (large, mut counts) = (sources(&mut index), Vec::new());
+    for n in 64..73 {
+        folder.write(&path(n), &text(n, 100));
+        refresh(&folder, &mut index, 1, JobKind::Compact);
+        let now = sources(&mut index);
+        assert!(now.is_superset(&large));
+        counts.push(now.len());
+    }
+    assert_eq!(counts, [2, 3, 4, 5, 6, 7, 8, 2, 3]);
+}
