@@ -1,10 +1,11 @@
 //! Alters a stored index and mends its checksums, so that the readers behind them are reached.
 #![no_main]
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
 
 use dowse_fuzz::{SAMPLE, ask, index_of, rebuild, some_vector};
-use dowse_index::{Commit, Index};
+use dowse_index::{Commit, Error, ExportedProject, StoredBlob, Writer};
 use dowse_search::Searcher;
 use dowse_types::ChunkMode;
 use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec};
@@ -13,36 +14,49 @@ use miniz_oxide::{deflate::compress_to_vec, inflate::decompress_to_vec};
 const HEAD: usize = 12;
 const TAIL: usize = 32;
 
+/// A blob's block size, the sizes of its sections, and its blocks' checksums.
+type BlobHead = (usize, Vec<usize>, Vec<[u8; 16]>);
+
 static STORED: LazyLock<Commit> = LazyLock::new(|| {
     let mut index = index_of(SAMPLE);
-    let batch = index.take_texts(usize::MAX, None).unwrap().unwrap();
-    let vectors = vec![some_vector(); batch.keys.len()];
-    index.add_vectors(&index.embedder().clone(), &batch.keys, &vectors).unwrap();
+    let keys: Vec<_> = index.take_texts(usize::MAX).iter().map(|text| text.key).collect();
+    let vectors = vec![some_vector(); keys.len()];
+    index.add_vectors(&index.embedder().clone(), &keys, &vectors).unwrap();
     index.next_commit().unwrap()
 });
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    _ = Index::import(input);
+    _ = Writer::import(input);
     let [blob, section, edits @ ..] = input else { return };
-    let mut blobs: BTreeMap<String, Vec<u8>> =
-        STORED.put.iter().map(|blob| (blob.name.clone(), blob.bytes.to_vec())).collect();
+    let mut blobs: BTreeMap<String, Arc<dyn StoredBlob>> =
+        STORED.put.iter().map(|blob| (blob.name.clone(), blob.bytes.clone() as _)).collect();
     let old = &STORED.put[usize::from(*blob) % STORED.put.len()];
-    let altered = alter_blob(&old.bytes, usize::from(*section), edits);
-    let name = blake3::hash(&altered).to_hex()[..old.name.len()].to_owned();
+    let (name, altered) = alter_blob(&old.bytes, usize::from(*section), edits);
     let manifest = manifest_with(&old.name, &name);
-    blobs.insert(name, altered);
+    blobs.insert(name, Arc::new(altered));
 
-    let Ok(mut index) = Index::open(&manifest, |name| blobs.get(name).cloned()) else { return };
+    // A lazy reader meets the alteration in the middle of a query.
+    if let Ok(index) = Writer::open(&manifest, &blobs) {
+        exercise(index);
+    }
+    if let Ok(index) = Writer::open_verified(&manifest, &blobs) {
+        assert_eq!(exercise(index), None, "the host would open it again without end");
+    }
+});
+
+/// Returns the fault, if there was one.
+fn exercise(mut index: Writer) -> Option<Error> {
     rebuild(&mut index);
     _ = index.run_jobs();
-    _ = index.export("sample");
+    _ = index.export(ExportedProject::default());
     let searcher = Searcher::new(&index);
     for query in ["send message", "/e/", "outbox.py:10", "like:render", "@Outbox", "overview"] {
         ask(searcher, query);
     }
     _ = (searcher.overview(), searcher.callers("send"), searcher.file("shop/outbox.py"));
     _ = (searcher.chunk_rows(ChunkMode::Signature).count(), searcher.call_rows().count());
-});
+    index.fault()
+}
 
 /// As in an import, the call graph is not taken on trust but made again.
 fn manifest_with(old_name: &str, new_name: &str) -> Vec<u8> {
@@ -55,15 +69,22 @@ fn manifest_with(old_name: &str, new_name: &str) -> Vec<u8> {
     manifest
 }
 
-fn alter_blob(blob: &[u8], section: usize, edits: &[u8]) -> Vec<u8> {
-    match postcard::take_from_bytes::<Vec<Vec<u8>>>(blob) {
-        Ok((mut sections, [])) if !sections.is_empty() => {
-            let at = section % sections.len();
-            sections[at] = alter(&sections[at], edits);
-            postcard::to_stdvec(&sections).unwrap()
-        }
-        _ => alter(blob, edits),
-    }
+/// The new blob, after its name.
+fn alter_blob(blob: &[u8], section: usize, edits: &[u8]) -> (String, Vec<u8>) {
+    let ((block_size, sizes, _), mut body): (BlobHead, _) =
+        postcard::take_from_bytes(&blob[4..]).unwrap();
+    let mut sections: Vec<Vec<u8>> =
+        sizes.iter().map(|&size| body.split_off(..size).unwrap().to_vec()).collect();
+    let at = section % sections.len();
+    sections[at] = alter(&sections[at], edits);
+
+    let body = sections.concat();
+    let checksum = |block| *blake3::hash(block).as_bytes().first_chunk().unwrap();
+    let checksums = body.chunks(block_size).map(checksum).collect();
+    let head: BlobHead = (block_size, sections.iter().map(Vec::len).collect(), checksums);
+    let head = postcard::to_stdvec(&head).unwrap();
+    let head = [&(head.len() as u32).to_le_bytes()[..], &head].concat();
+    (blake3::hash(&head).to_hex()[..32].to_owned(), [head, body].concat())
 }
 
 /// Each edit is a place of two bytes, and the byte to put there. It reaches inside compressed data.

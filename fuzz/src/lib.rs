@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use dowse_context::{ContextRequest, estimate_tokens, pack};
-use dowse_index::{Batch, Index};
+use dowse_index::{Batch, Snapshot, Writer};
 use dowse_search::{SearchRequest, Searcher};
 use dowse_syntax::Parser;
 use dowse_types::{FileEntry, Listing, Vector};
@@ -38,18 +38,18 @@ pub const SAMPLE: &[(&str, &str)] = &[
 ];
 
 pub fn sample() -> Searcher<'static> {
-    static INDEX: LazyLock<Index> = LazyLock::new(|| index_of(SAMPLE));
+    static INDEX: LazyLock<Snapshot> = LazyLock::new(|| index_of(SAMPLE).snapshot());
     Searcher::new(&INDEX)
 }
 
-pub fn index_of(files: &[(&str, &str)]) -> Index {
+pub fn index_of(files: &[(&str, &str)]) -> Writer {
     let entry = |&(path, text): &(&str, &str)| FileEntry {
         path: path.into(),
         size: text.len() as u64,
         forced: true,
         ..FileEntry::default()
     };
-    let mut index = Index::default();
+    let mut index = Writer::default();
     let listing = Listing { files: files.iter().map(entry).collect(), skipped: Vec::new() };
     let (mut parser, mut batch) = (Parser::new(dowse_grammars::find), Batch::default());
     for pending in index.begin_refresh(listing, false) {
@@ -62,7 +62,7 @@ pub fn index_of(files: &[(&str, &str)]) -> Index {
 }
 
 /// Parses the stored text of the files whose segment was refused.
-pub fn rebuild(index: &mut Index) {
+pub fn rebuild(index: &mut Writer) {
     let (mut parser, mut batch) = (Parser::new(dowse_grammars::find), Batch::default());
     let unparsed = index.unparsed();
     for file in &unparsed.files {
