@@ -1,103 +1,117 @@
 //! Hides secret values in text that leaves the machine. The code around them and the number of
 //! every line stay as they were.
+//!
+//! `shapes` finds the secrets that give themselves away, and `named` those that follow a name such
+//! as `password`. What only a syntax tree can connect is judged by [`binding`] while a file is
+//! parsed, and kept in its outline. `unnamed` finds what is passed by position. `judge` tells them
+//! all a secret from an ordinary value.
 
-mod assigned;
-mod extent;
+pub mod binding;
+mod dialect;
+mod judge;
+mod literal;
 mod masked;
+mod named;
 mod shapes;
+mod unnamed;
 
 use std::ops::Range;
 
+use dowse_types::Sensitive;
 pub use masked::{Masked, MaskedLines, MaskedPart};
+
+use crate::{
+    dialect::{Dialect, FileKind},
+    judge::is_label,
+};
 
 /// What stands in a secret's place.
 pub const MASK: &str = "[REDACTED]";
 
-/// Masks keys, tokens and passwords in code or prose.
+/// Hiding one value can change how its neighbour reads, so masking is repeated until it settles.
+const MAX_PASSES: usize = 6;
+
+/// Masks keys, tokens and passwords in a question, a note or other text that is no file's.
 pub fn mask_secrets(text: &str) -> Masked {
-    mask(text, Dialect::Code)
+    mask(text, FileKind { dialect: Dialect::Message, ..FileKind::default() }, &Sensitive::default())
 }
 
-/// Masks text from the file at `path`, whose name tells whether strings need quotes.
+/// Masks a piece of the file at `path`, whose name tells whether strings need quotes.
 pub fn mask_file(path: &str, text: &str) -> Masked {
-    mask(text, Dialect::of(path))
+    mask_parsed(path, text, &Sensitive::default())
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Dialect {
-    /// A word without quotes is a name: `password = given`.
-    Code,
-    /// A word without quotes is a value: `password: hunter2`.
-    Settings,
+/// Masks the whole text of a file, with what its syntax tree showed.
+pub fn mask_parsed(path: &str, text: &str, parsed: &Sensitive) -> Masked {
+    mask(text, FileKind::of(path, text), parsed)
 }
 
-impl Dialect {
-    fn of(path: &str) -> Self {
-        const MARKS: &[&str] = &[
-            "yml",
-            "yaml",
-            "ini",
-            "cfg",
-            "cnf",
-            "conf",
-            "config",
-            "properties",
-            "env",
-            "envrc",
-            "toml",
-            "txt",
-            "sh",
-            "bash",
-            "zsh",
-            "bat",
-            "cmd",
-            "service",
-            "dockerfile",
-            "makefile",
-        ];
-        const TEMPLATES: &[&str] = &["example", "sample", "template", "dist", "local", "j2", "in"];
-        let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
-        let ending = name.rsplit('.').find(|piece| !TEMPLATES.contains(piece));
-        if ending.is_some_and(|ending| MARKS.contains(&ending)) {
-            Self::Settings
-        } else {
-            Self::Code
+fn mask(text: &str, kind: FileKind, parsed: &Sensitive) -> Masked {
+    let mut masked = replaced(text, find(text, kind, parsed));
+    let mut has_changed = masked != text;
+    for _ in 1..MAX_PASSES {
+        if !has_changed {
+            break;
         }
+        let again = replaced(&masked, find(&masked, kind, &Sensitive::default()));
+        has_changed = again != masked;
+        masked = again;
     }
-}
-
-fn mask(text: &str, dialect: Dialect) -> Masked {
-    let mut secrets: Vec<Range<usize>> = shapes::find(text);
-    secrets.extend(assigned::find(text, dialect));
-    secrets.sort_by_key(|secret| secret.start);
-    let mut masked = String::with_capacity(text.len());
-    let mut copied = 0;
-    for secret in secrets {
-        if secret.start >= copied {
-            masked.push_str(&text[copied..secret.start]);
-            masked.push_str(MASK);
-        }
-        copied = copied.max(secret.end);
-    }
-    masked.push_str(&text[copied..]);
     Masked(masked)
 }
 
-/// Whether `value` only stands for a secret that is kept elsewhere.
-fn is_placeholder(value: &str) -> bool {
-    let wrapped = |open, close| value.starts_with(open) && value.ends_with(close);
-    let is_variable = value.strip_prefix('$').is_some_and(|name| {
-        name.chars().all(|c| c.is_ascii_alphabetic() || c == '_') || name.len() == 1
-    });
-    is_variable
-        || ["${", "$(", "{{", "#{", "%(", MASK].iter().any(|open| value.starts_with(open))
-        || [('{', '}'), ('<', '>'), ('%', '%')].iter().any(|&(open, close)| wrapped(open, close))
-        || matches!(value, "%s" | "%v")
-        || !value.chars().any(char::is_alphanumeric)
+fn find(text: &str, kind: FileKind, parsed: &Sensitive) -> Vec<Range<usize>> {
+    let mut secrets = named::find(text, kind.dialect, &parsed.prose);
+    secrets.extend(parsed.secrets.iter().map(|span| span.range()));
+    if kind.is_translation {
+        secrets.retain(|secret| text.get(secret.clone()).is_some_and(|value| !is_label(value)));
+    }
+    secrets.extend(shapes::find(text));
+    secrets.extend(unnamed::repeats(text, &secrets));
+    // These are less sure, so they are not looked for again.
+    secrets.extend(unnamed::arguments(text, kind));
+    secrets
 }
 
-fn fixed_regex(pattern: &str) -> regex::Regex {
-    regex::Regex::new(pattern).expect("the crate's own patterns are valid")
+/// Takes any ranges, since an imported index may hold any.
+fn replaced(text: &str, mut secrets: Vec<Range<usize>>) -> String {
+    secrets.sort_by_key(|secret| secret.start);
+    let mut merged: Vec<Range<usize>> = Vec::new();
+    for secret in secrets.into_iter().filter(|secret| text.get(secret.clone()).is_some()) {
+        match merged.last_mut() {
+            Some(last) if secret.start <= last.end => last.end = last.end.max(secret.end),
+            _ => merged.push(secret),
+        }
+    }
+    let mut masked = String::with_capacity(text.len());
+    let mut copied = 0;
+    for line in merged.into_iter().flat_map(|secret| literal::lines(text, secret)) {
+        masked.extend([&text[copied..line.start], MASK]);
+        copied = line.end;
+    }
+    masked + &text[copied..]
+}
+
+/// Whether `word` is in a list whose words have a space between them.
+fn has(list: &str, word: &str) -> bool {
+    // The first test is the faster, and few words pass it.
+    list.contains(word)
+        && list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
+}
+
+/// At most the first `bytes` of `text`.
+fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+/// At most the last `bytes` of `text`.
+fn tail(text: &str, bytes: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
+}
+
+/// The length of the start of `text` whose characters pass the test.
+fn run(text: &str, test: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !test(c)).unwrap_or(text.len())
 }
 
 #[cfg(test)]

@@ -53,6 +53,7 @@ fn masks_values_by_their_names() {
         "# PGPASSWORD=«hunter2» psql",
         "postgres://ann:«p@ss:w0rd»@db.example/app",
         "redis://:«hunter2»@cache",
+        "mailto://ann:«hunter»@mail.example?to=bob@example.com",
         "amqp://ann:«9wJa/lr+XU=»@queue/jobs",
         "https://api.example/v1?api_key=«abcdef»&page=2",
     ] {
@@ -90,14 +91,83 @@ fn masks_every_line_of_a_value() {
 }
 
 #[test]
-fn a_long_line_of_unclosed_elements_takes_one_pass() {
-    check("a.xml", &"key>".repeat(50_000));
+fn masks_the_ordinary_forms_without_a_syntax_tree() {
+    check(
+        "pod.yml",
+        "env:\n  - name: DB_PASSWORD\n    value: «swordfish»\n  - name: A\n    value: b",
+    );
+    check("Makefile", "DB_PASSWORD := «swordfish»\nUSER := ann");
+    check("a.js", "const given = process.env.DB_PASSWORD || '«swordfish»';");
+    check("a.py", "given = env('DB_PASSWORD', default='«swordfish»')");
+    check("build.gradle", "storePassword '«swordfish»'\nkeyAlias 'upload'");
+    check("a.tf", "variable \"db_password\" {\n  type = string\n  default = \"«swordfish»\"\n}");
+    check("a.go", "sql.Open(\"mysql\", \"ann:«swordfish»@tcp(db:3306)/app\")");
+    check("a.xml", "<property name=\"connection.password\">«swordfish»</property>");
+    check("a.xml", "<property name=\"db.password\" value=\"«swordfish»\"/>");
+    check("a.yml", "password:\n  «swordfish»\nuser: ann");
+    check("a.sql", "CREATE USER ann IDENTIFIED BY '«swordfish»';");
+    check("a.sh", "backup --password «swordfish» --all");
+    check("a.php", "define('DB_PASSWORD', '«swordfish»');");
+    check("a.rb", "SECRET = <<~TEXT\n  «swordfish»\nTEXT\nUSER = 'ann'");
+    check("A.java", "String secret = \"«sword»\" +\n  \"«fish»\";");
+}
+
+#[test]
+fn masks_an_argument_by_its_look_and_the_words_near_it() {
+    check("a.py", "create_user(\n    'ann',\n    '«falcon42»',\n)\nopen('report42')");
+    check("a.py", "invite('ann@example.com', '«falcon42»')");
+    check("a.py", "start('«Tr0ub4dor!3»', '«aDq9zgsCpRbO9ixJIIAX»')");
+    check("a.py", "login(name='falcon42', row=rows['falcon43'], client_id='aDq9zgsCpRbO9ixJIIAX')");
+    check("a.py", "set_author('falcon42')");
+    check("tests/a.py", "expect('aDq9zgsCpRbO9ixJIIAX')\nlogin('«aDq9zgsCpRbO9ixJIIAX»')");
+}
+
+#[test]
+fn masks_a_password_wherever_its_file_repeats_it() {
+    check("a.py", "password = '«hunter2»'\nsend(p='«hunter2»', q='hunter25')");
+    check("a.py", "password = '«admin»'\nrole = 'admin'");
+}
+
+#[test]
+fn leaves_the_labels_of_a_translation_alone() {
+    check("locales/pl.json", r#"{"password": "Haslo", "token": "Token uwierzytelniania"}"#);
+    check("locales/pl.json", r#"{"password": "«hunter2»"}"#);
+    check("sync-locales.json", r#"{"password": "«Haslo»"}"#);
+}
+
+#[test]
+fn a_span_outside_the_text_is_ignored() {
+    let secrets = [0..1, 2..99, 3..5].map(dowse_types::Span::new).to_vec();
+    let parsed = Sensitive { prose: secrets.clone(), secrets };
+    assert_eq!(*mask_parsed("a.py", "ä abc", &parsed), format!("ä {MASK}c"));
+}
+
+/// Read to its end from every name, one of these would take long.
+#[test]
+fn what_is_never_closed_is_not_read_again_and_again() {
+    for (path, piece) in [
+        ("a.xml", "<key>"),
+        ("a.sh", "pwd=<<A\n"),
+        ("a.yml", "pwd: |\n "),
+        ("a.sh", "curl --user a:b "),
+    ] {
+        let text = piece.repeat(100_000 / piece.len());
+        assert_eq!(mask_file(path, &text).lines().count(), text.lines().count());
+    }
 }
 
 #[test]
 fn leaves_ordinary_code_alone() {
     for code in [
         r#"token = "identifier""#,
+        "labels = {password: 'label.password'}",
+        "theme = {forgotPasswordColor: '#909fa7', password: 'L\\u00F6senord'}",
+        "rename('access_tokens', 'FK_368A420919EB6921')",
+        r#"places = {"PW": "\u30d1\u30e9\u30aa", "PW-150": "Koror"}"#,
+        "token = 'django.contrib.auth.PBKDF2Hasher'",
+        "name = 'Forms, PublicKeyToken=b77a5c561934e089'",
+        "route('/users/:secret' => 'hooks#receive')",
+        "check(typeof apiKey === 'function')",
         r#"key = "Content-Type""#,
         r#"PASSWORD = "password""#,
         r#"password_field = "login-password""#,

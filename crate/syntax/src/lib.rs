@@ -14,6 +14,7 @@ mod layout;
 mod limits;
 mod parser;
 mod references;
+mod sensitive;
 mod text;
 
 pub use limits::{MAX_LINE_BYTES, MAX_NESTING, MAX_TOKENS};

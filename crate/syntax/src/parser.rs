@@ -11,7 +11,7 @@ use crate::{
     disassembly, fallback,
     language::{Format, Language},
     layout::{self, Sketch},
-    limits, text,
+    limits, sensitive, text,
 };
 
 /// Keep one for many files: it compiles each language's queries on first use.
@@ -46,8 +46,10 @@ impl Parser {
         };
         let fallback = refusal.as_deref().map(fallback::as_plain_text).or(fallback::of(&sketch));
         let aliases = std::mem::take(&mut sketch.aliases);
+        let sensitive = std::mem::take(&mut sketch.sensitive);
         let chunks = layout::chunks(path, sketch, &source);
-        let mut outline = Outline { language: language.name.to_owned(), comment, chunks, fallback };
+        let mut outline =
+            Outline { language: language.name.to_owned(), comment, chunks, fallback, sensitive };
         cards::write(&mut outline, path, &source, language, refusal.is_none());
         outline.chunks = layout::add_aliases(outline.chunks, aliases);
         FileFacts { outline, references }
@@ -76,6 +78,7 @@ impl Parser {
                 };
                 let (mut sketch, references) =
                     self.read_code(language.parsed_as(), &class.code, &[])?;
+                sensitive::relocate(&mut sketch.sensitive, &class.code, source);
                 class.add_markup(&mut sketch, source);
                 Ok((sketch, references))
             }

@@ -1,12 +1,14 @@
 //! What parsing learns about one file. It is stored, but can be parsed again.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Addresses, References};
 
 /// The schema of a stored segment. Raise it when the same text would give other chunks, cards,
 /// references or terms, or another layout of them. Every index is then rebuilt from its stored text.
-pub const FACTS_REVISION: u32 = 2;
+pub const FACTS_REVISION: u32 = 4;
 
 /// Longer code is split between statements. Docs and nested definitions do not count.
 pub const MAX_CHUNK_CHARS: usize = 3_000;
@@ -27,6 +29,33 @@ pub struct Outline {
     pub chunks: Vec<Chunk>,
     /// Which lines were read as plain text although the language is known, and why.
     pub fallback: Option<String>,
+    pub sensitive: Sensitive,
+}
+
+/// What masking needs of a file's syntax tree. Most files have nothing here.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sensitive {
+    /// The contents of the literals that are secrets.
+    pub secrets: Vec<Span>,
+    /// The comments and strings of several lines that name a secret, ascending.
+    pub prose: Vec<Span>,
+}
+
+/// Bytes of a file's text.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    start: u32,
+    length: u32,
+}
+
+impl Span {
+    pub fn new(range: Range<usize>) -> Self {
+        Self { start: range.start as u32, length: range.len() as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.start.saturating_add(self.length) as usize
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -148,3 +148,22 @@ fn signatures_and_docs_show_what_reading_shows() {
         outline.text
     );
 }
+
+#[test]
+fn what_only_the_syntax_tree_shows_is_masked_by_every_tool() {
+    let code = r#"def connect(host, password):
+    """Connects, as in
+    password: walrus
+    """
+
+
+def main(door=connect("db", "Trombone")):
+    return door
+"#;
+    let index = index_of(&[("db.py", code)]);
+    for name in ["read", "outline", "search_semantic_codebase", "project_map"] {
+        let arguments = json!({ "query": "connect main", "target": "db.py" });
+        let call = ToolCall { name: name.into(), arguments, ..ToolCall::default() };
+        assert!(assert_masked(&call_tool(Searcher::new(&index), &call, None)), "{name}");
+    }
+}

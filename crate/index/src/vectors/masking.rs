@@ -13,7 +13,7 @@ use crate::{ChunkView, File, FileId, Result};
 impl File {
     /// The whole text with its secrets hidden. Every line keeps its number.
     pub fn read_masked(&self) -> Result<Masked> {
-        Ok(dowse_secrets::mask_file(self.path(), self.read()?.text()))
+        Ok(dowse_secrets::mask_parsed(self.path(), self.read()?.text(), &self.outline().sensitive))
     }
 }
 

@@ -27,7 +27,7 @@ use crate::{
     layout::Sketch,
     limits::{Budget, MAX_TOKENS},
     references::{Extractor, FlatTree},
-    text,
+    sensitive, text,
 };
 
 /// One language's parser and compiled queries.
@@ -36,6 +36,7 @@ pub(crate) struct CodeReader {
     rules: Rules,
     queries: QueryCursor,
     extractor: Extractor,
+    kinds: sensitive::Kinds,
 }
 
 impl CodeReader {
@@ -51,7 +52,8 @@ impl CodeReader {
         let extractor = Extractor::new(&grammar, folder.reference_rules).map_err(|error| {
             format!("the reference rules of {} are wrong: {error}", folder.name)
         })?;
-        Ok(Self { parser, rules, queries: QueryCursor::new(), extractor })
+        let kinds = sensitive::Kinds::new(&grammar);
+        Ok(Self { parser, rules, queries: QueryCursor::new(), extractor, kinds })
     }
 
     /// Reads `ranges` of the source, or all of it if there are none.
@@ -63,7 +65,7 @@ impl CodeReader {
         let language = self.rules.language;
         // A rewrite moves bytes, which ranges could not follow.
         let rewritten = ranges.is_empty().then(|| disguise::rewritten(language, source)).flatten();
-        let source = rewritten.as_ref().unwrap_or(source);
+        let (written, source) = (source, rewritten.as_ref().unwrap_or(source));
         let mut seen = disguise::disguised(language, source.text());
         let hidden_comments = comment_runs::hide(source, language.comment.open, &mut seen);
         let mut portions = Portions::default();
@@ -84,7 +86,12 @@ impl CodeReader {
         }
         sketch.comments.extend(hidden_comments);
         sketch.comments.sort();
-        Ok((sketch, self.extractor.extract(&nodes)))
+        let references = self.extractor.extract(&nodes);
+        sketch.sensitive = sensitive::find(&self.kinds, &nodes, source.text());
+        if rewritten.is_some() {
+            sensitive::relocate(&mut sketch.sensitive, source, written);
+        }
+        Ok((sketch, references))
     }
 
     fn read_portion(

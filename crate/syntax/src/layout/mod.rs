@@ -4,7 +4,7 @@ mod aliases;
 mod gaps;
 mod parts;
 
-use dowse_types::{Chunk, ChunkKind, Lines, Source};
+use dowse_types::{Chunk, ChunkKind, Lines, Sensitive, Source};
 
 pub(crate) use self::aliases::{Alias, add_aliases};
 
@@ -25,6 +25,7 @@ pub(crate) struct Sketch {
     pub broken: Vec<Lines>,
     /// What was too long to be parsed.
     pub left_out: Vec<Lines>,
+    pub sensitive: Sensitive,
 }
 
 impl Sketch {

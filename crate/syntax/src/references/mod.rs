@@ -20,7 +20,11 @@ mod tree;
 use dowse_types::References;
 use tree_sitter::Language;
 
-pub(crate) use self::{build_files::of_build_file, calls::called_names, tree::FlatTree};
+pub(crate) use self::{
+    build_files::of_build_file,
+    calls::called_names,
+    tree::{FlatTree, Node, NodeId},
+};
 use self::{extraction::Extraction, rules::Rules};
 
 /// One language's rules, ready for use.

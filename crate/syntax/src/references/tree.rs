@@ -1,12 +1,14 @@
 //! A syntax tree copied into one array, where moving in any direction costs next to nothing.
 
+use std::ops::Range;
+
 use tree_sitter::Tree;
 
 /// A node's place in source order. A node's descendants follow it directly.
-pub(super) type NodeId = u32;
+pub(crate) type NodeId = u32;
 
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub kind: u16,
     /// The field under which its parent holds it, or 0.
     pub field: u16,
@@ -73,13 +75,20 @@ impl<'t> FlatTree<'t> {
         }
     }
 
-    pub(super) fn node(&self, id: NodeId) -> &Node {
+    pub fn len(&self) -> NodeId {
+        self.nodes.len() as NodeId
+    }
+
+    pub fn range(&self, id: NodeId) -> Range<usize> {
+        self.node(id).start as usize..self.node(id).end as usize
+    }
+
+    pub fn node(&self, id: NodeId) -> &Node {
         &self.nodes[id as usize]
     }
 
     pub fn text(&self, id: NodeId) -> &'t str {
-        let node = self.node(id);
-        self.text.get(node.start as usize..node.end as usize).unwrap_or_default()
+        self.text.get(self.range(id)).unwrap_or_default()
     }
 
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {

@@ -9,4 +9,5 @@ mod limits;
 mod macros;
 mod modes;
 mod properties;
+mod secrets;
 mod support;
