@@ -13,8 +13,8 @@ use rustc_hash::FxHashSet;
 
 pub use self::{scan::Scan, scope::Scope, snippet::Highlighter};
 use crate::{
-    Certainty, Hit, MatchCount, QueryKind, Result, SearchRequest, SearchResponse, Searcher, Using,
-    counted,
+    Certainty, Filter, Hit, MatchCount, QueryKind, Result, SearchRequest, SearchResponse, Searcher,
+    Using, counted,
     query::{Form, Place, Query, has_prose},
     rank::{self, Words},
     view::{ChunkExt, FileExt},
@@ -133,11 +133,7 @@ impl<'a> Searcher<'a> {
 
     /// What only looks like a place or a trace, such as `localhost:8080`, is read as words.
     pub fn plan(&self, typed: &str) -> Result<Plan<'a>> {
-        let mut query = Query::parse(typed)?;
-        if self.is_report(&query)? {
-            query.form = Form::Words;
-        }
-        let scope = Scope::new(self, &query.filters)?;
+        let (query, scope) = self.parse(typed)?;
         let mut pointed_at = match &query.form {
             Form::Words => self.addresses_in(&query.text)?,
             Form::Place(place) => self.place(place),
@@ -164,6 +160,26 @@ impl<'a> Searcher<'a> {
             Form::StackTrace(_) => QueryKind::StackTrace,
         };
         Ok(Plan { query, kind, scope, pointed_at })
+    }
+
+    /// A bad filter is a slip in what was typed, but in a pasted report or trace it is text.
+    fn parse(&self, typed: &str) -> Result<(Query, Scope)> {
+        let with_scope = |mut query: Query| {
+            if self.is_report(&query)? {
+                query.form = Form::Words;
+            }
+            Scope::new(self, &query.filters).map(|scope| (query, scope))
+        };
+        let is_valid = |filter: &Filter| Scope::new(self, std::slice::from_ref(filter)).is_ok();
+        let is_pasted = |(query, _): &(Query, Scope)| match query.form {
+            Form::Words => rank::headline(&query.text).len() < query.text.len(),
+            Form::StackTrace(_) => query.text.contains('\n'),
+            _ => false,
+        };
+        Query::parse(typed).and_then(with_scope).or_else(|refusal| {
+            let lenient = Query::parse_leniently(typed, is_valid).and_then(with_scope);
+            lenient.ok().filter(is_pasted).ok_or(refusal)
+        })
     }
 
     /// Whether the query only quotes a trace, or a diff of files that are not here, among sentences.

@@ -23,9 +23,9 @@ pub fn kind_named(name: &str) -> Result<ChunkKind> {
     })
 }
 
-/// Splits `text` into its filters and the rest. Pasted text can have them only at its ends.
-pub fn take_all(text: &str) -> Result<(String, Vec<Filter>)> {
-    let ends = Ends::of(text);
+/// Splits a text into its filters and the rest. Pasted text can have them only at its ends.
+pub fn take_all(ends: &Ends) -> Result<(String, Vec<Filter>)> {
+    let text = ends.text;
     if text.contains('\n') || super::has_prose(text) {
         return Ok((ends.middle(ends.trailing).to_owned(), ends.with(ends.trailing)?));
     }
@@ -68,6 +68,18 @@ impl<'a> Ends<'a> {
         let trailing =
             (leading..all.len()).rev().take_while(|&at| is_blank(gap_before(at + 1))).count();
         Self { text, all, leading, trailing }
+    }
+
+    /// Keeps the filters from either end up to the first that is not valid. The rest are text.
+    pub fn only_valid(mut self, is_valid: impl Fn(&Filter) -> bool) -> Self {
+        let is_kept = |(_, filter): &&(_, Filter)| has_value(filter) && is_valid(filter);
+        let count = self.all.len();
+        self.leading =
+            self.all[..self.leading].iter().take(MAX_FILTERS).take_while(is_kept).count();
+        let last = self.all[count - self.trailing..].iter().rev();
+        self.trailing = last.take(MAX_FILTERS).take_while(is_kept).count();
+        self.all.drain(self.leading..count - self.trailing);
+        self
     }
 
     pub fn after_leading(&self) -> &'a str {
@@ -120,6 +132,10 @@ fn filter_at(text: &str) -> Option<Filter> {
     })
 }
 
+fn has_value(filter: &Filter) -> bool {
+    !filter.value.trim_matches(',').is_empty()
+}
+
 fn checked<'a>(found: impl Iterator<Item = &'a (Range<usize>, Filter)>) -> Result<Vec<Filter>> {
     let filters: Vec<Filter> = found.map(|(_, filter)| filter.clone()).collect();
     // Each value of a list such as `lang:py,rs` is tried on every file, as a filter is.
@@ -130,7 +146,7 @@ fn checked<'a>(found: impl Iterator<Item = &'a (Range<usize>, Filter)>) -> Resul
     if filters.iter().map(values).sum::<usize>() > MAX_FILTERS {
         return Err(Error::BadQuery(format!("A query can have at most {MAX_FILTERS} filters.")));
     }
-    if let Some(empty) = filters.iter().find(|filter| filter.value.trim_matches(',').is_empty()) {
+    if let Some(empty) = filters.iter().find(|filter| !has_value(filter)) {
         let example = match empty.field {
             FilterField::Path => "path:src/ or path:*.py",
             FilterField::Lang => "lang:python",

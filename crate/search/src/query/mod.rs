@@ -17,6 +17,7 @@ pub use prose::has_prose;
 use regex::Regex;
 pub use trace::Frame;
 
+use self::filters::Ends;
 use crate::{Error, Filter, Result, fixed_regex};
 
 /// Room for the diff of a large change.
@@ -46,6 +47,15 @@ pub enum Form {
 
 impl Query {
     pub fn parse(typed: &str) -> Result<Self> {
+        Self::parse_with(typed, |ends| ends)
+    }
+
+    /// Reads what looks like a filter as text, unless it stands at an end and `is_valid`.
+    pub fn parse_leniently(typed: &str, is_valid: impl Fn(&Filter) -> bool) -> Result<Self> {
+        Self::parse_with(typed, |ends| ends.only_valid(is_valid))
+    }
+
+    fn parse_with(typed: &str, choose: impl FnOnce(Ends) -> Ends) -> Result<Self> {
         if typed.len() > MAX_QUERY_BYTES {
             return Err(Error::BadQuery(format!(
                 "The query has {} bytes, and the limit is {MAX_QUERY_BYTES}. Paste a part of it.",
@@ -53,8 +63,7 @@ impl Query {
             )));
         }
         let cleaned = clean(typed);
-        let whole = cleaned.trim();
-        let ends = filters::Ends::of(whole);
+        let ends = choose(Ends::of(cleaned.trim()));
 
         // A diff quotes code, and so may hold anything that looks like a filter.
         let files = diff::parse(ends.after_leading());
@@ -67,7 +76,7 @@ impl Query {
                 return Ok(Self { form, text: text.to_owned(), filters: ends.with(trailing)? });
             }
         }
-        let (text, filters) = filters::take_all(whole)?;
+        let (text, filters) = filters::take_all(&ends)?;
         Ok(Self { form: unwrapped(&text)?, text, filters })
     }
 }

@@ -236,6 +236,30 @@ fn a_report_is_not_taken_for_filters_a_pattern_or_a_diff_of_other_files() {
 }
 
 #[test]
+fn what_is_no_valid_filter_is_text_in_a_paste_and_refused_in_a_question() {
+    let index = index_of(&STORE);
+    let searcher = Searcher::new(&index);
+    let title = "Expired sessions are not pruned";
+    let trace = "Traceback (most recent call last):\n  \
+        File \"/srv/store/jobs.py\", line 3, in prune_expired\nValueError: unknown";
+    for bad in ["lang:de", "-kind:Pod", "lang:", &format!("path:{}", "a".repeat(600))] {
+        for (text, filters) in [
+            (format!("{title}\n{CHATTER} {bad}"), 0),
+            (format!("{title} {} {bad}", "again ".repeat(40)), 0),
+            (format!("lang:py {title}\n{CHATTER} path:media {bad} path:jobs"), 2),
+            (format!("{trace} {bad}"), 0),
+        ] {
+            let found = search(searcher, &text);
+            assert_eq!(found.filters.len(), filters, "{text}");
+            assert_eq!(found.hits[0].symbol.name, "prune_expired", "{text}");
+        }
+        assert!(searcher.search(&request(&format!("{title} {bad}")), None).is_err(), "{bad}");
+    }
+    let opening = search(searcher, &format!("kind:bug {title}\n{CHATTER}"));
+    assert_eq!(opening.hits[0].symbol.name, "prune_expired");
+}
+
+#[test]
 fn the_english_model_does_not_overrule_a_match_in_another_script() {
     let code = "def pay():\n    # 支付失败后重试\n    pass\n\ndef greet(): pass\n";
     let index =
