@@ -1,12 +1,14 @@
 //! A labelled project, indexed by the real command.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use dowse_embed::Embedder;
-use dowse_index::Snapshot;
+use dowse_index::{Snapshot, StoredBlob, Writer};
 use dowse_search::rank::headline;
 use dowse_types::{ChunkMode, Vector};
 use serde::Deserialize;
@@ -97,7 +99,13 @@ impl<'a> Loader<'a> {
         if chunks <= embedded_chunks {
             dowse(&["index", "--mode", &mode])?;
         }
-        let blob = |name: &str| fs::read(store.join("blobs").join(name)).ok();
-        Ok(Snapshot::open(&fs::read(store.join("manifest"))?, blob)?)
+        let manifest = fs::read(store.join("manifest"))?;
+        // In memory, since the blobs of all projects are more files than a process may keep open.
+        let mut blobs = BTreeMap::<String, Arc<dyn StoredBlob>>::new();
+        for name in dowse_index::blobs_of(&manifest)? {
+            let bytes = fs::read(store.join("blobs").join(&name))?;
+            blobs.insert(name, Arc::new(bytes));
+        }
+        Ok(Writer::open_verified(&manifest, &blobs)?.snapshot())
     }
 }
