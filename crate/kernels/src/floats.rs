@@ -20,14 +20,15 @@ pub(crate) fn vectorized(work: impl FnOnce()) {
     work();
 }
 
-/// One instruction, where `f32::max` takes several to pass over NaN.
+/// One instruction, where `f32::max` takes several, or in wasm a call, to pass over NaN.
 #[inline(always)]
-pub(crate) fn max(a: f32, b: f32) -> f32 {
+pub fn max(a: f32, b: f32) -> f32 {
     if a < b { b } else { a }
 }
 
+/// The counterpart of [`max`].
 #[inline(always)]
-fn min(a: f32, b: f32) -> f32 {
+pub fn min(a: f32, b: f32) -> f32 {
     if b < a { b } else { a }
 }
 

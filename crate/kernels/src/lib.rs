@@ -10,11 +10,14 @@ mod dot;
 mod floats;
 mod linear;
 mod norm;
+mod probe;
 mod product;
 mod quantize;
 
 pub use attention::Attention;
 pub use dot::dot_i8;
+pub use floats::{max, min};
 pub use linear::{Activation, Linear, Weights};
 pub use norm::LayerNorm;
+pub use probe::Probe;
 pub use product::Kernel;

@@ -5,7 +5,6 @@
 
 use std::sync::OnceLock;
 
-use dowse_kernels::dot_i8;
 use dowse_types::Vector;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -42,6 +41,12 @@ struct Table<'a> {
     terms: &'a str,
     scales: Vec<Scales>,
     rows: &'a [u8],
+}
+
+/// A static vector, ready to be compared with many.
+pub struct Probe {
+    values: dowse_kernels::Probe<{ DIMENSIONS / 32 }>,
+    scale: f32,
 }
 
 /// A weighted sum of words.
@@ -86,14 +91,21 @@ impl Lexicon {
     }
 
     /// How much the word tells one text from another.
+    #[inline]
     pub fn weight(&self, word: Word) -> f32 {
         self.scales[usize::from(word.0)].weight
     }
 
-    /// The cosine of two words.
-    pub fn similarity(&self, a: Word, b: Word) -> f32 {
-        let ((a, of_a), (b, of_b)) = (self.row(a), self.row(b));
-        dot_i8(a, b) as f32 * of_a.unit * of_b.unit
+    pub fn probe(&self, word: Word) -> Probe {
+        let (row, Scales { unit, .. }) = self.row(word);
+        Probe { values: dowse_kernels::Probe::new(row), scale: unit }
+    }
+
+    /// The cosine of a word to another, or to any static vector.
+    #[inline]
+    pub fn similarity(&self, word: Word, other: &Probe) -> f32 {
+        let (row, Scales { unit, .. }) = self.row(word);
+        other.values.dot(row) as f32 * unit * other.scale
     }
 
     /// Adds up words, each with a factor on top of its own weight.
@@ -107,6 +119,7 @@ impl Lexicon {
         Sum(sum)
     }
 
+    #[inline]
     fn row(&self, word: Word) -> (&[i8; DIMENSIONS], Scales) {
         (&self.rows[usize::from(word.0)], self.scales[usize::from(word.0)])
     }
@@ -117,6 +130,24 @@ impl Lexicon {
         let words: FxHashMap<_, _> = terms.lines().zip((0..u16::MAX).map(Word)).collect();
         let is_whole = rest.is_empty() && rows.len() == words.len() && rows.len() == scales.len();
         is_whole.then_some(Self { words, scales, rows })
+    }
+}
+
+impl Probe {
+    pub fn new(vector: &Vector) -> Self {
+        Self { values: dowse_kernels::Probe::new(&vector.values), scale: vector.scale }
+    }
+
+    /// To the vector that is `scale` times `row`.
+    #[inline]
+    pub fn cosine(&self, row: &[i8; DIMENSIONS], scale: f32) -> f32 {
+        self.values.dot(row) as f32 * self.scale * scale
+    }
+
+    /// The same for each of `rows`.
+    pub fn cosines(&self, rows: &[[i8; DIMENSIONS]], scales: &[f32], cosines: &mut [f32]) {
+        let rows = rows.iter().zip(scales.iter().zip(cosines));
+        self.values.dots(rows, |(scale, cosine), dot| *cosine = dot as f32 * self.scale * scale);
     }
 }
 
@@ -152,7 +183,7 @@ mod tests {
         let lexicon = Lexicon::decode(table_of(&[("a", [3.0, 4.0]), ("b", [0.5, 0.0])])).unwrap();
         let [a, b] = ["a", "b"].map(|term| lexicon.word(term).unwrap());
         assert_eq!((lexicon.weight(a), lexicon.weight(b), lexicon.word("c")), (5.0, 0.5, None));
-        assert!((lexicon.similarity(a, b) - 0.6).abs() < 0.01);
+        assert!((lexicon.similarity(a, &lexicon.probe(b)) - 0.6).abs() < 0.01);
     }
 
     #[test]
@@ -172,8 +203,8 @@ mod tests {
     #[test]
     fn the_trained_table_knows_what_programmers_call_things() {
         let lexicon = Lexicon::get().unwrap();
-        let similarity =
-            |a, b| lexicon.similarity(lexicon.word(a).unwrap(), lexicon.word(b).unwrap());
+        let row = |term| lexicon.word(term).unwrap();
+        let similarity = |a, b| lexicon.similarity(row(a), &lexicon.probe(row(b)));
         for (word, near, far) in
             [("cart", "basket", "socket"), ("folder", "dir", "color"), ("photo", "img", "lock")]
         {

@@ -5,6 +5,7 @@ pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !is_identifier_char(c)).filter(|run| !run.is_empty())
 }
 
+#[inline]
 pub fn is_identifier_char(c: char) -> bool {
     // A combining accent belongs to the letter before it.
     c.is_alphanumeric() || c == '_' || ('\u{300}'..='\u{36f}').contains(&c)

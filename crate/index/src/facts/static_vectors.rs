@@ -3,8 +3,7 @@
 //! They are worked out from a segment's postings when a query first asks. That takes far less time
 //! than parsing, so nothing is stored, and no parser has to wait for the table.
 
-use dowse_kernels::dot_i8;
-use dowse_lexicon::{DIMENSIONS, Lexicon, Word};
+use dowse_lexicon::{DIMENSIONS, Lexicon, Probe, Word};
 use dowse_types::Vector;
 
 use super::segment::Segment;
@@ -45,8 +44,9 @@ impl StaticVectors {
         Self { first_chunks, words, scales, rows }
     }
 
-    fn cosine(&self, query: &Vector, chunk: usize) -> f32 {
-        dot_i8(&query.values, &self.rows[chunk]) as f32 * query.scale * self.scales[chunk]
+    #[inline]
+    fn cosine(&self, query: &Probe, chunk: usize) -> f32 {
+        query.cosine(&self.rows[chunk], self.scales[chunk])
     }
 }
 
@@ -77,16 +77,18 @@ impl File {
 
 impl Snapshot {
     /// The cosine of each chunk's static vector to `query`, by chunk id.
-    pub fn static_cosines(&self, lexicon: &Lexicon, query: &Vector) -> Vec<f32> {
+    pub fn static_cosines(&self, lexicon: &Lexicon, query: &Probe) -> Vec<f32> {
         let mut cosines = Vec::with_capacity(self.chunk_count());
         for file in self.files() {
             let (vectors, first) = file.static_vectors(lexicon);
-            cosines.extend((first..).take(file.chunks().len()).map(|at| vectors.cosine(query, at)));
+            let (own, start) = (first..first + file.chunks().len(), cosines.len());
+            cosines.resize(start + own.len(), 0.0);
+            query.cosines(&vectors.rows[own.clone()], &vectors.scales[own], &mut cosines[start..]);
         }
         cosines
     }
 
-    pub fn static_cosine(&self, lexicon: &Lexicon, query: &Vector, chunk: ChunkId) -> f32 {
+    pub fn static_cosine(&self, lexicon: &Lexicon, query: &Probe, chunk: ChunkId) -> f32 {
         let chunk = self.chunk(chunk);
         let (vectors, first) = chunk.file.static_vectors(lexicon);
         vectors.cosine(query, first + chunk.at)

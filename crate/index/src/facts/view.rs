@@ -104,10 +104,12 @@ impl View {
 
 impl Snapshot {
     /// The indexed files, in the order of their paths.
+    #[inline]
     pub fn files(&self) -> &[File] {
         &self.facts.view().files
     }
 
+    #[inline]
     pub fn file(&self, id: FileId) -> &File {
         &self.files()[id.0 as usize]
     }
@@ -130,11 +132,13 @@ impl Snapshot {
         self.files().iter().flat_map(File::chunks)
     }
 
+    #[inline]
     pub fn chunk(&self, id: ChunkId) -> ChunkView<'_> {
         let file = self.file(self.file_of(id));
         file.chunk((id.0 - file.first_chunk) as usize)
     }
 
+    #[inline]
     pub fn file_of(&self, id: ChunkId) -> FileId {
         self.facts.view().file_of_chunk[id.0 as usize]
     }
@@ -196,6 +200,7 @@ impl File {
         (0..self.record.chunks.len()).map(|at| self.chunk(at))
     }
 
+    #[inline]
     pub fn chunk_ids(&self) -> impl Iterator<Item = ChunkId> {
         (self.first_chunk..self.first_chunk + self.record.summary.chunk_count).map(ChunkId)
     }

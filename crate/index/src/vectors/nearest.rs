@@ -39,7 +39,7 @@ impl Snapshot {
 
     /// On the scale of the built-in model. `None` if the present mode has no such vector.
     pub fn cosine(&self, query: &Vector, chunk: ChunkId, kind: TextKind) -> Option<f32> {
-        let key = self.text_key(chunk, kind).filter(|_| self.embeds(kind))?;
+        let key = self.embeds(kind).then(|| self.text_key(chunk, kind))??;
         let calibration = self.embedder_profile().map(|profile| profile.calibration);
         let cosine = self.vectors.current.with_row(key, |row| row.cosine(query.into()))?;
         Some(calibration.unwrap_or_default().apply(cosine))

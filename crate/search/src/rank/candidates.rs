@@ -1,6 +1,7 @@
 //! Chooses the chunks that are worth weighing, and measures every signal of each.
 
-use dowse_index::{ChunkId, Snapshot};
+use dowse_index::{ChunkId, FileId, Snapshot};
+use dowse_kernels::max;
 use dowse_lexicon::Lexicon;
 
 use super::keywords::Keywords;
@@ -43,7 +44,7 @@ impl Candidates {
             .map(|(lexicon, keywords)| Similarity::new(index, lexicon, &words, &keywords.rarities));
         let query =
             request.vector.filter(|vector| stage.has(Source::Model) && index.can_compare(vector));
-        let meaning = query.map(|query| Meaning { index, query });
+        let mut meaning = query.map(|query| Meaning::new(index, query));
         let report = (question.is_report() && keywords.is_some())
             .then(|| Report::new(index, lexicon, question.text));
         let named: Vec<_> =
@@ -53,11 +54,11 @@ impl Candidates {
         let mut shortlist = Shortlist::new(index, request.filter);
         shortlist.add(named.iter().map(|(chunk, _)| *chunk));
         if let Some(keywords) = &keywords {
-            shortlist.add_best(count, |chunk| keywords.text(chunk));
-            shortlist.add_best(count, |chunk| keywords.breadth(chunk));
+            shortlist.add_best(count, keywords.texts());
+            shortlist.add_best(count, keywords.breadths());
         }
         if let Some(similarity) = &similarity {
-            shortlist.add_best(count, |chunk| similarity.cosine(chunk));
+            shortlist.add_best(count, similarity.cosines());
         }
         if let Some(query) = query {
             let nearest = match request.filter {
@@ -68,17 +69,24 @@ impl Candidates {
         }
         if let Some(report) = &report {
             shortlist.add(report.pointed_at());
-            shortlist.add_best(count, |chunk| report.closeness(chunk));
+            shortlist.add_best(count, report.closeness());
         }
 
         let mut of_query = Signals::default();
         question.measure(&mut of_query);
+        let mut of_file = None::<(FileId, Signals)>;
         let measure = |id| {
-            let (chunk, mut signals) = (index.chunk(id), of_query);
+            let chunk = index.chunk(id);
+            of_file.take_if(|(file, _)| *file != chunk.file.id);
+            let (_, mut signals) = *of_file.get_or_insert_with(|| {
+                let mut signals = of_query;
+                shape::measure_file(index, &question, chunk.file, &mut signals);
+                (chunk.file.id, signals)
+            });
             let best = |chunks: &[ChunkId], score: &dyn Fn(ChunkId) -> f32| {
-                chunks.iter().fold(0f32, |best, &other| best.max(score(other)))
+                chunks.iter().fold(0f32, |best, &other| max(best, score(other)))
             };
-            shape::measure(index, &question, chunk, &mut signals);
+            shape::measure(index, chunk, &mut signals);
             if let Some(keywords) = &keywords {
                 keywords.measure(chunk, &mut signals);
                 signals[Signal::CalleeText] = best(index.callees(id), &|id| keywords.text(id));
@@ -91,7 +99,7 @@ impl Candidates {
                 signals[Signal::CallerStatic] =
                     best(index.callers(id), &|id| similarity.cosine(id));
             }
-            meaning.iter().for_each(|meaning| meaning.measure(chunk, &mut signals));
+            meaning.iter_mut().for_each(|meaning| meaning.measure(chunk, &mut signals));
             report.iter().for_each(|report| report.measure(chunk, &mut signals));
             Candidate { chunk: id, signals }
         };
@@ -110,7 +118,7 @@ impl Candidates {
 fn compare(index: &Snapshot, all: &mut [Candidate]) {
     use Signal::*;
     let spread_best = |some: &mut [Candidate], (of, into): (Signal, Signal)| {
-        let best = some.iter().fold(0f32, |best, candidate| best.max(candidate.signals[of]));
+        let best = some.iter().fold(0f32, |best, candidate| max(best, candidate.signals[of]));
         some.iter_mut().for_each(|candidate| candidate.signals[into] = best);
     };
     for pair in [

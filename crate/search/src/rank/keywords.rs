@@ -1,6 +1,7 @@
 //! What some words say of each chunk and file. Every figure lies between 0 and 1.
 
-use dowse_index::{ChunkId, ChunkView, Occurrences, Snapshot};
+use dowse_index::{ChunkId, ChunkView, FileId, Occurrences, Snapshot};
+use dowse_kernels::{max, min};
 
 use super::signal::{Signal, Signals};
 use super::sparse::Sparse;
@@ -9,8 +10,6 @@ use super::words::{Concept, Words};
 /// BM25's `k1` and `b`, at their textbook values.
 const SATURATION: f32 = 1.2;
 const LENGTH_EFFECT: f32 = 0.75;
-/// Another form of a word is half a match.
-const OTHER_FORM: f32 = 0.5;
 
 pub(super) struct Keywords<'a> {
     index: &'a Snapshot,
@@ -45,32 +44,60 @@ struct Match {
 /// One concept in a chunk or a file: how often it occurs, and its best form in each field.
 #[derive(Clone, Copy, Default)]
 struct Tally {
-    frequency: f32,
-    anywhere: f32,
-    name: f32,
-    owner: f32,
-    signature: f32,
-    doc: f32,
+    /// In halves.
+    frequency: u32,
+    /// For each [`Field`] two bits, of which one is set for each half of a match.
+    fields: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Field {
+    Anywhere,
+    Name,
+    Owner,
+    Signature,
+    Doc,
+}
+
+impl Tally {
+    /// Another form of a word is half a match.
+    fn new(found: Occurrences, is_own_form: bool) -> Self {
+        let Occurrences { name, owner, signature, doc, body } = found;
+        let bit = |field: Field, is_there: bool| u32::from(is_there) << (2 * field as u32);
+        let fields = bit(Field::Anywhere, true)
+            | bit(Field::Name, name)
+            | bit(Field::Owner, owner)
+            | bit(Field::Signature, signature > 0)
+            | bit(Field::Doc, doc > 0);
+        let (frequency, shift) =
+            (u32::from(body.max((name | owner).into())), u32::from(is_own_form));
+        Self { frequency: frequency << shift, fields: fields | fields << shift }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.frequency = self.frequency.saturating_add(other.frequency);
+        self.fields |= other.fields;
+    }
+
+    fn frequency(self) -> f32 {
+        self.frequency as f32 / 2.0
+    }
+
+    fn share(self, field: Field) -> f32 {
+        [0.0, 0.5, 0.5, 1.0][(self.fields >> (2 * field as u32) & 3) as usize]
+    }
+
+    /// For a file.
+    fn in_path(self) -> f32 {
+        max(self.share(Field::Name), self.share(Field::Owner))
+    }
 }
 
 impl Sparse<Tally> {
-    fn add(&mut self, number: u32, share: f32, found: Occurrences) {
-        let tally = self.entry(number);
-        tally.frequency += share * f32::from(found.body.max((found.name || found.owner).into()));
-        for (best, is_there) in [
-            (&mut tally.anywhere, true),
-            (&mut tally.name, found.name),
-            (&mut tally.owner, found.owner),
-            (&mut tally.signature, found.signature > 0),
-            (&mut tally.doc, found.doc > 0),
-        ] {
-            *best = best.max(share * f32::from(is_there));
-        }
-    }
-
     /// Among `count` chunks or files.
     fn rarity(&self, count: usize) -> f32 {
-        let having: f64 = self.iter().map(|(_, tally)| f64::from(tally.anywhere)).sum();
+        let having: f64 =
+            self.iter().map(|(_, tally)| f64::from(tally.share(Field::Anywhere))).sum();
         (1.0 + (count as f64 - having + 0.5) / (having + 0.5)).ln() as f32
     }
 }
@@ -79,31 +106,33 @@ impl Match {
     /// `length` is that of the chunk or file, as a multiple of the mean.
     fn add(&mut self, concept: &Concept, rarity: f32, tally: Tally, length: f32, in_path: f32) {
         let half_at = SATURATION * (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length);
-        self.bm25 += rarity * tally.frequency / (tally.frequency + half_at);
+        self.bm25 += rarity * tally.frequency() / (tally.frequency() + half_at);
         if concept.is_word {
-            self.anywhere += rarity * tally.anywhere;
-            self.beside_path += rarity * (tally.anywhere - in_path).max(0.0);
-            self.name += rarity * tally.name;
-            self.owner += rarity * tally.owner;
-            self.signature += rarity * tally.signature;
-            self.doc += rarity * tally.doc;
-            self.name_words += tally.name;
+            self.anywhere += rarity * tally.share(Field::Anywhere);
+            self.beside_path += rarity * max(tally.share(Field::Anywhere) - in_path, 0.0);
+            self.name += rarity * tally.share(Field::Name);
+            self.owner += rarity * tally.share(Field::Owner);
+            self.signature += rarity * tally.share(Field::Signature);
+            self.doc += rarity * tally.share(Field::Doc);
+            self.name_words += tally.share(Field::Name);
         } else {
-            self.phrase += rarity * tally.anywhere;
-            self.phrase_is_name = self.phrase_is_name.max(tally.name);
+            self.phrase += rarity * tally.share(Field::Anywhere);
+            self.phrase_is_name = max(self.phrase_is_name, tally.share(Field::Name));
         }
     }
 
     fn normalize(matches: &mut [Self], total_rarity: f32) {
-        let best = |of: fn(&Self) -> f32| matches.iter().map(of).fold(f32::MIN_POSITIVE, f32::max);
-        let (best, densest) = (best(|found| found.bm25), best(|found| found.density));
+        let [best, densest] =
+            matches.iter().fold([f32::MIN_POSITIVE; 2], |[best, densest], found| {
+                [max(best, found.bm25), max(densest, found.density)]
+            });
         for found in matches.iter_mut().filter(|found| found.bm25 > 0.0) {
             found.density /= densest;
             let Self { bm25, anywhere, beside_path, name, owner, signature, doc, phrase, .. } =
                 found;
             *bm25 /= best;
             for sum in [anywhere, beside_path, name, owner, signature, doc, phrase] {
-                *sum = (*sum / total_rarity).min(1.0);
+                *sum = min(*sum / total_rarity, 1.0);
             }
         }
     }
@@ -121,22 +150,23 @@ impl<'a> Keywords<'a> {
         let (mut rarities, mut known_words, mut total_rarity) = (Vec::new(), 0, f32::MIN_POSITIVE);
 
         for concept in &words.concepts {
-            let forms = concept.forms.iter().map(|form| (&form.term, OTHER_FORM));
-            for (term, share) in [(&concept.term, 1.0)].into_iter().chain(forms) {
-                for (chunk, found) in index.postings(term) {
-                    let file = index.file(index.file_of(chunk));
-                    if chunk == file.chunk(0).id {
-                        in_files.add(file.id.0, share, found);
+            let forms = concept.forms.iter().map(|form| (&form.term, false));
+            for (term, is_own_form) in [(&concept.term, true)].into_iter().chain(forms) {
+                index.postings(term).for_each(|(chunk, found)| {
+                    let (file, tally) = (index.file_of(chunk), Tally::new(found, is_own_form));
+                    // A file's own chunk is its first.
+                    if chunk.0 == 0 || index.file_of(ChunkId(chunk.0 - 1)) != file {
+                        in_files.entry(file.0).add(tally);
                     } else {
-                        in_chunks.add(chunk.0, share, found);
+                        in_chunks.entry(chunk.0).add(tally);
                         let in_body = Occurrences {
                             body: found.body,
                             signature: found.name.into(),
                             ..Occurrences::default()
                         };
-                        in_files.add(file.id.0, share, in_body);
+                        in_files.entry(file.0).add(Tally::new(in_body, is_own_form));
                     }
-                }
+                });
             }
             let rarity = in_chunks.rarity(lengths.len());
             rarities.push(rarity);
@@ -148,14 +178,14 @@ impl<'a> Keywords<'a> {
             for (at, tally) in in_chunks.iter() {
                 let file = in_files.get(index.file_of(ChunkId(at)).0);
                 let length = lengths[at as usize].body as f32 / mean_chunk;
-                chunks.entry(at).add(concept, rarity, tally, length, file.name.max(file.owner));
+                chunks.entry(at).add(concept, rarity, tally, length, file.in_path());
             }
             let spread = in_files.rarity(all_files.len());
             for (at, tally) in in_files.iter() {
                 let length = all_files[at as usize].words as f32 / mean_file;
-                files.entry(at).add(concept, rarity, tally, length, tally.name.max(tally.owner));
+                files.entry(at).add(concept, rarity, tally, length, tally.in_path());
                 files.entry(at).density +=
-                    (rarity + spread) * (tally.frequency / (1.0 + length)).ln_1p();
+                    (rarity + spread) * (tally.frequency() / (1.0 + length)).ln_1p();
             }
             in_chunks.clear();
             in_files.clear();
@@ -171,11 +201,26 @@ impl<'a> Keywords<'a> {
         self.chunks.get(chunk.0).bm25
     }
 
-    /// How much of the query a chunk's text, name, owner and path have. Zero if they have none.
-    pub fn breadth(&self, chunk: ChunkId) -> f32 {
-        let own = self.chunks.get(chunk.0);
-        let file = self.files.get(self.index.file_of(chunk).0);
-        own.bm25 + own.name + own.owner + own.beside_path + file.name + file.owner
+    /// That of each chunk which has any of the words.
+    pub fn texts(&self) -> impl Iterator<Item = (ChunkId, f32)> {
+        self.chunks.iter().map(|(at, own)| (ChunkId(at), own.bm25))
+    }
+
+    /// How much of the query a chunk's text, name, owner and path have, for each that has any.
+    pub fn breadths(&self) -> impl Iterator<Item = (ChunkId, f32)> {
+        let matching = self.chunks.iter().map(|(at, own)| {
+            let file = self.files.get(self.index.file_of(ChunkId(at)).0);
+            (
+                ChunkId(at),
+                own.bm25 + own.name + own.owner + own.beside_path + file.name + file.owner,
+            )
+        });
+        let paths = self.files.iter().map(|(at, file)| (FileId(at), file.name + file.owner));
+        let by_path_alone = paths.filter(|(_, path)| *path > 0.0).flat_map(move |(file, path)| {
+            let chunks = self.index.file(file).chunk_ids();
+            chunks.filter(move |chunk| !self.chunks.has(chunk.0)).map(move |chunk| (chunk, path))
+        });
+        matching.chain(by_path_alone)
     }
 
     pub fn measure(&self, chunk: ChunkView, signals: &mut Signals) {

@@ -1,31 +1,40 @@
 //! What the sentence model's vectors say of a chunk.
 
-use dowse_index::{ChunkView, Snapshot, TextKind};
+use dowse_index::{ChunkId, ChunkView, Snapshot, TextKind};
 use dowse_types::Vector;
+use rustc_hash::FxHashMap;
 
 use super::signal::{Signal, Signals};
 
 pub(super) struct Meaning<'a> {
-    pub index: &'a Snapshot,
-    pub query: &'a Vector,
+    index: &'a Snapshot,
+    query: &'a Vector,
+    /// Many candidates have the same owner or file.
+    known: FxHashMap<ChunkId, Option<f32>>,
 }
 
-impl Meaning<'_> {
+impl<'a> Meaning<'a> {
+    pub fn new(index: &'a Snapshot, query: &'a Vector) -> Self {
+        Self { index, query, known: FxHashMap::default() }
+    }
+
     /// Needs `Static`, which stands in for the cosine of what is not embedded yet.
-    pub fn measure(&self, chunk: ChunkView, signals: &mut Signals) {
-        let own = self.cosine(chunk).unwrap_or(signals[Signal::Static]);
-        let of = |other| self.cosine(other).unwrap_or(own);
+    pub fn measure(&mut self, chunk: ChunkView, signals: &mut Signals) {
+        let own = self.cosine(chunk.id).unwrap_or(signals[Signal::Static]);
+        let mut of = |other: ChunkView| self.cosine(other.id).unwrap_or(own);
         signals.set([
             (Signal::Card, own),
-            (Signal::OwnerCard, chunk.owner().map_or(own, of)),
+            (Signal::OwnerCard, chunk.owner().map_or(own, &mut of)),
             (Signal::FileCard, of(chunk.file.chunk(0))),
         ]);
     }
 
     /// In `full` mode, card and body count alike.
-    fn cosine(&self, chunk: ChunkView) -> Option<f32> {
-        let of = |kind| self.index.cosine(self.query, chunk.id, kind);
-        let card = of(TextKind::Card)?;
-        Some(of(TextKind::Body).map_or(card, |body| card.midpoint(body)))
+    fn cosine(&mut self, chunk: ChunkId) -> Option<f32> {
+        *self.known.entry(chunk).or_insert_with(|| {
+            let of = |kind| self.index.cosine(self.query, chunk, kind);
+            let card = of(TextKind::Card)?;
+            Some(of(TextKind::Body).map_or(card, |body| card.midpoint(body)))
+        })
     }
 }

@@ -19,6 +19,7 @@ mod similarity;
 mod sparse;
 mod stage;
 mod symbols;
+mod term_set;
 mod weights;
 mod words;
 
@@ -124,10 +125,11 @@ impl Candidates {
 
     fn explain(&self, index: &Snapshot, list: Vec<Placed>) -> Vec<Ranked> {
         let network = &Weights::of(self.stage).network;
+        let guesses = reasons::Guesses::new(index, &self.words);
         let ranked = |hit: Placed| Ranked {
             chunk: hit.candidate.chunk,
             score: hit.score,
-            reasons: reasons::of(index, network, &self.words, hit),
+            reasons: reasons::of(index, network, &guesses, hit),
         };
         list.into_iter().map(ranked).collect()
     }

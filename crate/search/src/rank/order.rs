@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use dowse_index::{ChunkId, Snapshot};
+use dowse_kernels::max;
 use rustc_hash::FxHashSet;
 
 use super::{Candidate, Candidates, Linear, Network, Signal, Signals};
@@ -40,17 +41,21 @@ impl Candidates {
 
     /// Each file's places among the candidates, and the most that they have of each signal.
     pub fn files(&self, index: &Snapshot) -> impl Iterator<Item = (Range<usize>, Signals)> {
-        let mut end = 0;
-        self.all.chunk_by(|a, b| index.file_of(a.chunk) == index.file_of(b.chunk)).map(
-            move |file| {
-                let mut most = file[0].signals;
-                for candidate in file {
-                    most.0.iter_mut().zip(candidate.signals.0).for_each(|(a, b)| *a = a.max(b));
-                }
-                end += file.len();
-                (end - file.len()..end, most)
-            },
-        )
+        self.places_of_files(index).map(|places| {
+            let mut most = self.all[places.start].signals;
+            for candidate in &self.all[places.clone()] {
+                most.0.iter_mut().zip(&candidate.signals.0).for_each(|(a, b)| *a = max(*a, *b));
+            }
+            (places, most)
+        })
+    }
+
+    fn places_of_files(&self, index: &Snapshot) -> impl Iterator<Item = Range<usize>> {
+        let files = self.all.chunk_by(|a, b| index.file_of(a.chunk) == index.file_of(b.chunk));
+        files.scan(0, |end, file| {
+            *end += file.len();
+            Some(*end - file.len()..*end)
+        })
     }
 }
 
@@ -72,7 +77,7 @@ impl<'a> Weighed<'a> {
         for (candidate, probability) in self.candidates.all.iter().zip(&self.probabilities) {
             mean.0
                 .iter_mut()
-                .zip(candidate.signals.0)
+                .zip(&candidate.signals.0)
                 .for_each(|(mean, one)| *mean += one * probability);
         }
         mean
@@ -139,15 +144,17 @@ impl<'a> Weighed<'a> {
     }
 }
 
-/// The places of the values, the greatest first, and of equals the earliest.
+/// The places of the probabilities, the greatest first, and of equals the earliest.
 fn descending(values: &[f32]) -> Vec<usize> {
-    let mut places = Vec::from_iter(0..values.len());
-    places.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
-    places
+    // The bits of floats that are not negative are in their order, and integers sort faster.
+    let key = |(at, value): (usize, &f32)| u64::from(!value.to_bits()) << 32 | at as u64;
+    let mut keys: Vec<u64> = values.iter().enumerate().map(key).collect();
+    keys.sort_unstable();
+    keys.into_iter().map(|key| key as u32 as usize).collect()
 }
 
 pub fn softmax(values: &mut [f32]) {
-    let most = values.iter().copied().fold(f32::MIN, f32::max);
+    let most = values.iter().copied().fold(f32::MIN, max);
     values.iter_mut().for_each(|value| *value = (*value - most).exp());
     let total: f32 = values.iter().sum();
     values.iter_mut().for_each(|value| *value /= total);

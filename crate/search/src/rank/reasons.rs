@@ -6,11 +6,13 @@ use std::fmt;
 
 use dowse_index::{ChunkId, Snapshot};
 use dowse_types::FileRole;
+use rustc_hash::FxHashMap;
 
 use super::forms::Likeness;
 use super::order::Placed;
 use super::relevance::ALL;
 use super::signal::Signal::{self, *};
+use super::words::Concept;
 use super::{Network, Signals, Words};
 
 const MAX_REASONS: usize = 3;
@@ -89,13 +91,21 @@ fn true_of(signals: &Signals) -> impl Iterator<Item = (Reason, &'static [Signal]
 }
 
 /// The strongest first.
-pub(super) fn of(index: &Snapshot, network: &Network, words: &Words, hit: Placed) -> Vec<Reason> {
+pub(super) fn of(
+    index: &Snapshot,
+    network: &Network,
+    guesses: &Guesses,
+    hit: Placed,
+) -> Vec<Reason> {
     let (chunk, signals) = (hit.candidate.chunk, &hit.candidate.signals);
     if hit.is_named {
         return vec![Reason::Named];
     }
     let odds = network.log_odds(signals);
     let worth = |some: &[Signal]| {
+        if some.iter().all(|&signal| signals[signal] == 0.0) {
+            return 0.0;
+        }
         let mut without = *signals;
         some.iter().for_each(|&signal| without[signal] = 0.0);
         odds - network.log_odds(&without)
@@ -112,7 +122,7 @@ pub(super) fn of(index: &Snapshot, network: &Network, words: &Words, hit: Placed
     let pointers =
         pointers.into_iter().filter(|(signal, _)| signals[*signal] > 0.0).map(|(_, reason)| reason);
     let mut reasons: Vec<_> =
-        pointers.chain(guesses(index, words, chunk)).chain(strong).take(MAX_REASONS).collect();
+        pointers.chain(guesses.of(chunk)).chain(strong).take(MAX_REASONS).collect();
     if reasons.is_empty() {
         reasons.push(true_of(signals).next().map_or(Reason::Loosely, |(reason, _)| reason));
     }
@@ -120,18 +130,32 @@ pub(super) fn of(index: &Snapshot, network: &Network, words: &Words, hit: Placed
     reasons
 }
 
-/// What the chunk has in place of the words that the project lacks.
-fn guesses(index: &Snapshot, words: &Words, chunk: ChunkId) -> impl Iterator<Item = Reason> {
-    let has = move |term: &str| index.postings(term).any(|(other, _)| other == chunk);
-    words.concepts.iter().filter_map(move |concept| {
-        let mut guessed =
-            concept.forms.iter().filter(|form| form.likeness != Likeness::ShortOrLong);
-        let form = guessed.find(|form| has(&form.term)).filter(|_| !has(&concept.term))?;
-        Some(match form.likeness {
-            Likeness::Resembles => Reason::Resembles(form.term.clone()),
-            _ => Reason::Contains(concept.term.clone()),
-        })
-    })
+/// For each word that the project lacks, what the chunks have in its place.
+pub(super) struct Guesses(Vec<FxHashMap<ChunkId, Reason>>);
+
+impl Guesses {
+    pub fn new(index: &Snapshot, words: &Words) -> Self {
+        let of_concept = |concept: &Concept| {
+            let mut guesses = FxHashMap::default();
+            for form in concept.forms.iter().filter(|form| form.likeness != Likeness::ShortOrLong) {
+                for (chunk, _) in index.postings(&form.term) {
+                    guesses.entry(chunk).or_insert_with(|| match form.likeness {
+                        Likeness::Resembles => Reason::Resembles(form.term.clone()),
+                        _ => Reason::Contains(concept.term.clone()),
+                    });
+                }
+            }
+            if !guesses.is_empty() {
+                index.postings(&concept.term).for_each(|(chunk, _)| _ = guesses.remove(&chunk));
+            }
+            guesses
+        };
+        Self(words.concepts.iter().map(of_concept).collect())
+    }
+
+    fn of(&self, chunk: ChunkId) -> impl Iterator<Item = Reason> {
+        self.0.iter().filter_map(move |guesses| guesses.get(&chunk).cloned())
+    }
 }
 
 impl fmt::Display for Reason {

@@ -1,8 +1,7 @@
 //! What a long text, such as a bug report, says beyond its title.
 
 use dowse_index::{ChunkId, ChunkView, FileId, Snapshot};
-use dowse_lexicon::Lexicon;
-use dowse_types::Vector;
+use dowse_lexicon::{Lexicon, Probe};
 use dowse_types::words::identifiers;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,7 +24,7 @@ const QUOTATION_WORDS: usize = 3;
 pub(super) struct Report<'a> {
     index: &'a Snapshot,
     pub keywords: Keywords<'a>,
-    table: Option<(&'a Lexicon, Vector)>,
+    table: Option<(&'a Lexicon, Probe)>,
     /// The chunks that the report points at, and how.
     pointers: FxHashMap<ChunkId, Vec<(Signal, f32)>>,
     files: FxHashMap<FileId, f32>,
@@ -58,9 +57,10 @@ impl<'a> Report<'a> {
         self.pointers.keys().copied()
     }
 
-    /// BM25 of the chunk, and more if its file is pointed at.
-    pub fn closeness(&self, chunk: ChunkId) -> f32 {
-        self.keywords.text(chunk) * (1.0 + self.of_file(self.index.file_of(chunk)))
+    /// BM25 of each chunk, and more if its file is pointed at.
+    pub fn closeness(&self) -> impl Iterator<Item = (ChunkId, f32)> {
+        let factor = |chunk| 1.0 + self.of_file(self.index.file_of(chunk));
+        self.keywords.texts().map(move |(chunk, text)| (chunk, text * factor(chunk)))
     }
 
     pub fn measure(&self, chunk: ChunkView, signals: &mut Signals) {
@@ -116,10 +116,10 @@ impl<'a> Report<'a> {
         let words: Vec<&str> = identifiers(text).collect();
         let runs: FxHashSet<&[&str]> = words.windows(QUOTATION_WORDS).collect();
         let mut shortlist = Shortlist::new(self.index, None);
-        shortlist.add_best(READ_FOR_TEXT, |chunk| self.keywords.text(chunk));
+        shortlist.add_best(READ_FOR_TEXT, self.keywords.texts());
         for message in messages(text).take(MAX_MESSAGES) {
             let keywords = Keywords::new(self.index, &Words::of_report(message));
-            shortlist.add_best(READ_FOR_MESSAGE, |chunk| keywords.text(chunk));
+            shortlist.add_best(READ_FOR_MESSAGE, keywords.texts());
         }
         for id in shortlist.finish() {
             let chunk = self.index.chunk(id);

@@ -1,17 +1,32 @@
 //! What a chunk is, whatever it matches.
 
-use dowse_index::{ChunkView, Snapshot};
+use dowse_index::{ChunkView, File, Snapshot};
 use dowse_types::{ChunkKind, FileRole, Visibility};
 
 use super::question::Question;
 use super::signal::{Signal, Signals, log};
 
-pub(super) fn measure(
+pub(super) fn measure_file(
     index: &Snapshot,
     question: &Question,
-    chunk: ChunkView,
+    file: &File,
     signals: &mut Signals,
 ) {
+    match file.role {
+        FileRole::Source => {}
+        role if question.asks_for(role) => signals[Signal::InAskedRole] = 1.0,
+        FileRole::Test => signals[Signal::InTest] = 1.0,
+        FileRole::Documentation => signals[Signal::InDocs] = 1.0,
+        _ => signals[Signal::InOtherCode] = 1.0,
+    }
+    signals.set([
+        (Signal::FileWords, log(file.words)),
+        (Signal::FileIsCode, index.graph().symbols_in(file.id.0).next().is_some().into()),
+        (Signal::FileImportance, index.importance(file.chunk(0).id)),
+    ]);
+}
+
+pub(super) fn measure(index: &Snapshot, chunk: ChunkView, signals: &mut Signals) {
     signals[match chunk.kind {
         ChunkKind::Function | ChunkKind::Method => Signal::IsCallable,
         ChunkKind::Type => Signal::IsType,
@@ -21,15 +36,7 @@ pub(super) fn measure(
         ChunkKind::Section => Signal::IsSection,
         ChunkKind::File | ChunkKind::Import => Signal::IsFile,
     }] = 1.0;
-    match chunk.file.role {
-        FileRole::Source => {}
-        role if question.asks_for(role) => signals[Signal::InAskedRole] = 1.0,
-        FileRole::Test => signals[Signal::InTest] = 1.0,
-        FileRole::Documentation => signals[Signal::InDocs] = 1.0,
-        _ => signals[Signal::InOtherCode] = 1.0,
-    }
     let lengths = index.lengths()[chunk.id.0 as usize];
-    let is_code = index.graph().symbols_in(chunk.file.id.0).next().is_some();
     signals.set([
         (Signal::IsPrivate, (chunk.visibility == Visibility::Private).into()),
         (Signal::IsNested, chunk.owner().is_some_and(|owner| owner.kind.is_callable()).into()),
@@ -38,9 +45,6 @@ pub(super) fn measure(
         (Signal::OwnWords, log(lengths.body)),
         (Signal::Lines, log(chunk.extent().count())),
         (Signal::NameWords, log(lengths.name)),
-        (Signal::FileWords, log(chunk.file.words)),
-        (Signal::FileIsCode, is_code.into()),
-        (Signal::FileImportance, index.importance(chunk.file.chunk(0).id)),
         (Signal::Callers, log(index.callers(chunk.id).len())),
         (Signal::Callees, log(index.callees(chunk.id).len())),
     ]);

@@ -1,6 +1,9 @@
 //! Picks the best chunks by one cheap score after another.
 
+use std::cmp::Reverse;
+
 use dowse_index::{ChunkId, Snapshot};
+use dowse_kernels::min;
 use dowse_types::FileRole;
 
 use super::ChunkFilter;
@@ -24,24 +27,19 @@ impl<'a> Shortlist<'a> {
 
     /// Adds the `count` functions with the best scores above zero. The rest of the product's code
     /// gets half as many places, and tests, docs and the like a quarter, so they crowd nothing out.
-    pub fn add_best(&mut self, count: usize, score: impl Fn(ChunkId) -> f32) {
+    /// No chunk may come twice in `scored`.
+    pub fn add_best(&mut self, count: usize, scored: impl Iterator<Item = (ChunkId, f32)>) {
         let mut lists = [1, 2, 4].map(|part| Best::new(count.div_ceil(part)));
-        for file in self.index.files() {
-            let is_source = file.role == FileRole::Source;
-            let floor = if is_source { lists[0].floor.min(lists[1].floor) } else { lists[2].floor };
-            let scored = file.chunk_ids().map(&score).enumerate();
-            for (at, score) in scored.filter(|(_, score)| *score > floor) {
-                let chunk = file.chunk(at);
-                let list =
-                    &mut lists[if is_source { usize::from(!chunk.kind.is_callable()) } else { 2 }];
-                if score > list.floor && self.filter.is_none_or(|takes| takes(chunk)) {
-                    list.push(score, chunk.id);
-                }
+        let mut lowest = Best::new(0).floor;
+        scored.for_each(|(id, score)| {
+            if score >= lowest {
+                self.offer(&mut lists, id, score);
+                lowest = min(min(lists[0].floor, lists[1].floor), lists[2].floor);
             }
-        }
+        });
         for mut list in lists {
             list.trim();
-            self.chunks.extend(list.scored.into_iter().map(|(_, id)| id));
+            self.chunks.extend(list.keys.into_iter().map(|key| ChunkId(!(key as u32))));
         }
     }
 
@@ -50,34 +48,70 @@ impl<'a> Shortlist<'a> {
         self.chunks.dedup();
         self.chunks
     }
+
+    fn offer(&self, [functions, code, rest]: &mut [Best; 3], id: ChunkId, score: f32) {
+        // A chunk's kind is far away in memory, so it is looked up last.
+        let list = match self.index.file(self.index.file_of(id)).role {
+            FileRole::Source if score < min(functions.floor, code.floor) => return,
+            FileRole::Source if self.index.chunk(id).kind.is_callable() => functions,
+            FileRole::Source => code,
+            _ => rest,
+        };
+        if score >= list.floor && self.filter.is_none_or(|takes| takes(self.index.chunk(id))) {
+            list.push(score, id);
+        }
+    }
 }
 
-/// The best `count` of what is pushed. Of equals, the earliest stay.
+/// The best `count` of what is pushed. Of equals, the lowest ids stay.
 struct Best {
     count: usize,
-    scored: Vec<(f32, ChunkId)>,
-    /// No score up to this one can be among them.
+    /// The bits of a score, which order positive floats, and then those of the id, inverted.
+    keys: Vec<u64>,
+    /// No lower score can be among them.
     floor: f32,
 }
 
 impl Best {
     fn new(count: usize) -> Self {
-        Self { count, scored: Vec::new(), floor: 0.0 }
+        Self { count, keys: Vec::new(), floor: f32::MIN_POSITIVE }
     }
 
     fn push(&mut self, score: f32, id: ChunkId) {
-        self.scored.push((score, id));
-        if self.scored.len() > 2 * self.count {
+        self.keys.push(u64::from(score.to_bits()) << 32 | u64::from(!id.0));
+        if self.keys.len() > 2 * self.count {
             self.trim();
         }
     }
 
     fn trim(&mut self) {
-        if self.scored.len() > self.count {
-            let order =
-                |a: &(f32, ChunkId), b: &(f32, ChunkId)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
-            self.floor = self.scored.select_nth_unstable_by(self.count, order).1.0;
-            self.scored.truncate(self.count);
+        if self.keys.len() > self.count {
+            let (_, next, _) =
+                self.keys.select_nth_unstable_by_key(self.count, |&key| Reverse(key));
+            self.floor = f32::from_bits((*next >> 32) as u32);
+            self.keys.truncate(self.count);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_stay_and_of_equals_the_lowest_ids_in_whatever_order_they_come() {
+        for step in [1, 7, 99] {
+            let mut best = Best::new(5);
+            for id in (0..100).map(|at| at * step % 100) {
+                let score = [0.25, 0.5, 1.5][(id % 2 + u32::from(id == 91)) as usize];
+                if score >= best.floor {
+                    best.push(score, ChunkId(id));
+                }
+            }
+            best.trim();
+            let mut ids = Vec::from_iter(best.keys.iter().map(|&key| !(key as u32)));
+            ids.sort_unstable();
+            assert_eq!(ids, [1, 3, 5, 7, 91]);
         }
     }
 }

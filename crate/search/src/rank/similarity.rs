@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use dowse_index::{ChunkId, ChunkView, FileId, Occurrences, Snapshot};
-use dowse_lexicon::{Lexicon, Word};
-use dowse_types::Vector;
+use dowse_kernels::max;
+use dowse_lexicon::{Lexicon, Probe, Word};
 
 use super::signal::{Signal, Signals};
 use super::words::Words;
@@ -19,9 +19,9 @@ pub(super) struct Similarity<'a> {
     index: &'a Snapshot,
     lexicon: &'a Lexicon,
     /// To the query, by chunk id.
-    pub cosines: Vec<f32>,
-    rare: Vector,
-    words: Vec<Word>,
+    cosines: Vec<f32>,
+    rare: Probe,
+    words: Vec<Probe>,
     /// They add up to 1.
     weights: PerWord,
     /// For each word of the table, its place in `compared`, or 0 until it has one.
@@ -50,13 +50,13 @@ struct Field {
 
 impl Field {
     fn add(&mut self, similarities: &PerWord) {
-        self.best.iter_mut().zip(similarities).for_each(|(best, one)| *best = best.max(*one));
+        self.best.iter_mut().zip(similarities).for_each(|(best, one)| *best = max(*best, *one));
     }
 
     fn add_weighed(&mut self, similarities: &PerWord, weight: f32) {
         self.add(similarities);
         self.weight += weight;
-        self.explained += weight * similarities.iter().fold(0f32, |best, one| best.max(*one));
+        self.explained += weight * similarities.iter().fold(0f32, |best, one| max(best, *one));
     }
 
     fn with(mut self, other: Self) -> Self {
@@ -74,9 +74,10 @@ impl Field {
 }
 
 /// The static vector of some words.
-pub(super) fn vector_of(lexicon: &Lexicon, words: &Words) -> Vector {
+pub(super) fn vector_of(lexicon: &Lexicon, words: &Words) -> Probe {
     let concepts = words.concepts.iter().filter(|concept| concept.is_word);
-    lexicon.sum(concepts.filter_map(|c| Some((lexicon.word(&c.term)?, c.weight)))).direction()
+    let known = concepts.filter_map(|c| Some((lexicon.word(&c.term)?, c.weight)));
+    Probe::new(&lexicon.sum(known).direction())
 }
 
 impl<'a> Similarity<'a> {
@@ -85,7 +86,7 @@ impl<'a> Similarity<'a> {
         let concepts = words.concepts.iter().zip(rarities).filter(|(concept, _)| concept.is_word);
         let mut known: Vec<(Word, f32)> =
             concepts.filter_map(|(c, rarity)| Some((lexicon.word(&c.term)?, *rarity))).collect();
-        let rare = lexicon.sum(known.iter().copied()).direction();
+        let rare = Probe::new(&lexicon.sum(known.iter().copied()).direction());
         known.iter_mut().for_each(|(word, weight)| *weight *= lexicon.weight(*word));
         if let Some(rest) = known.get_mut(1..) {
             rest.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -97,7 +98,7 @@ impl<'a> Similarity<'a> {
             lexicon,
             cosines: index.static_cosines(lexicon, &vector_of(lexicon, words)),
             rare,
-            words: known.iter().map(|(word, _)| *word).collect(),
+            words: known.iter().map(|(word, _)| lexicon.probe(*word)).collect(),
             weights: std::array::from_fn(|at| known.get(at).map_or(0.0, |(_, w)| w / total)),
             places: vec![0; lexicon.word_count()],
             compared: vec![PerWord::default()],
@@ -108,11 +109,14 @@ impl<'a> Similarity<'a> {
     pub fn measure(&mut self, chunk: ChunkView, signals: &mut Signals) {
         let (path, file_mean) = self.of_file(chunk);
         let [mut name, mut owner, mut doc, mut text] = [Field::default(); 4];
-        for &(word, at) in self.index.static_words(self.lexicon, chunk.id) {
-            let (weight, similarities) = (self.lexicon.weight(word), self.compare(word));
-            text.add(similarities);
+        let words = self.index.static_words(self.lexicon, chunk.id);
+        self.compare(words.iter().map(|(word, _)| *word));
+        // Most words are in the body alone, and a loop of their own keeps the field in registers.
+        words.iter().for_each(|&(word, _)| text.add(self.similarities(word)));
+        for &(word, at) in words.iter().filter(|(_, at)| at.name | at.owner | (at.doc > 0)) {
+            let similarities = self.similarities(word);
             if at.name && chunk.at > 0 {
-                name.add_weighed(similarities, weight);
+                name.add_weighed(similarities, self.lexicon.weight(word));
             }
             if at.owner {
                 owner.add(similarities);
@@ -146,6 +150,10 @@ impl<'a> Similarity<'a> {
         self.cosines[chunk.0 as usize]
     }
 
+    pub fn cosines(&self) -> impl Iterator<Item = (ChunkId, f32)> {
+        self.cosines.iter().enumerate().map(|(at, &cosine)| (ChunkId(at as u32), cosine))
+    }
+
     /// The likeness of the chunk's path, and the mean cosine in its file.
     fn of_file(&mut self, chunk: ChunkView) -> (Path, f32) {
         if let Some((_, path, mean)) = self.file.filter(|(id, ..)| *id == chunk.file.id) {
@@ -154,7 +162,8 @@ impl<'a> Similarity<'a> {
         let (own, mut path) = (chunk.file.chunk(0).id, Path::default());
         let is_in_path = |(_, at): &&(Word, Occurrences)| at.name || at.owner;
         for &(word, at) in self.index.static_words(self.lexicon, own).iter().filter(is_in_path) {
-            let (weight, similarities) = (self.lexicon.weight(word), self.compare(word));
+            self.compare([word].into_iter());
+            let (weight, similarities) = (self.lexicon.weight(word), self.similarities(word));
             path.all.add(similarities);
             if at.name {
                 path.name.add_weighed(similarities, weight);
@@ -166,15 +175,24 @@ impl<'a> Similarity<'a> {
         (path, mean)
     }
 
-    fn compare(&mut self, word: Word) -> &PerWord {
-        let place = &mut self.places[usize::from(word.0)];
-        if *place == 0 {
-            *place = self.compared.len() as u16;
-            let similarity = |&other| self.lexicon.similarity(word, other);
-            self.compared
-                .push(std::array::from_fn(|at| self.words.get(at).map_or(0.0, similarity)));
+    /// Compares those of `words` that are new with the query's.
+    fn compare(&mut self, words: impl Iterator<Item = Word>) {
+        for word in words {
+            let place = &mut self.places[usize::from(word.0)];
+            if *place == 0 {
+                *place = self.compared.len() as u16;
+                let mut similarities = PerWord::default();
+                for (similarity, other) in similarities.iter_mut().zip(&self.words) {
+                    *similarity = self.lexicon.similarity(word, other);
+                }
+                self.compared.push(similarities);
+            }
         }
-        &self.compared[usize::from(*place)]
+    }
+
+    /// Those of a word that has been compared.
+    fn similarities(&self, word: Word) -> &PerWord {
+        &self.compared[usize::from(self.places[usize::from(word.0)])]
     }
 
     fn mean(&self, field: Field) -> f32 {

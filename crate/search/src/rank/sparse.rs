@@ -17,6 +17,11 @@ impl<T: Copy + Default> Sparse<T> {
         &self.values[self.places[number as usize] as usize]
     }
 
+    pub fn has(&self, number: u32) -> bool {
+        self.places[number as usize] != 0
+    }
+
+    #[inline]
     pub fn entry(&mut self, number: u32) -> &mut T {
         let place = &mut self.places[number as usize];
         if *place == 0 {

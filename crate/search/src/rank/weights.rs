@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use dowse_kernels::max;
 use serde::{Deserialize, Serialize};
 
 use super::{Signal, Signals, Stage};
@@ -62,16 +63,15 @@ impl Weights {
 
 impl Network {
     pub fn log_odds(&self, signals: &Signals) -> f32 {
-        let mut hidden = [0.0; HIDDEN];
-        let mut add = |value: f32, weights: &[f32]| {
-            hidden.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += value * weight);
-        };
-        add(1.0, &self.biases);
+        // With a fixed length, the sums stay in registers.
+        let row = |weights| <&[f32; HIDDEN]>::try_from(weights).expect("one weight for each unit");
+        let mut hidden = *row(&self.biases[..]);
         for (signal, weights) in self.inputs.0.iter().filter(|(signal, _)| signals[*signal] != 0.0)
         {
-            add(signals[*signal], weights);
+            let value = signals[*signal];
+            hidden.iter_mut().zip(row(weights)).for_each(|(sum, weight)| *sum += value * weight);
         }
-        hidden.iter().zip(&self.outputs).map(|(sum, weight)| sum.max(0.0) * weight).sum()
+        hidden.iter().zip(&self.outputs).map(|(sum, weight)| max(*sum, 0.0) * weight).sum()
     }
 }
 

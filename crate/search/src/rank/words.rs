@@ -5,10 +5,11 @@ use std::ops::Range;
 use dowse_index::Snapshot;
 use dowse_index::terms::{self, Terms};
 use dowse_types::words::{identifiers, words};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::forms::{self, Form, Likeness};
 use super::question::{is_function_word, offset};
+use super::term_set::TermSet;
 
 /// A headline is short, but one identifier in it may have any number of words.
 const MAX_CONCEPTS: usize = 128;
@@ -18,7 +19,7 @@ pub struct Words {
     pub(super) concepts: Vec<Concept>,
     /// What was found inside longer words.
     fragments: Vec<String>,
-    marked: FxHashSet<String>,
+    marked: TermSet,
 }
 
 pub(super) struct Concept {
@@ -75,17 +76,11 @@ impl Words {
     /// The bytes of `line` that match the query, ascending.
     pub fn marks(&self, line: &str) -> Vec<Range<usize>> {
         let is_marked = |word: &&str| {
-            // Stemming is slow. It keeps the first letter, and in a long word the second too.
-            let start = &word.as_bytes()[..if word.len() > 6 { 2 } else { 1 }];
-            let starts_so =
-                |term: &String| term.bytes().zip(start).all(|(a, b)| a.eq_ignore_ascii_case(b));
-            let may_match = !word.is_ascii() || self.marked.iter().any(starts_so);
-            if !may_match && self.fragments.is_empty() {
-                return false;
-            }
-            let folded = terms::fold(word);
-            self.fragments.iter().any(|fragment| folded.contains(fragment))
-                || Terms::of(word).parts.iter().any(|term| self.marked.contains(term))
+            let has_fragment = || {
+                let folded = terms::fold(word);
+                self.fragments.iter().any(|fragment| folded.contains(fragment))
+            };
+            !self.fragments.is_empty() && has_fragment() || self.marked.has_term_of(word)
         };
         let range = |word: &str| offset(word, line)..offset(word, line) + word.len();
         words(line).filter(is_marked).map(range).collect()
@@ -106,8 +101,8 @@ impl Words {
         if self.concepts.len() == MAX_CONCEPTS || self.concepts.iter().any(|c| c.term == term) {
             return;
         }
-        self.marked.insert(term.clone());
-        self.marked.extend(forms.iter().map(|form| form.term.clone()));
+        self.marked.insert(&term);
+        forms.iter().for_each(|form| self.marked.insert(&form.term));
         if forms.iter().any(|form| form.likeness == Likeness::Contains) {
             self.fragments.push(term.clone());
         }
