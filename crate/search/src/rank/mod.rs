@@ -111,6 +111,9 @@ impl Candidates {
         let mut weighed = self.weigh(index, &weights.network);
         let (summary, expected) = (weighed.summary(), weighed.expected());
         weighed.favour_files(&weights.files, weights.topic.probability(&summary));
+        if summary[Signal::QueryIsReport] > 0.0 {
+            weighed.pool_by_file();
+        }
         weighed.favour_pointed_at();
         let list = weighed.list(top);
         let relevance = match list.first() {

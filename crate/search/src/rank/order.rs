@@ -13,6 +13,8 @@ const TELLING: usize = 20;
 /// Up to three definitions that the query points at are kept among this many hits.
 const FIRST_PAGE: usize = 10;
 const MAX_ASSURED: usize = 3;
+/// Chosen on the labelled reports. A greater share starts to cost the right function its rank.
+const POOLED: f32 = 0.3;
 
 /// Candidates, each with its probability of being the answer.
 pub struct Weighed<'a> {
@@ -119,6 +121,16 @@ impl<'a> Weighed<'a> {
             let best = descending(own)[0];
             own.iter_mut().for_each(|probability| *probability *= 1.0 - share);
             own[best] += share * of_file;
+        }
+    }
+
+    /// Several likely chunks in one file make it likelier that a report's fault is there. So each
+    /// file's best chunk gains a share of the probability of its others.
+    pub(super) fn pool_by_file(&mut self) {
+        for places in self.candidates.places_of_files(self.index) {
+            let own = &mut self.probabilities[places];
+            let best = descending(own)[0];
+            own[best] += POOLED * (own.iter().sum::<f32>() - own[best]);
         }
     }
 

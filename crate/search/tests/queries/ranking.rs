@@ -370,3 +370,16 @@ fn a_query_without_an_answer_is_told_so() {
         assert!(notes(query).contains("weak matches") || notes(query).contains("Nothing relevant"));
     }
 }
+
+#[test]
+fn only_for_a_report_does_a_files_best_chunk_gain_from_its_others() {
+    let index = index_of(&STORE);
+    let title = "The total of the lines is wrong";
+    // The probabilities of all candidates add up to one, unless some were pooled.
+    let total = |text: &str| {
+        let request = Request { text, vector: None, using: Using::Instant, top: 100, filter: None };
+        rank::rank(&index, &request).hits.iter().map(|hit| hit.score).sum::<f32>()
+    };
+    assert!((total(title) - 1.0).abs() < 1e-4, "{}", total(title));
+    assert!((1.002..1.3).contains(&total(&format!("{title}\n{CHATTER}"))));
+}

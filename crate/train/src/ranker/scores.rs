@@ -42,6 +42,11 @@ impl Scores {
         };
         let ranks: BTreeSet<usize> = targets.iter().filter_map(rank).collect();
         let first = ranks.first().map_or(f32::INFINITY, |&rank| rank as f32);
+        if form == Form::Report {
+            let path = list.first().map(|&id| case.index.chunk(id).file.path());
+            let is_first = targets.iter().any(|target| path == Some(&target.path));
+            self.push("Report: the file is first".into(), is_first.into());
+        }
         match form {
             _ if targets.is_empty() => {}
             Form::Topic => self.push("Topic: NDCG@10".into(), ndcg(&ranks, targets.len())),
