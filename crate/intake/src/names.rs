@@ -26,7 +26,7 @@ const FOLDER_MARKS: &[(&str, &str)] = &[
     ("CMakeCache.txt", "build output"),
 ];
 
-const BINARY_ENDINGS: &str = "png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd svg \
+const BINARY_ENDINGS: &str = "png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd svg eps ai \
     mp3 mp4 m4a wav ogg flac avi mov mkv webm ttf otf woff woff2 eot pdf docx xls xlsx ppt pptx \
     zip gz tgz bz2 xz zst 7z rar tar jar war whl nupkg apk deb rpm dmg iso exe dll so dylib o a \
     rlib pdb class pyc pyo beam wasm sqlite sqlite3 parquet npy npz pkl onnx safetensors gguf \
