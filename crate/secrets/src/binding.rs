@@ -9,7 +9,7 @@ use dowse_types::words::words;
 
 use crate::{
     has, head,
-    judge::{self, Look, Suspect, is_descriptive, last_word},
+    judge::{self, Look, Suspect, is_descriptive, is_user, last_word},
     literal::{self, shifted},
     tail,
 };
@@ -49,8 +49,30 @@ const LOGINS: &str = "login logon signin authenticate auth credential credential
     connection bind pdo hmac sign encrypt decrypt cipher cipheriv fernet hashpw checkpw bcrypt \
     superuser spec client sequelize stripe authenticator authentication";
 
+/// Words of functions that take a user and then a password.
+const SIGN_INS: &str = "login logon signin authenticate auth credential credentials superuser \
+    authenticator authentication pdo sequelize connect connection mysqli smtp ftp imap ldap wifi";
+/// Words of functions, or of their modules, whose strings are keys or passwords.
+const KEYED: &str = "hmac bcrypt scrypt argon hashpw checkpw fernet signer signed";
+/// The same, but the first argument is a message or a file.
+const KEYED_SECOND: &str = "jwt jwts sign encrypt decrypt x509certificate keystore";
+/// Methods that do what their owner is named for, as in `Credentials::new`.
+const OPENERS: &str = "new create of basic open start begin";
+const GETTERS: &str = "get find read load fetch lookup";
+/// Functions that take a sentence or its name.
+const MESSAGES: &str = "expect context prompt ask question input error t translate gettext";
+/// Functions that put text in a field of a form.
+const TYPING: &str = "type fill keys val value text";
+
+/// How many steps may lie between a value and a name that promises little.
+const DEEPEST_VAGUE: usize = 2;
+/// How much of the end of a callee tells what it does.
+const CALLEE_BYTES: usize = 32;
+
 static LOGIN_HINTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let hints = AhoCorasick::builder().ascii_case_insensitive(true).build(LOGINS.split(' '));
+    let hints = AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .build([LOGINS, SIGN_INS, KEYED, KEYED_SECOND].iter().flat_map(|list| list.split(' ')));
     hints.expect("the hints are few")
 });
 
@@ -60,10 +82,13 @@ pub fn secrets(text: &str, literals: &[Range<usize>], steps: &[Step]) -> Vec<Ran
     let pieces = Vec::from_iter(literals.iter().filter_map(|literal| contents(text, literal)));
     let mut least = Look::Words;
     for (at, &step) in steps[..=last].iter().enumerate() {
-        for suspect in suspects(step, &steps[..at]).into_iter().flatten() {
+        // A table named `tokens` or `keys` says nothing of what lies deep in it.
+        let reaches = |suspect: &Suspect| suspect.least < Look::Random || at <= DEEPEST_VAGUE;
+        for suspect in suspects(step, &steps[..at]).into_iter().flatten().filter(reaches) {
             // Two doubts add up, as in `token = login("admin2")`.
-            let is_doubtful =
-                least == Look::Password && suspect.least == least && matches!(step, Step::Named(_));
+            let is_doubtful = least > Look::Words
+                && suspect.least > Look::Words
+                && matches!(step, Step::Named(_));
             let suspect = suspect.at_least(if is_doubtful { Look::Random } else { least });
             let secrets = suspect.secrets(text, &pieces);
             if !secrets.is_empty() {
@@ -109,7 +134,7 @@ fn may_name_secret(step: &Step) -> bool {
             parameter.is_some()
                 || previous.is_some_and(has_hint)
                 || has_hint(callee)
-                || LOGIN_HINTS.is_match(tail(callee, 16))
+                || LOGIN_HINTS.is_match(tail(callee, CALLEE_BYTES))
         }
     }
 }
@@ -133,29 +158,85 @@ fn label(previous: Option<&str>) -> Option<Suspect<'_>> {
     Suspect::of(previous.filter(is_label)?)
 }
 
+/// A constant that names the value after it, as in `setopt(handle, OPT_PASSWORD, "x")`.
+fn option<'a>(method: &str, previous: Option<&'a str>) -> Option<Suspect<'a>> {
+    let is_constant = |name: &&str| name.ends_with(char::is_uppercase);
+    let sets = is_any(ACCESSORS, method) || method.contains("set");
+    Suspect::of(previous.filter(is_constant).filter(|_| sets)?).filter(|s| s.least < Look::Random)
+}
+
+/// The field that a receiver such as `find("#password")` or `passwordInput` stands for.
+fn field(receiver: &str) -> Option<Suspect<'_>> {
+    let mut named = words(tail(receiver, 60)).filter_map(Suspect::of);
+    named.find(|suspect| suspect.least == Look::Words)
+}
+
+/// Whether the words of a callee promise a password or a key after `previous`.
+fn takes_password(callee: &str, previous: Option<&str>) -> bool {
+    let (method, receiver) = method_of(callee);
+    let says = |list: &str, name: &str| {
+        let pieces = name.split(|c: char| !c.is_alphanumeric());
+        let mut all = words(name).chain(pieces).map(str::to_ascii_lowercase);
+        all.any(|word| has(list, word.trim_end_matches(char::is_numeric)))
+    };
+    let last = last_word(method);
+    let takes_name = is_descriptive(method) || is_any(GETTERS, method) || has(MESSAGES, &last);
+    if takes_name && !has(SIGN_INS, &last) {
+        return false;
+    }
+    let owner = method_of(receiver).0;
+    let is_said = |list| says(list, method) || says(list, owner);
+    let signs_in = says(SIGN_INS, method) || says(SIGN_INS, owner) && has(OPENERS, &last);
+    match previous {
+        None => {
+            is_said(KEYED)
+                || is_any("password secret", method) && is_any("hash spec", method)
+                // A connection takes a password, where a free `auth` takes the name of a scheme.
+                || method == "auth" && !owner.is_empty()
+        }
+        Some(previous) => {
+            is_said(KEYED)
+                || says(KEYED_SECOND, method)
+                || says(KEYED_SECOND, owner) && !previous.ends_with(['"', '\''])
+                || is_user(previous) && (signs_in || says("password pw", method))
+        }
+    }
+}
+
 fn suspects<'a>(step: Step<'a>, earlier: &[Step]) -> [Option<Suspect<'a>>; 3] {
     let only = |suspect| [suspect, None, None];
     match step {
         Step::Named(name) | Step::Compared(name) | Step::Fallback(name) => {
             // A sentence or a route may end in any word.
             let is_text = name.starts_with(['"', '\'']) && name.contains([' ', '/']);
-            only(Suspect::of(name).map(|s| if is_text { s.at_least(Look::Random) } else { s }))
+            let named =
+                Suspect::of(name).map(|s| if is_text { s.at_least(Look::Random) } else { s });
+            let typed = name.strip_suffix(".value").and_then(field);
+            [named, typed.map(|s| s.at_least(Look::Uncommon)), None]
         }
         Step::Returned(name) => {
             let is_direct = !earlier.iter().any(|step| matches!(step, Step::Named(_)));
             only(Suspect::of(name).filter(|_| is_direct))
         }
         Step::Joined => only(None),
-        Step::Item { previous } => only(label(previous).map(|s| s.at_least(Look::Password))),
+        Step::Item { previous } => only(label(previous).map(|s| s.at_least(Look::Uncommon))),
         Step::Argument { callee, previous, parameter } => {
             let (method, receiver) = method_of(callee);
             let last = last_word(method);
             let labelled = label(previous).map(|suspect| match has(ACCESSORS, &last) {
                 true => suspect,
-                false => suspect.at_least(Look::Password),
+                false => suspect.at_least(Look::Uncommon),
             });
+            let labelled =
+                labelled.or(option(method, previous).map(|s| s.at_least(Look::Uncommon)));
             let called = if is_any(FALLBACKS, method) || is_any("equals", method) {
-                Suspect::of(tail(receiver, 60))
+                // As in `password.or("x")` and `coalesce(password, "x")`.
+                let first = previous.filter(|first| !first.ends_with(['"', '\'']));
+                Suspect::of(tail(receiver, 60)).or(first.and_then(Suspect::of))
+            } else if let Some(field) = has(TYPING, &last).then(|| field(receiver)).flatten() {
+                Some(field.at_least(Look::Uncommon))
+            } else if takes_password(callee, previous) {
+                Some(Suspect::unnamed(Look::Uncommon))
             } else if has(LOGINS, &last) || method.ends_with("SignIn") {
                 let takes_key = previous.is_none() || has("client spec connect bind", &last);
                 let is_login = previous.is_some_and(|user| user.starts_with(['"', '\'']));
@@ -165,9 +246,9 @@ fn suspects<'a>(step: Step<'a>, earlier: &[Step]) -> [Option<Suspect<'a>>; 3] {
                 let is_setter =
                     words(method).next().is_some_and(|verb| has("set Set with With", verb));
                 let least =
-                    if is_setter && previous.is_none() { Look::Words } else { Look::Password };
+                    if is_setter && previous.is_none() { Look::Words } else { Look::Uncommon };
                 // `getSecret("db2")` takes the name of one.
-                let least = if is_any("get find read load", method) { Look::Random } else { least };
+                let least = if is_any(GETTERS, method) { Look::Random } else { least };
                 // `haveKey` and `renameForeignKey` take names.
                 let is_named = |suspect: &Suspect| suspect.least < Look::Random || is_setter;
                 Suspect::of(method).filter(is_named).map(|suspect| suspect.at_least(least))
@@ -199,7 +280,9 @@ fn price(step: Step) -> Option<Look> {
                 None if method == "GetBytes" || method == "Field" => Look::Words,
                 None if has(ACCESSORS, &last) => Look::Random,
                 Some(_) if has(ACCESSORS, &last) => Look::Words,
-                _ => Look::Password,
+                // As in `password = read("vault")`, which takes a name.
+                _ if is_any(GETTERS, method) || has(MESSAGES, &last) => Look::Password,
+                _ => Look::Uncommon,
             })
         }
     }

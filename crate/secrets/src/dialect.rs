@@ -40,10 +40,14 @@ const TEMPLATES: &str = "example sample template tmpl tpl dist local default j2 
 const TRANSLATION_WORDS: &str = "i18n l10n intl locale locales lang langs language languages \
     translation translations localization localizations messages strings po pot resx arb xlf xliff";
 
+/// Code in a folder such as `messages` is a translation only if its path names a language.
+const CATALOGUES: &str = "json xml po pot resx arb xlf xliff strings";
+
 const TEST_WORDS: &str = "test tests spec specs testdata fixture fixtures";
 
 impl FileKind {
     pub fn of(path: &str, text: &str) -> Self {
+        let is_test = words(path).any(|word| has(TEST_WORDS, &word.to_lowercase()));
         let path = path.to_lowercase();
         let name = path.rsplit('/').next().unwrap_or_default();
         let ending = name.rsplit('.').find(|piece| !has(TEMPLATES, piece)).unwrap_or_default();
@@ -65,11 +69,19 @@ impl FileKind {
         // As in `locales/fr.json`, `messages_fr.properties` and `fr.po`.
         let is_catalogue = name.starts_with("messages_") || has(TRANSLATION_WORDS, stem);
         let mut parts = path.split('/').chain([ending]);
-        let is_test = words(&path).any(|word| has(TEST_WORDS, word)) || stem.ends_with("tests");
+        let is_in_catalogues = parts.any(|part| has(TRANSLATION_WORDS, part))
+            && (dialect != Dialect::Code || has(CATALOGUES, ending) || names_locale(&path));
         Self {
             dialect,
-            is_test,
-            is_translation: is_catalogue || parts.any(|part| has(TRANSLATION_WORDS, part)),
+            is_test: is_test || stem.ends_with("tests"),
+            is_translation: is_catalogue || is_in_catalogues,
         }
     }
+}
+
+/// As in `lang/fr/auth.php` and `i18n/picker-pt-BR.js`.
+fn names_locale(path: &str) -> bool {
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    let mut own = stem.rsplit('/').take(2).flat_map(|part| part.split(['-', '_', '.']));
+    own.any(|word| word.len() == 2 || word.len() == 3 && !has("src lib app", word))
 }

@@ -8,6 +8,7 @@
 
 pub mod binding;
 mod dialect;
+mod encoded;
 mod judge;
 mod literal;
 mod masked;
@@ -70,6 +71,7 @@ fn find(text: &str, kind: FileKind, parsed: &Sensitive) -> Vec<Range<usize>> {
     secrets.extend(unnamed::repeats(text, &secrets));
     // These are less sure, so they are not looked for again.
     secrets.extend(unnamed::arguments(text, kind));
+    encoded::drop_chance_finds(text, &mut secrets);
     secrets
 }
 

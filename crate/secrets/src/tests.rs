@@ -119,19 +119,51 @@ fn masks_an_argument_by_its_look_and_the_words_near_it() {
     check("a.py", "start('«Tr0ub4dor!3»', '«aDq9zgsCpRbO9ixJIIAX»')");
     check("a.py", "login(name='falcon42', row=rows['falcon43'], client_id='aDq9zgsCpRbO9ixJIIAX')");
     check("a.py", "set_author('falcon42')");
-    check("tests/a.py", "expect('aDq9zgsCpRbO9ixJIIAX')\nlogin('«aDq9zgsCpRbO9ixJIIAX»')");
+    check("tests/a.py", "expect('bDq9zgsCpRbO9ixJIIAY')\nlogin('«aDq9zgsCpRbO9ixJIIAX»')");
+}
+
+#[test]
+fn tells_a_password_of_plain_words_from_a_name() {
+    check("a.js", "form.append('password', '«walrus-lantern»')");
+    check("a.js", "form.only('password', 'email'); pick('password', 'firstname')");
+    check("a.gradle", "release { storePassword '«walrus»' }");
+    check("a.pl", "DBI->connect($dsn, 'annabel', '«walrus»');");
+    check("a.php", "$controlpass = '«walrus»';");
+    check("a.ps1", "Connect-Server -Password «walrus» -Secret options");
+}
+
+#[test]
+fn masks_an_argument_that_no_word_gives_away() {
+    check("a.cs", "users.Add(admin, \"«Falcon42»\"); users.Add(admin, \"field42\");");
+    check("a.sh", "net user ann «falcon42»\napt install libfalcon42");
+    let key = "9f86d081884c7d659a2feaa0c55ad015";
+    check("a.js", &format!("search('shop', '«{key}»')"));
+    check("a.rb", &format!("provider :github, client_id, '«{key}»'"));
+    check("a.js", &format!("checkout(commit, '{key}')"));
+    check("a.js", &format!("add('{key}');\n").repeat(4));
+}
+
+#[test]
+fn a_name_in_encoded_data_names_nothing() {
+    let line = r"%&h%fiQZ8u_]qW&1s:U1U<P:Lgj.;t;J&Xsp680$<J8^q6?pwd=«D4hste7sTPY9P6Ou5ogCQY9»";
+    check("a.ps", line);
+    check("a.ps", &format!("{line}\n").replace(['«', '»'], "").repeat(8));
+    check("a.sh", &format!("PASSWORD_1='«{}»'\n", "a1B!c2D#e3F%g4H^".repeat(4) + "&*+~").repeat(8));
 }
 
 #[test]
 fn masks_a_password_wherever_its_file_repeats_it() {
     check("a.py", "password = '«hunter2»'\nsend(p='«hunter2»', q='hunter25')");
     check("a.py", "password = '«admin»'\nrole = 'admin'");
+    check("a.py", &format!("password = '«layer42»'{}", "\ndraw('layer42')".repeat(12)));
 }
 
 #[test]
 fn leaves_the_labels_of_a_translation_alone() {
     check("locales/pl.json", r#"{"password": "Haslo", "token": "Token uwierzytelniania"}"#);
     check("locales/pl.json", r#"{"password": "«hunter2»"}"#);
+    check("lang/pl/auth.php", "['password' => 'Haslo']");
+    check("src/messages/sender.php", "['password' => '«Haslo»']");
     check("sync-locales.json", r#"{"password": "«Haslo»"}"#);
 }
 
@@ -167,6 +199,14 @@ fn leaves_ordinary_code_alone() {
         "token = 'django.contrib.auth.PBKDF2Hasher'",
         "name = 'Forms, PublicKeyToken=b77a5c561934e089'",
         "route('/users/:secret' => 'hooks#receive')",
+        "key = element.getAttribute('data-i18n-html')",
+        r#"<label for="password" data-v42-id="hint">"#,
+        "token = 'token-1'",
+        "token = r'0[xX][0-9a-fA-F]+[LlUu]*'",
+        "names = ['abs', 'ceil', 'decrypt', 'exp', 'floor', 'hosttonet16']",
+        "bypass = 'walrus'",
+        "require('io.jsonwebtoken:jjwt-impl:0.12.6')",
+        "# {{ .Values.secret | b64enc }}",
         "check(typeof apiKey === 'function')",
         r#"key = "Content-Type""#,
         r#"PASSWORD = "password""#,

@@ -3,6 +3,7 @@
 use super::{
     names::lower_words,
     randomness::{has_noise, is_noise},
+    vocabulary::{is_familiar, is_uncommon},
 };
 use crate::{MASK, has, run};
 
@@ -10,8 +11,10 @@ use crate::{MASK, has, run};
 pub enum Look {
     /// A placeholder, a path, a keyword or a message.
     Ordinary,
-    /// `swordfish`, `correct horse`, `1234`.
+    /// What could as well be a name or a label: `admin`, `new user`, `1234`.
     Words,
+    /// Words that few programs have: `swordfish`, `correct horse`.
+    Uncommon,
     /// `hunter2`, `p@ssword`.
     Password,
     /// Generated, or as varied as `Tr0ub4dor&3`.
@@ -40,7 +43,7 @@ const FILE_ENDINGS: &str = "pem key crt cer pub p12 pfx jks keystore json yml ya
 const TEMPLATE_STARTS: [&str; 13] =
     ["&lt;", "${", "$(", "{{", "#{", "%(", "%{", "<%", "{%", "<?", "@{", "\\(", "$env:"];
 /// The names that databases generate, and public keys for SSH.
-const PUBLIC_STARTS: &str = "fk_ idx_ uniq_ aaaab3nza aaaac3nza aaaae2vj";
+const PUBLIC_STARTS: &str = "fk_ uq_ chk_ idx_ uniq_ aaaab3nza aaaac3nza aaaae2vj";
 const BLANKS: [&str; 4] = ["your", "here", "placeholder", "xxx"];
 const PASSWORD_SIGNS: [char; 8] = ['!', '@', '#', '$', '%', '^', '&', '*'];
 
@@ -61,7 +64,7 @@ impl Look {
             return if is_random && is_noise(constant) { Self::Random } else { Self::Ordinary };
         }
         if value.contains(char::is_whitespace) {
-            return if is_message(value, &lower) { Self::Ordinary } else { Self::Words };
+            return if is_message(value, &lower) { Self::Ordinary } else { Self::of_words(value) };
         }
         if letters == 0 {
             return match digits {
@@ -84,7 +87,9 @@ impl Look {
             || inner.contains("\\\"")
             || value.ends_with('!') && foreign == 0;
         // `user2` is more often a name.
-        let has_digits = has_own_digits(value) && value.len() - usize::from(digits == 1) >= 5;
+        let has_digits = has_own_digits(value)
+            && value.len() - usize::from(digits == 1) >= 5
+            && !(digits == 1 && is_counted(value));
         if has_digits || has_sign && value.len() >= 5 {
             return Self::Password;
         }
@@ -94,9 +99,29 @@ impl Look {
         match is_constant(value) || is_path || is_technical || is_reference || value.ends_with(':')
         {
             true => Self::Ordinary,
-            false => Self::Words,
+            false => Self::of_words(value),
         }
     }
+
+    fn of_words(value: &str) -> Self {
+        // Labels start with a capital, and names are joined with one or with `_`.
+        let is_plain = value.bytes().all(|b| b.is_ascii_lowercase() || b == b' ' || b == b'-');
+        if is_plain && is_uncommon(value) { Self::Uncommon } else { Self::Words }
+    }
+}
+
+/// Whether it is uncommon words with a number or a sign at the end, as in `Falcon42`.
+pub fn is_invented(value: &str) -> bool {
+    // As in `ann:falcon42`.
+    let value = value.rsplit(':').next().unwrap_or(value);
+    let stem = value.trim_end_matches(|c: char| !c.is_ascii_alphabetic());
+    let is_word =
+        |word: &str| word.len() >= 4 && word[1..].contains(['a', 'e', 'i', 'o', 'u', 'y']);
+    stem.len() < value.len()
+        && stem.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-')
+        && dowse_types::words::words(stem).all(is_word)
+        && is_uncommon(stem)
+        && Look::of(value) >= Look::Password
 }
 
 /// Whether a word is more likely a password or a key than a name with a number, such as `field1`.
@@ -104,6 +129,8 @@ pub fn is_chosen(value: &str) -> bool {
     let digits = value.bytes().filter(u8::is_ascii_digit).count();
     match Look::of(value) {
         _ if is_constant(value)
+            || is_sequence(value)
+            || value.contains(['_', '-']) && digits <= 3 && is_familiar(value)
             || value.starts_with("user")
             || value.starts_with(['-', '#', '%', '$'])
             || value.contains("/$") =>
@@ -127,6 +154,7 @@ pub fn is_unmistakable(value: &str) -> bool {
     let is_key = (20..=64).contains(&value.len())
         && !value.bytes().all(|byte| byte.is_ascii_hexdigit())
         && !value.contains("AAAA")
+        && !is_sequence(value)
         && value
             .trim_end_matches('=')
             .bytes()
@@ -160,7 +188,7 @@ fn is_placeholder(value: &str, lower: &str) -> bool {
         || [MASK, "...", "…", "***"].iter().any(|gap| value.contains(gap))
         || ["xxxxx", "xxxx-"].iter().any(|gap| lower.contains(gap))
         || value.starts_with('<') && value[1..].chars().all(|c| c.is_alphabetic() || c == '-')
-        || has(KEYWORDS, lower)
+        || has(KEYWORDS, lower.trim_end_matches(','))
         || BLANKS.iter().any(|blank| lower.contains(blank))
             && lower_words(value).iter().any(is_blank)
             && !is_noise(value)
@@ -218,7 +246,9 @@ fn is_notation(value: &str, lower: &str) -> bool {
         || value.starts_with("0x") && value.len() <= 11
         || value.contains(":\"")
         || is_qualified_name(value)
+        || is_regex(value)
         || is_alphabet(value)
+        || has_version(value)
         || is_numbered_name(value)
         || value.starts_with("s/") && !is_noise(value)
         || value
@@ -244,6 +274,14 @@ fn is_notation(value: &str, lower: &str) -> bool {
         || value.len() < 32 && ALGORITHMS.split(' ').any(|name| lower.contains(name))
 }
 
+/// Whether it has more of a regular expression than a generated password has by chance.
+fn is_regex(value: &str) -> bool {
+    let has_range = ["0-9", "0-7", "a-f", "A-F", "a-z", "A-Z"].iter().any(|r| value.contains(r));
+    let marks = ["\\d", "\\s", "\\b", "\\w", "\\.", "(?:", "]+", "]*", "]?", ")?", ")+", ")*"];
+    has_range && value.contains('[') && value.contains(']')
+        || marks.iter().map(|mark| value.matches(mark).count()).sum::<usize>() > 2
+}
+
 /// As in `offset=10` and `stream?id=`.
 fn is_setting(value: &str) -> bool {
     let name = value.split_once('=').and_then(|(name, _)| name.rsplit(['?', '&']).next());
@@ -256,8 +294,26 @@ fn is_numbered_name(value: &str) -> bool {
     value.starts_with('0') && name.starts_with('_') && !has_noise(name)
 }
 
+/// As in `token-1` and `secret_key_2`.
+fn is_counted(value: &str) -> bool {
+    let name = value.trim_end_matches(char::is_numeric).strip_suffix(['-', '_', '/']);
+    name.is_some_and(|name| name.starts_with(char::is_alphabetic) && !is_uncommon(name))
+}
+
 fn is_constant(value: &str) -> bool {
     value.contains('_') && !value.contains(char::is_lowercase)
+}
+
+/// Whether most of its characters come after their neighbours in the alphabet.
+fn is_sequence(value: &str) -> bool {
+    let steps = value.as_bytes().windows(2).filter(|p| (1..=3).contains(&p[1].wrapping_sub(p[0])));
+    value.len() >= 16 && steps.count() * 4 >= value.len() * 3
+}
+
+/// As in `jjwt-impl:0.12.6` and `crypto@1.2`.
+fn has_version(value: &str) -> bool {
+    let version = value.rsplit_once([':', '@']).map_or("", |(_, version)| version);
+    version.contains('.') && version.split('.').all(|number| number.parse::<u16>().is_ok())
 }
 
 fn is_alphabet(value: &str) -> bool {
@@ -282,7 +338,7 @@ fn has_own_digits(value: &str) -> bool {
     let is_technical = |word: &str| {
         let stem = word.trim_end_matches(|c: char| c.is_ascii_digit());
         has(TECHNICAL_STEMS, stem) && word.len() - stem.len() <= if stem == "rfc" { 4 } else { 3 }
-            || has("2fa i18n k8s u2f e2e argon2id argon2i md5sum sha256sum", word)
+            || has("2fa i18n l10n a11y p256dh k8s u2f e2e argon2id argon2i md5sum sha256sum", word)
     };
     let value = value.replace("2FA", "_").replace("2fa", "_").replace("2Fa", "_");
     lower_words(&value).iter().any(|w| w.contains(|c: char| c.is_ascii_digit()) && !is_technical(w))

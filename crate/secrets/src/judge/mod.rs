@@ -4,12 +4,14 @@
 mod look;
 mod names;
 mod randomness;
+mod vocabulary;
 
 use std::ops::Range;
 
 pub use self::{
-    look::{Look, is_chosen, is_label, is_unmistakable},
-    names::{hints, is_descriptive, last_word},
+    look::{Look, is_chosen, is_invented, is_label, is_unmistakable},
+    names::{hints, is_descriptive, is_user, last_word},
+    vocabulary::is_familiar,
 };
 use crate::{has, head, literal::lines, tail};
 

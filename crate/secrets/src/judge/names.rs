@@ -11,7 +11,7 @@ use crate::{has, tail};
 /// Every name that can hold a secret has one of these in it.
 static HINTS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let hints = "pass pw psw secret token key cred auth salt pepper psk mnemonic seed cookie \
-        session pin pat jwt bearer licen";
+        session pin pat jwt bearer licen login";
     let mut builder = AhoCorasick::builder();
     builder.ascii_case_insensitive(true).build(hints.split(' ')).expect("the hints are few")
 });
@@ -25,17 +25,20 @@ const SECRET_WORDS: &str = "pw psk mnemonic pin";
 const LIKELY_WORDS: &str = "pass token credential credentials cred creds auth authorization \
     passwords secrets salt pepper bearer jwt pat";
 const POSSIBLE_WORDS: &str = "key keys tokens seed cookie sessionid license licence \
-    authentication";
+    authentication login";
 /// What makes a secret of the `key`, `token`, `pass` or `phrase` after it.
 const OWNERS: &str = "api secret access private signing encryption decryption master license \
     licence account auth refresh bot bearer oauth personal admin root db database smtp mail ftp \
-    redis mysql pg user wifi pass seed recovery shared app application consumer jwt hmac aes";
+    redis mysql pg user wifi pass seed recovery shared app application consumer jwt hmac aes \
+    security";
 const CREDENTIAL_KINDS: &str = "client service server subscription webhook session cipher crypto \
     deploy ssh write sign cookie";
 /// What makes an ordinary thing of the `key`, `token` or `pass` after it.
 const ORDINARY_OWNERS: &str = "public pub publishable site cache storage sort primary foreign \
     partition row object translation idempotency page next continuation color design render first \
     second proxy fastcgi uwsgi gpg host project unique";
+const NO_PASSWORDS: &str = "bypass compass encompass surpass trespass overpass underpass lowpass \
+    highpass bandpass allpass multipass renderpass subpass prepass getpass askpass lastpass keepass";
 /// Last words that change nothing, as in `PASSWORD_PROD`.
 const NEUTRAL_WORDS: &str = "value val str string text txt bytes data base b hex raw plain \
     plaintext encoded default fallback backup old new confirm confirmation prod production dev \
@@ -57,6 +60,20 @@ const INTERFACE_WORDS: &str = "forgot forgotten reset show hide disabled change 
 const BOASTS: &str = "my super very top test testing dev prod production insecure secure strong \
     weak fake dummy mock sample example some another other wrong correct real not me this long \
     admin root our little big hidden";
+
+/// The last words of what a password comes after.
+const USER_WORDS: &str = "user username userid login email admin account dn ssid";
+
+/// Whether an argument, as it stands in the source, could say who logs in.
+pub fn is_user(argument: &str) -> bool {
+    let Some(name) = argument.strip_prefix(['"', '\'']) else {
+        let is_named = has(USER_WORDS, &last_word(argument)) || argument.ends_with("serName");
+        return is_named && !argument.ends_with(')');
+    };
+    let name = name.split(['"', '\'']).next().unwrap_or_default();
+    let is_host = name == "localhost" || name.contains('.') && !name.contains('@');
+    !is_host && name.chars().all(|c| c.is_alphanumeric() || "@._-=".contains(c))
+}
 
 /// Where a suspect name may be.
 pub fn hints(text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -132,7 +149,10 @@ pub fn least_look(name: &str) -> Option<Look> {
         return None;
     } else if last == "pass" {
         Look::Words
+    } else if last.ends_with("pass") && !has(NO_PASSWORDS, last) || last == "credentials" {
+        Look::Uncommon
     } else if has(LIKELY_WORDS, last)
+        || last == "users" && owner == "auth"
         || last.ends_with("token")
         || last == "key" && (has(CREDENTIAL_KINDS, owner) || name.ends_with("_KEY"))
     {
@@ -176,7 +196,7 @@ pub fn is_echo(name: &str, value: &str) -> bool {
         has(SECRET_ENDINGS, word) || has("key token pass pw auth credentials secrets", word)
     };
     match &said[..] {
-        [word] => has("key token apikey pwd pass passwd", word),
+        [word] => has("key token apikey pwd pass passwd creds", word),
         _ => {
             let is_made_up = |word: &String| has(BOASTS, word) && !own.contains(word);
             said.iter().any(is_about_secrets)

@@ -56,5 +56,8 @@ pub fn is_noise(value: &str) -> bool {
             2 * usize::from(FOLLOWER_BITS[index(first)] >> index(second) & 1 == 0)
         };
     }
-    alphanumeric >= SHORTEST && odd_halves >= 7 && odd_halves * 3 >= pairs * 2
+    alphanumeric >= SHORTEST
+        && odd_halves >= 7
+        && odd_halves * 3 >= pairs * 2
+        && !super::is_familiar(value)
 }

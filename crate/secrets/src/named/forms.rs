@@ -126,7 +126,7 @@ impl Site<'_> {
         let lead = self.line.trimmed();
         let is_accessor = lead.ends_with('(') && has(ACCESSORS, &last_word(lead));
         let is_sure = is_accessor || self.name().starts_with("--") && lead.ends_with(',');
-        self.at_least(if is_sure { Look::Words } else { Look::Password })
+        self.at_least(if is_sure { Look::Words } else { Look::Uncommon })
             .value(start + 1, Bare::Never)
     }
 
@@ -141,7 +141,7 @@ impl Site<'_> {
         let least = match () {
             _ if is_setter || method == "password" => Look::Words,
             _ if is_getter => Look::Random,
-            _ => Look::Password,
+            _ => Look::Uncommon,
         };
         self.at_least(least).value(at + 1, Bare::Never)
     }
@@ -149,7 +149,12 @@ impl Site<'_> {
     /// `storePassword 'x'`, `--password x`, `requirepass x`, `the password is x`.
     fn spaced(&self, at: usize) -> Secrets {
         let mut start = self.reader.past_spaces(at);
-        if start == at {
+        // In a template's tag or in `$(pwd)`, the next word is code.
+        let in_tag = self.line.lead.rsplit_once("{{").is_some_and(|(_, tag)| !tag.contains("}}"));
+        if start == at
+            || self.line.lead.ends_with("$(")
+            || in_tag && self.reader.near(start).starts_with('|')
+        {
             return Vec::new();
         }
         let (lead, rest) = (self.line.trimmed(), self.reader.near(start));
@@ -162,7 +167,10 @@ impl Site<'_> {
         let is_directive = self.line.is_first() && !self.line.lead.contains('#') && is_alone;
         let is_sql = self.name() == "PASSWORD" || lead.to_lowercase().ends_with(" with");
         let is_plain = matches!(self.dialect, Dialect::Settings | Dialect::Shell);
-        let is_variable = is_declared && is_plain && !self.name().contains(char::is_lowercase);
+        let is_variable = is_declared
+            && is_plain
+            && self.line.quote.is_none()
+            && !self.name().contains(char::is_lowercase);
         if is_flag || is_variable || is_directive && self.dialect == Dialect::Settings {
             return self.value(start, Bare::Argument);
         } else if is_declared
@@ -183,7 +191,19 @@ impl Site<'_> {
             return Vec::new();
         }
         start += sentence_link(rest);
-        self.at_least(Look::Password).value(start, Bare::Word)
+        // A name in quotes is no word of a sentence: `for="password" data-v2="…"`.
+        if self.is_quoted() && self.line.trimmed().ends_with('=') {
+            return Vec::new();
+        }
+        let is_verb = self.name().eq_ignore_ascii_case("pass");
+        let quoted = self
+            .at_least(if is_verb { Look::Password } else { Look::Uncommon })
+            .value(start, Bare::Never);
+        if quoted.is_empty() {
+            self.at_least(Look::Password).value(start, Bare::Word)
+        } else {
+            quoted
+        }
     }
 
     /// `<password>x</password>`, `<entry key="password">x</entry>`, `<key>Password</key><string>x`.
@@ -212,7 +232,7 @@ impl Site<'_> {
         let is_text = length < far.len() && (data.is_some() || !far[..length].contains('<'));
         // In a page, the element with the id `password` holds a label.
         let is_page = is_attribute && !has_setting_tag(self.line.lead);
-        let site = self.at_least(if is_page { Look::Password } else { Look::Words });
+        let site = self.at_least(if is_page { Look::Uncommon } else { Look::Words });
         if is_text { site.judged(start..start + length) } else { Vec::new() }
     }
 }

@@ -11,8 +11,9 @@ use crate::{
     run, tail,
 };
 
-const VALUE_KEYS: &str = "value default defaultvalue default_value parametervalue fallback val";
-const NAME_KEYS: &str = "name key variable parameterkey";
+const VALUE_KEYS: &str = "value default defaultvalue default_value parametervalue \
+    envdefault fallback val";
+const NAME_KEYS: &str = "name key variable parameterkey env type";
 
 impl<'a> Site<'a> {
     /// What follows a sign at the end of its line: a YAML block, a scalar, a list or a map.
@@ -45,7 +46,10 @@ impl<'a> Site<'a> {
         let mut lines = literal::lines(reader.text, block).peekable();
         let top = lines.peek().map(depth);
         let entries = lines.filter(|line| Some(depth(line)) == top);
-        entries.flat_map(|line| self.in_entry(line, Look::Random)).collect()
+        // In a map from users to their passwords, any key may have one.
+        let is_table = has("users passwords", &last_word(self.name()));
+        let least = if is_table { Look::Password } else { Look::Random };
+        entries.flat_map(|line| self.in_entry(line, least)).collect()
     }
 
     fn name_is_quoted(&self) -> bool {
@@ -110,7 +114,9 @@ impl<'a> Site<'a> {
             };
             let end = start + key.len() + after.len() - value.len();
             let line = Line { quote: None, ..Line::before(self.reader.text, start) };
-            let site = Site { line, ..self.clone() };
+            // A field of the type `password` may have a name as its value.
+            let least = if last_word(lead) == "type" { Look::Uncommon } else { Look::Words };
+            let site = Site { line, ..self.at_least(least) };
             let found = site.value(end, Bare::Setting(true));
             return if found.is_empty() { site.below(end) } else { found };
         }

@@ -123,6 +123,10 @@ impl Site<'_> {
             Bare::Parameter if is_plain || in_string || is_variable || is_listed => Look::Words,
             Bare::Parameter if has_own_line && ends_line => Look::Words,
             Bare::Argument if is_plain && !line.is_comment => Look::Words,
+            Bare::Argument if !line.is_comment && self.dialect == Dialect::Message => {
+                Look::Uncommon
+            }
+            Bare::Parameter => Look::Uncommon,
             Bare::Setting(_) if is_plain && has_own_line => {
                 // A comment is as often a sentence as a setting that is switched off.
                 if line.is_comment && value.contains(' ') { Look::Password } else { Look::Words }
@@ -159,6 +163,13 @@ impl Site<'_> {
             ["&", "#"].into_iter().for_each(&mut cut);
         } else if bare == Bare::Parameter && (self.line.quote.is_some() || lead.contains(';')) {
             cut(";");
+            // As in `password=x,ssl=true`.
+            let is_next = |(at, _): &(usize, &str)| {
+                let rest = &word[at + 1..];
+                let name = run(rest, |c| c.is_ascii_alphabetic());
+                name > 2 && rest[name..].starts_with('=')
+            };
+            word = &word[..word.match_indices(',').find(is_next).map_or(word.len(), |(at, _)| at)];
         }
         let is_open = |open, close| word.matches(open).count() < word.matches(close).count();
         let closers = [('(', ')'), ('[', ']'), ('{', '}')];

@@ -38,6 +38,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
         let mut fields = header.split(' ');
         let least = match fields.next() {
             Some("words") => Look::Words,
+            Some("uncommon") => Look::Uncommon,
             Some("password") => Look::Password,
             _ => Look::Random,
         };

@@ -3,9 +3,12 @@
 //! Prints each line that is masked in the projects as they are, for a reader to judge. Then plants
 //! secrets in two ways, and prints those that leak: each form once in each project, and a password
 //! wherever a project has a stand-in for one. `FORMS` may name another list than `forms.txt`.
+//!
+//! With `--vocabulary` before the folders, it prints the words that they share instead.
 
 mod forms;
 mod stand_ins;
+mod vocabulary;
 
 use std::{env, fs, path::PathBuf};
 
@@ -27,6 +30,9 @@ struct File {
 }
 
 fn main() {
+    if env::args().nth(1).is_some_and(|flag| flag == "--vocabulary") {
+        return vocabulary::print(env::args().skip(2).map(|folder| Folder(folder.into()).files()));
+    }
     let own = env::var("FORMS").map(|path| &*fs::read_to_string(path).expect("the forms").leak());
     let forms = forms::parse(own.unwrap_or(include_str!("forms.txt")));
     let mut parser = Parser::new(dowse_grammars::find);

@@ -62,6 +62,18 @@ fn a_word_without_quotes_is_a_value_only_in_prose() {
 }
 
 #[test]
+fn plain_words_are_a_password_where_a_call_takes_one() {
+    check("a.py", "db.connect('localhost', 'annabel', '«walrus»', 'orders')\n");
+    check("a.py", "jwt.encode(claims, '«walrus lantern»')\njwt.decode(given, 'strict')\n");
+    check(
+        "a.js",
+        "page.locator('#password').fill('«walrus»');\npage.locator('#user').fill('annabel');\n",
+    );
+    check("a.c", "void f() { setopt(h, OPT_PASSWORD, \"«walrus»\"); }\n");
+    check("a.js", "login(page, 'annabel');\npassport.authenticate('mastodon');\n");
+}
+
+#[test]
 fn literals_near_a_secret_stay() {
     for code in [
         "const password = form.get('user');",
@@ -72,6 +84,7 @@ fn literals_near_a_secret_stay() {
         "function resetPassword() { notify('step2'); }",
         "const token = 'Bearer ' + given;",
         "const token = open('admin2');",
+        "const tokens = { root: [['tmXBTickEndF', Name], ['abs', Name]] };",
     ] {
         check("a.js", code);
     }
