@@ -10,7 +10,7 @@ export default defineConfig(
     "www/dist/",
     "www/public/",
     "**/fixtures/",
-    "www/src/engine/wasm/",
+    "www/engine/src/wasm/",
     "test-results/",
     "playwright-report/",
   ]),
@@ -22,7 +22,7 @@ export default defineConfig(
     rules: { eqeqeq: ["error", "smart"] },
   },
   {
-    files: ["www/src/**/*.{ts,tsx}"],
+    files: ["www/{src,engine}/**/*.{ts,tsx}"],
     ignores: ["**/*.test.*"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: {

@@ -7,8 +7,6 @@ export default defineConfig({
   // Dowse itself uses every core.
   workers: 1,
   forbidOnly: !!process.env.CI,
-  // A crash of the browser fails whichever test comes next. The report still names it as flaky.
-  retries: process.env.CI ? 1 : 0,
   timeout: 120_000,
   expect: { timeout: 30_000 },
   reporter: "list",

@@ -4,5 +4,5 @@ import { languages } from "./www/languages-plugin.ts";
 // Playwright's files end in `.spec.ts`.
 export default defineConfig({
   plugins: [languages],
-  test: { include: ["{www/src,tests}/**/*.test.ts"] },
+  test: { include: ["{www/src,www/engine/src,tests}/**/*.test.ts"] },
 });

@@ -46,7 +46,7 @@ export default defineConfig({
     languages,
     VitePWA({
       strategies: "injectManifest",
-      srcDir: "src/engine/offline",
+      srcDir: "src/offline",
       filename: "service-worker.ts",
       injectRegister: false,
       manifest: false,

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import type { CDPSession } from "@playwright/test";
 import type { Dowse, Profile } from "../../tests/browser/support";
-import type { Progress, Ready } from "../../www/src/engine/types";
+import type { Progress, Ready } from "../../www/engine/src";
 import { time } from "./report";
 
 /** What the page has seen since the last drop. Times are milliseconds after it. */

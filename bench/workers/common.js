@@ -8,7 +8,7 @@ export const jsonOf = async (path) => JSON.parse(new TextDecoder().decode(await 
 
 /** Where the build put one of the site's large files. */
 export async function published(name) {
-  return `/www/public/${(await jsonOf("/www/src/engine/wasm/downloads.json"))[name].path}`;
+  return `/www/public/${(await jsonOf("/www/engine/src/wasm/downloads.json"))[name].path}`;
 }
 
 /** Milliseconds. */

@@ -7,7 +7,7 @@ let embedder;
 
 expose({
   async load(build) {
-    const bindings = await import(`/www/src/engine/wasm/${build}/module.js`);
+    const bindings = await import(`/www/engine/src/wasm/${build}/module.js`);
     const [wasm, model, tokenizer] = await Promise.all(
       [build, "model", "tokenizer"].map(async (name) => bytesOf(await published(name))),
     );

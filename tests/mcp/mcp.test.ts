@@ -4,6 +4,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 
@@ -127,6 +128,20 @@ test("the folder is watched, and old code is never served", async () => {
   expect((await call("read", { target: "now" })).text).toContain("return 2");
   rmSync(join(project.root, "outbox.py"));
   expect((await call("read", { target: "outbox.py" })).isError).toBe(true);
+
+  // A folder that is deleted and made again, the root too, is watched again.
+  for (const [folder, files] of [
+    ["new", 4],
+    ["", 2],
+  ] as const) {
+    rmSync(join(project.root, folder), { recursive: true });
+    project.write("new/deep/again.py", "def again():\n    pass\n");
+    await expect.poll(status, PATIENTLY).toMatchObject({ files: files - 1 });
+    // The walks that follow the deletion must be over, or they would find the next file.
+    await sleep(1500);
+    project.write("new/deep/later.py", "def later():\n    pass\n");
+    await expect.poll(status, PATIENTLY).toMatchObject({ files });
+  }
 });
 
 test("an exported file is served without its folder", async () => {

@@ -35,7 +35,9 @@ test("make the sample", async ({ dowse, provider, folder }) => {
     dowse.engine(async (engine) => {
       const { requests } = await engine.query.unsummarised({ top: 100, except: [] });
       const { key } = requests.find(({ text }) => text.includes("def round_cents"))!;
-      await engine.addSummaries([{ key, summary: "Trims money to whole pennies." }]);
+      await engine.addSummaries(engine.project.value!.id, [
+        { key, summary: "Trims money to whole pennies." },
+      ]);
     }),
   );
   provider.reply(

@@ -1,6 +1,6 @@
 //! What the benchmarks need in wasm and the page does not.
 
-use dowse_index::Index;
+use dowse_index::Writer;
 use dowse_types::Vector;
 use wasm_bindgen::prelude::*;
 
@@ -27,7 +27,7 @@ impl BareParser {
 /// The share of each query's `top` nearest texts that the graphs of an exported index find.
 #[wasm_bindgen]
 pub fn recall(export: &[u8], queries: &[f32], top: usize) -> Result<f64, JsError> {
-    let mut index = Index::import(export)?.index;
+    let mut index = Writer::import(export)?.index;
     index.run_jobs()?;
     let dimensions = index.dimensions().ok_or_else(|| JsError::new("the index has no vectors"))?;
     let (mut found, mut wanted) = (0, 0);

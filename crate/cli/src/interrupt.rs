@@ -1,14 +1,20 @@
 //! Ctrl-C ends the command at once, unless there is finished work to store first.
 
 use std::{
-    fmt, process,
+    fmt,
+    pin::pin,
+    process,
     sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
 };
+
+use futures_util::future::{Either, select};
+use tokio::sync::Notify;
 
 /// What shells report for a command that Ctrl-C ended.
 pub const EXIT_CODE: u8 = 130;
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
+static WAKER: Notify = Notify::const_new();
 static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
 
 /// A second Ctrl-C always ends the command; the store survives that too.
@@ -18,7 +24,16 @@ pub fn listen() {
         if REQUESTED.swap(true, SeqCst) || DEFERRALS.load(SeqCst) == 0 {
             process::exit(EXIT_CODE.into());
         }
+        WAKER.notify_one();
     });
+}
+
+/// Does `work`, unless Ctrl-C comes first. The caller holds a [`Deferral`].
+pub async fn cancelling<T>(work: impl Future<Output = T>) -> Result<T, Interrupted> {
+    match select(pin!(WAKER.notified()), pin!(work)).await {
+        Either::Left(_) => Err(Interrupted),
+        Either::Right((value, _)) => Ok(value),
+    }
 }
 
 pub fn is_requested() -> bool {

@@ -1,24 +1,25 @@
 //! Search and navigate code from the terminal, or serve it to agents over MCP.
 //!
-//! The engine's crates decide everything about indexing and search. This one moves their bytes
-//! between the project's folder, the store and the terminal, and spreads their work over the cores.
+//! The engine decides everything about indexing and search. This crate is its host on this machine,
+//! and turns the command line into its calls and their answers into lines.
 
 mod args;
 mod commands;
+mod host;
 mod interrupt;
 mod lsp;
 mod mcp;
-mod model;
-mod project;
+mod runtime;
 mod session;
-mod store;
+mod source;
 mod terminal;
 
-use std::{io, process::ExitCode};
+use std::{io, process::ExitCode, thread};
 
 use clap::Parser;
+use dowse_engine::Cause;
 
-use crate::{args::Args, commands::Outcome, interrupt::Interrupted};
+use crate::{args::Args, commands::Outcome, host::STACK_BYTES, interrupt::Interrupted};
 
 const NOTHING_FOUND: u8 = 1;
 const FAILED: u8 = 2;
@@ -27,7 +28,13 @@ fn main() -> ExitCode {
     let args = Args::parse();
     interrupt::listen();
     terminal::choose_colors(args.global.color);
-    ExitCode::from(match commands::run(args) {
+    let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(|| commands::run(args));
+    let outcome = thread.map_err(Into::into).and_then(|thread| {
+        thread
+            .join()
+            .unwrap_or_else(|_| Err(anyhow::anyhow!("an internal error ended the command")))
+    });
+    ExitCode::from(match outcome {
         Ok(Outcome::Done) => 0,
         Ok(Outcome::NothingFound) => NOTHING_FOUND,
         Err(error) => report(&error),
@@ -41,7 +48,7 @@ fn report(error: &anyhow::Error) -> u8 {
     }
     terminal::say(format_args!("{error:#}"));
     match error.downcast_ref() {
-        Some(dowse_search::Error::NotFound(_)) => NOTHING_FOUND,
+        Some(dowse_engine::Error { cause: Cause::NotFound, .. }) => NOTHING_FOUND,
         _ if error.is::<Interrupted>() => interrupt::EXIT_CODE,
         _ => FAILED,
     }

@@ -6,11 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ureq::Agent;
 use ureq::config::ConfigBuilder;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::typestate::AgentScope;
+use ureq::{Agent, Proxy};
 
+use crate::proxy::proxy_for;
 use crate::{Artifact, Error, File};
 
 /// How far the download of one file has come, in bytes.
@@ -21,7 +22,8 @@ pub struct Progress {
     pub total: u64,
 }
 
-/// Settings for an HTTP client that trusts the system's certificates and follows proxy variables.
+/// Settings for an HTTP client that trusts the system's certificates. Give each request its
+/// [`proxy_of`].
 pub fn agent_config() -> ConfigBuilder<AgentScope> {
     #[allow(deprecated, reason = "the other provider adds post-quantum keys and a large C build")]
     let provider = rustls::crypto::ring::default_provider();
@@ -29,9 +31,18 @@ pub fn agent_config() -> ConfigBuilder<AgentScope> {
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(Arc::new(provider));
     Agent::config_builder()
+        .proxy(None)
         .tls_config(tls.build())
         .user_agent(concat!("dowse/", env!("CARGO_PKG_VERSION")))
         .timeout_connect(Some(Duration::from_secs(20)))
+}
+
+/// The proxy that the environment names for `url`.
+pub fn proxy_of(url: &str) -> Result<Option<Proxy>, String> {
+    let address = url.parse().ok().and_then(|url| proxy_for(&url, |name| std::env::var(name).ok()));
+    // The address may hold a password, so it is not repeated.
+    let invalid = |_| "the proxy that the environment names is not a valid address".to_owned();
+    address.map(|address| Proxy::new(&address).map_err(invalid)).transpose()
 }
 
 /// How long a server may stay silent.
@@ -57,7 +68,8 @@ fn receive(
     artifact: &Artifact,
     mut report: impl FnMut(Progress),
 ) -> Result<Vec<u8>, String> {
-    let agent: Agent = agent_config().timeout_per_read(Some(PATIENCE)).build().into();
+    let agent: Agent =
+        agent_config().proxy(proxy_of(url)?).timeout_per_read(Some(PATIENCE)).build().into();
     let response = agent.get(url).call().map_err(|error| match error {
         ureq::Error::StatusCode(status) => format!("the server answered with status {status}"),
         ureq::Error::Io(error) => error.to_string(),

@@ -9,12 +9,13 @@
 mod artifact;
 mod download;
 mod error;
+mod proxy;
 
 use std::env;
 use std::path::{Path, PathBuf};
 
 pub use artifact::{Artifact, File, MODEL, REFERENCE_MODEL, TOKENIZER, sha256};
-pub use download::{Progress, agent_config};
+pub use download::{Progress, agent_config, proxy_of};
 pub use error::Error;
 
 /// The model's name on its hub.

@@ -25,6 +25,18 @@ impl Parser {
         Self { find_grammar, readers: FxHashMap::default() }
     }
 
+    /// Cuts a file as plain text, for this `reason`, whatever grammar there is for it.
+    pub fn parse_plainly(
+        language: Option<&str>,
+        path: &str,
+        text: &str,
+        reason: &str,
+    ) -> FileFacts {
+        let mut facts = Self::new(|_| None).parse_as(language, path, text);
+        facts.outline.fallback = Some(reason.to_owned());
+        facts
+    }
+
     /// Never fails: a file that cannot be parsed is cut as plain text.
     pub fn parse(&mut self, path: &str, text: &str) -> FileFacts {
         self.parse_as(None, path, text)

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::workspace::{Workspace, write};
 
-const LIST: &str = "www/src/engine/wasm/downloads.json";
+const LIST: &str = "www/engine/src/wasm/downloads.json";
 
 #[derive(Serialize, Deserialize)]
 struct Download {
@@ -40,6 +40,11 @@ pub fn publish(workspace: &Workspace, name: &str, extension: &str, bytes: &[u8])
 
 pub fn has(workspace: &Workspace, name: &str) -> bool {
     list(workspace).contains_key(name)
+}
+
+/// Each file's name, and its path from the page.
+pub fn paths(workspace: &Workspace) -> impl Iterator<Item = (String, String)> {
+    list(workspace).into_iter().map(|(name, download)| (name, download.path))
 }
 
 fn list(workspace: &Workspace) -> BTreeMap<String, Download> {

@@ -75,7 +75,7 @@ test("a conversation keeps its model, reopens offline, and is renamed, exported 
   await expect(chat.answer).toHaveText("It is");
   expect(standIn.requests[1].path).toContain("streamGenerateContent");
 
-  await dowse.until((engine) => engine.offlineReady.value);
+  await dowse.offlineReady();
   await dowse.until(async (engine) => {
     const records = (name: string) => engine.records<Json>(engine.project.value!.id, name).list();
     const [{ id }] = (await records("conversations")).sort((a, b) => b.updatedAt - a.updatedAt);

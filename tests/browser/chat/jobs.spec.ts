@@ -3,6 +3,9 @@ import { join } from "node:path";
 import { DIST, type Dowse } from "../support";
 import { endpointOf, expect, SECRET, test } from "./support";
 
+/** The form and then the engine probe a new model, and two more requests calibrate it. */
+const PROBES = 4;
+
 test("summaries say their size, retry, pause, outlast a reload and join the card", async ({
   chat,
   standIn,
@@ -42,7 +45,10 @@ test("an endpoint embeds in batches, retries and pauses, and search does without
   const { dowse, dialog, page } = chat;
   const endpoint = endpointOf(standIn, "openai-compatible");
   const batches = () =>
-    standIn.embeddingRequests.slice(1).map(({ body }) => body.input as string[]);
+    standIn.embeddingRequests
+      .slice(PROBES)
+      .map(({ body }) => body.input as string[])
+      .filter((texts) => texts.length > 1);
   await chat.openSettings("Models");
   await chat.button("Endpoint").click();
   await chat.fill(endpoint, "embedder-");
@@ -50,7 +56,7 @@ test("an endpoint embeds in batches, retries and pauses, and search does without
   const promised = Number(/This sends (\d+)/.exec(await dialog.innerText())?.[1]);
   expect(standIn.embeddingRequests).toEqual([]);
 
-  standIn.reply({}, { status: 429, headers: { "retry-after": "1" } });
+  standIn.reply(...Array(PROBES).fill({}), { status: 429, headers: { "retry-after": "1" } });
   standIn.otherwise = () => ({ stop: "wait" });
   await chat.button("Send and embed").click();
   const isRetried = () => batches().filter(([first]) => first === batches()[0][0]).length > 1;
@@ -61,7 +67,7 @@ test("an endpoint embeds in batches, retries and pauses, and search does without
   standIn.otherwise = () => ({});
   await chat.button("Resume").click();
   await usesEmbedder(dowse, "remote:");
-  expect(Math.max(...batches().map((texts) => texts.length))).toBe(20);
+  expect(Math.max(...batches().map((texts) => texts.length))).toBe(32);
   expect(new Set(batches().flat()).size).toBe(promised);
   expect(JSON.stringify(batches())).not.toContain(SECRET);
 

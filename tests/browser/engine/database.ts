@@ -25,14 +25,18 @@ export function readDatabase(page: Page): Promise<Dump> {
         result(store.getAllKeys()),
         result(store.getAll()),
       ]);
-      const rows = values.map((value, at) => {
-        const key = keys[at] as Row["key"];
-        if (!(value instanceof Uint8Array)) return { key, value };
-        return {
-          key,
-          base64: btoa(Array.from(value, (byte) => String.fromCharCode(byte)).join("")),
-        };
-      });
+      const rows = await Promise.all(
+        values.map(async (stored, at) => {
+          const value =
+            stored instanceof Blob ? new Uint8Array(await stored.arrayBuffer()) : stored;
+          const key = keys[at] as Row["key"];
+          if (!(value instanceof Uint8Array)) return { key, value };
+          return {
+            key,
+            base64: btoa(Array.from(value, (byte) => String.fromCharCode(byte)).join("")),
+          };
+        }),
+      );
       stores[name] = rows.filter(({ value }) => !(value instanceof FileSystemHandle));
     }
     database.close();

@@ -138,7 +138,7 @@ test("a deployment waits to be accepted, mixes nothing and loses nothing", async
   await dowse.engine(({ records, project }) =>
     records(project.value!.id, "notes").put("a", "kept"),
   );
-  await dowse.until(({ offlineReady }) => offlineReady.value);
+  await dowse.offlineReady();
 
   const nextEngine = deployNext(join(scratch, "next"));
   site.root = join(scratch, "next");
@@ -146,15 +146,13 @@ test("a deployment waits to be accepted, mixes nothing and loses nothing", async
   await dowse.page.evaluate(
     async () => void (await (await navigator.serviceWorker.ready).update()),
   );
-  await dowse.until(({ updateReady }) => updateReady.value);
+  const update = dowse.page.getByRole("button", { name: "Update Dowse" });
+  await expect(update).toBeVisible();
   await dowse.drop(notAnIndex);
   await dowse.expectProblem(/is not a Dowse index/);
 
   await site.stop();
-  await Promise.all([
-    dowse.page.waitForEvent("load"),
-    dowse.engine((engine) => engine.applyUpdate()),
-  ]);
+  await Promise.all([dowse.page.waitForEvent("load"), update.click()]);
   await dowse.ready("semantic");
   await dowse.drop(notAnIndex);
   await dowse.expectProblem(/is NOT a Dowse index/);

@@ -2,7 +2,8 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, test } from "../support";
+import { build, createServer, preview } from "vite";
+import { expect, ROOT, test } from "../support";
 import { COMMAND } from "../support/command";
 import { SMALL } from "./projects";
 
@@ -13,7 +14,7 @@ test("the packaged site works under a sub-path of Python's server, and offline",
   folder,
 }) => {
   const [served, unpacked] = [folder("served", {}), folder("served/my tools", {})];
-  for (const archive of readdirSync(PACKAGES))
+  for (const archive of readdirSync(PACKAGES).filter((name) => name.endsWith(".tar.gz")))
     execFileSync("tar", ["-xzf", join(PACKAGES, archive), "-C", unpacked]);
   const site = readdirSync(unpacked).find((name) => name.includes("site"))!;
   const command = readdirSync(unpacked).find((name) => name !== site)!;
@@ -26,7 +27,7 @@ test("the packaged site works under a sub-path of Python's server, and offline",
     "all-MiniLM-L6-v2",
     "tract-onnx",
     "tree-sitter-python",
-    "rexie",
+    "comlink",
     "preact",
     "workbox-precaching",
   ]) {
@@ -57,4 +58,54 @@ test("the packaged site works under a sub-path of Python's server, and offline",
   } finally {
     server.kill();
   }
+});
+
+test("the npm package's documented example works in a fresh Vite project", async ({
+  page,
+  folder,
+}) => {
+  const readme = readFileSync(join(ROOT, "www/engine/README.md"), "utf8");
+  const examples = [...readme.matchAll(/```js\n\/\/ (\S+)\n(.*?)```/gs)].map((match) =>
+    match.slice(1),
+  );
+  const root = folder("fresh", {
+    "package.json": '{ "type": "module" }',
+    "index.html": '<script type="module" src="/main.js"></script>',
+    "idle.html":
+      '<script type="module">import * as all from "dowse-engine"; window.all = all;</script>',
+    ...Object.fromEntries(examples),
+  });
+  const tarball = join(
+    PACKAGES,
+    readdirSync(PACKAGES).find((name) => name.endsWith(".tgz"))!,
+  );
+  execFileSync("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", tarball], {
+    cwd: root,
+  });
+  const options = { root, logLevel: "error", server: { port: 0 }, preview: { port: 0 } } as const;
+  const answer = "semantic: total_price in billing/invoice.py";
+
+  await test.step("in development, where importing it starts nothing", async () => {
+    const server = await (await createServer(options)).listen();
+    const url = server.resolvedUrls!.local[0];
+    try {
+      await page.goto(`${url}idle.html`);
+      await page.waitForFunction("window.all");
+      expect([page.workers(), await page.evaluate(() => indexedDB.databases())]).toEqual([[], []]);
+      await page.goto(url);
+      await expect(page.locator("body")).toHaveText(answer);
+    } finally {
+      await page.goto("about:blank");
+      await server.close();
+    }
+  });
+
+  await test.step("built", async () => {
+    await build(options);
+    const server = await preview(options);
+    await page.goto(server.resolvedUrls!.local[0]);
+    await expect(page.locator("body"))
+      .toHaveText(answer)
+      .finally(() => server.close());
+  });
 });

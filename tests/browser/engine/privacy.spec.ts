@@ -69,9 +69,9 @@ test("a day's use asks for nothing but the site's files and the user's provider"
   expect(readFileSync(exported).includes(provider.key)).toBe(false);
   await dowse.settle(() => dowse.drop(exported));
   await dowse.engine((engine) => engine.openSample());
-  await dowse.expectFirstHit("fetchChecked", "www/src/engine/offline/checked-download.ts");
+  await dowse.expectFirstHit("fetchChecked", "www/engine/src/downloads/checked-download.ts");
   await dowse.reload();
-  await dowse.until(({ offlineReady }) => offlineReady.value);
+  await dowse.offlineReady();
 
   const own = requests.filter(({ url }) => url.startsWith(site.url));
   const others = requests.filter((request) => !own.includes(request));

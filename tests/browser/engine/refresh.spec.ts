@@ -49,6 +49,13 @@ test("an edit on disk is picked up, and only what it changes is redone", async (
     await dowse.expectProblem(/folder|empty/);
     await dowse.expectFirstHit("total_price", "billing/invoice.py");
   });
+
+  await test.step("one that is made again is followed again", async () => {
+    folder("shop", SMALL);
+    await dowse.until(({ folderAccess }) => folderAccess.value === "live");
+    folder("shop", { "refund.py": "def give_refund():\n    pass\n" });
+    await dowse.expectFirstHit("give_refund", "refund.py");
+  });
 });
 
 test("a kept handle refreshes, and accounts for the names that it hides", async ({

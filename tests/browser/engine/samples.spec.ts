@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Dowse, expect, ROOT, test } from "../support";
 import { jsonLines } from "../support/command";
-import { type Dump, manifestOf, readDatabase, writeDatabase } from "./database";
+import { type Dump, readDatabase, writeDatabase } from "./database";
 import { withoutModel } from "./projects";
 
 const SAMPLES = join(ROOT, "tests/samples");
@@ -102,8 +102,8 @@ test("an older index stays as it is until its rebuild is whole, and keeps its ve
   await dowse.reload();
   await dowse.ready("keyword");
   const { stores } = await readDatabase(page);
-  const [table] = manifestOf(stores.manifests[0]).vectors[0].tables;
-  expect(before.stores.blobs).toContainEqual(stores.blobs.find(({ key }) => key[1] === table));
+  const { embedded, texts } = (await dowse.engine(({ status }) => status.value))!;
+  expect(embedded).toBeGreaterThan(0.9 * texts);
   expect(stores.records).toEqual(before.stores.records);
   await dowse.expectFirstHit("Shelves", "Stock.cs");
 });

@@ -66,11 +66,13 @@ test("damage is caught, and rebuilt or reported; a newer format is left alone", 
     );
     await writeDatabase(dowse.page, { ...dump, stores });
     await dowse.reload();
+    // A block is checked when it is read.
+    await dowse.engine(({ query }) => query.search({ query: "the total price", snippets: true }));
   };
 
   await test.step("vectors and calls are made again", async () => {
     await reopenWith({ blobs: damage([vectors[0].tables[0], ...derivedBlobs("call_graph")]) });
-    await dowse.expectProblem(/call graph.*checksum is wrong.*segment of vectors/);
+    await dowse.expectProblem(/segment of vectors.*checksum is wrong.*call graph/);
     await dowse.ready("semantic");
     expect(await contents(dowse)).toEqual(sound);
   });

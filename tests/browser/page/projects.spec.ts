@@ -67,6 +67,8 @@ test("a missing file is explained and can be included; a refresh lists its chang
   site,
 }) => {
   const { page } = dowse;
+  // Or the folder's observer might bring the edit in before the drop does.
+  await page.evaluate(() => Reflect.deleteProperty(globalThis, "FileSystemObserver"));
   site.hold(/\.onnx/);
   await dowse.drop(folder("bookshop", BOOKSHOP));
   await page.getByRole("link", { name: "Why is a file missing?" }).click();

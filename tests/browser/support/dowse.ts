@@ -1,5 +1,5 @@
 import { expect, type Page } from "@playwright/test";
-import type { Engine, Ready } from "../../../www/src/engine/types";
+import type { Engine, Ready } from "../../../www/engine/src";
 
 /** The page, as a user and as the contract's test ids see it. */
 export class Dowse {
@@ -53,6 +53,12 @@ export class Dowse {
   /** Waits for the work that shows no progress too, such as compaction. It holds the lock. */
   async idle(): Promise<void> {
     await this.until(async () => (await navigator.locks.query()).held?.length === 0);
+  }
+
+  /** Waits until the page, every grammar and the model are cached. */
+  async offlineReady(): Promise<void> {
+    await this.until(({ downloadsAreKept }) => downloadsAreKept.value);
+    await this.page.evaluate(async () => void (await navigator.serviceWorker.ready));
   }
 
   /** Waits until this stage, or a later one, is stored. */

@@ -8,6 +8,8 @@ export interface Answer<Value> {
   pending: boolean;
 }
 
+type Ask<Value> = (overtaken: AbortSignal) => Promise<Value>;
+
 const UNASKED = { value: null, error: null, pending: true };
 
 /**
@@ -16,18 +18,23 @@ const UNASKED = { value: null, error: null, pending: true };
  */
 export class LatestAnswer<Value> {
   readonly answer = signal<Answer<Value>>(UNASKED);
-  #wanted: { key: string; ask: () => Promise<Value> } | null = null;
+  #wanted: { key: string; ask: Ask<Value> } | null = null;
   #running = false;
+  #overtaken = new AbortController();
 
   /** Asking again with the same key renews the answer quietly. */
-  ask(key: string, ask: () => Promise<Value>): void {
-    if (key !== this.#wanted?.key) this.answer.value = { ...this.answer.peek(), pending: true };
+  ask(key: string, ask: Ask<Value>): void {
+    if (key !== this.#wanted?.key) {
+      this.answer.value = { ...this.answer.peek(), pending: true };
+      this.#overtaken.abort();
+    }
     this.#wanted = { key, ask };
     if (!this.#running) void this.#run();
   }
 
   clear(): void {
     this.#wanted = null;
+    this.#overtaken.abort();
     this.answer.value = UNASKED;
   }
 
@@ -35,11 +42,12 @@ export class LatestAnswer<Value> {
     this.#running = true;
     for (let asked = null; this.#wanted && this.#wanted !== asked;) {
       asked = this.#wanted;
-      const outcome = await asked.ask().then(
+      const { signal } = (this.#overtaken = new AbortController());
+      const outcome = await asked.ask(signal).then(
         (value) => ({ value, error: null }),
         (error: unknown) => ({ value: null, error: messageOf(error) }),
       );
-      if (this.#wanted?.key === asked.key) this.answer.value = { ...outcome, pending: false };
+      if (!signal.aborted) this.answer.value = { ...outcome, pending: false };
     }
     this.#running = false;
   }

@@ -1,6 +1,5 @@
 /** What the rest of the page sees of chat. Everything heavy is fetched when it is first needed. */
 import { projectId } from "../answers";
-import { engine } from "../engine";
 import { lazy } from "../ui";
 import { summaryOrders } from "./extras/orders";
 
@@ -17,11 +16,6 @@ export const IndexExtras = lazy(async () => (await import("./extras/IndexExtras"
 
 /** Call it once, as the page starts. */
 export function startChat(): void {
-  engine.provideRemoteEmbedder(async (choice, texts, options) => {
-    const { embedRemotely } = await import("./extras/remote-embedder");
-    return embedRemotely(choice, texts, options);
-  });
-
   projectId.subscribe((id) => {
     if (id) void resumeSummaries(id);
   });

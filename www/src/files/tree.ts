@@ -1,6 +1,6 @@
 /** The indexed files as a tree of folders. */
 import type { FileRow } from "../engine";
-import { nextTask } from "../engine/concurrency";
+import { nextTask } from "../../engine/src/concurrency";
 
 export interface TreeNode {
   /** A folder's ends with `/`; the root's is empty. */

@@ -1,7 +1,7 @@
-import type { SameNameQuestion } from "../engine";
+import type { OpenQuestion } from "../engine";
 import { Button, Dialog, format } from "../ui";
 
-export function SameNameDialog({ question }: { question: SameNameQuestion }) {
+export function SameNameDialog({ question }: { question: OpenQuestion }) {
   const { project, sharedPaths, totalPaths, answer } = question;
   return (
     <Dialog title="Is this the same project?" onClose={() => answer("cancel")}>

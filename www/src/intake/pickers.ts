@@ -21,7 +21,8 @@ export function refreshProject(): void {
 export function applyFileRules(): void {
   const access = engine.folderAccess.value;
   if (access === "on-request") void engine.refresh();
-  if (access === "none") toast("Saved. Drop the folder or zip on this page again to apply it.");
+  if (access === "none")
+    toast("Saved. To add any files, drop the folder or zip on this page again.");
 }
 
 /** Safari forgets an input that nothing refers to while its picker is open. */

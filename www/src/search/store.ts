@@ -44,8 +44,11 @@ effect(() => {
   if (searchable.value === null || !isSearching.value) return clear();
   const request = { query: query.value, top: top.value, snippets: true };
   const key = JSON.stringify(request);
-  if (!hasAnswered) early.ask(key, () => engine.query.search({ ...request, using: "instant" }));
-  latest.ask(key, () => engine.query.search(request).finally(() => (hasAnswered = true)));
+  if (!hasAnswered)
+    early.ask(key, (signal) => engine.query.search({ ...request, using: "instant" }, signal));
+  latest.ask(key, (signal) =>
+    engine.query.search(request, signal).finally(() => (hasAnswered ||= !signal.aborted)),
+  );
 });
 
 function clear(): void {

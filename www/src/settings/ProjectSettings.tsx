@@ -10,20 +10,27 @@ const REDONE: Record<ChunkMode, string> = {
 };
 
 export function ProjectSettings({ project }: { project: Project }) {
-  const { settings } = project;
+  // As they were when the form opened. Another tab may save others meanwhile.
+  const [settings] = useState(project.settings);
   const [mode, setMode] = useState(settings.mode);
   const [localPath, setLocalPath] = useState(settings.localPath);
   const [include, setInclude] = useState(settings.include.join("\n"));
   const [exclude, setExclude] = useState(settings.exclude.join("\n"));
-  const rules = { include: patterns(include), exclude: patterns(exclude) };
-  const rulesChanged =
-    JSON.stringify(rules) !==
-    JSON.stringify({ include: settings.include, exclude: settings.exclude });
+  const entered = {
+    mode,
+    localPath: localPath.trim(),
+    include: patterns(include),
+    exclude: patterns(exclude),
+  };
+  const isChanged = ([name, value]: [string, unknown]) =>
+    JSON.stringify(value) !== JSON.stringify(settings[name as keyof typeof entered]);
+  const change = Object.fromEntries(Object.entries(entered).filter(isChanged));
+  const rulesChanged = "include" in change || "exclude" in change;
 
   async function save(event: Event) {
     event.preventDefault();
     closeDialog();
-    await engine.configure({ mode, localPath: localPath.trim(), ...(rulesChanged && rules) });
+    await engine.configure(change);
     if (rulesChanged) applyFileRules();
   }
 
@@ -78,7 +85,11 @@ export function ProjectSettings({ project }: { project: Project }) {
           onInput={(event) => setInclude(event.currentTarget.value)}
         />
       </Field>
-      {rulesChanged && <Notice>New patterns apply when the folder is next read.</Notice>}
+      {rulesChanged && (
+        <Notice>
+          Excluded files go at once, and included ones come when the folder is next read.
+        </Notice>
+      )}
       <div class="row">
         <Button class="push" type="submit" variant="primary">
           Save

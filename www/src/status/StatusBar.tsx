@@ -9,6 +9,7 @@ import {
 } from "lucide";
 import { searchable } from "../answers";
 import { engine } from "../engine";
+import { applyUpdate, offlineReady, updateReady } from "../offline/registration";
 import { refreshProject } from "../intake/pickers";
 import { install, installOffer } from "../shell/install";
 import { Button, Icon } from "../ui";
@@ -35,8 +36,8 @@ export function StatusBar() {
           Watching the folder
         </Sign>
       )}
-      {engine.updateReady.value && (
-        <Button small variant="primary" onClick={() => engine.applyUpdate()}>
+      {updateReady.value && (
+        <Button small variant="primary" onClick={applyUpdate}>
           Update Dowse
         </Button>
       )}
@@ -45,7 +46,7 @@ export function StatusBar() {
           Install as an app
         </Button>
       )}
-      {engine.offlineReady.value ? (
+      {offlineReady.value ? (
         <Sign icon={CloudCheck} title="The page, its grammars and the model are stored here." good>
           Ready offline
         </Sign>

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
+use dowse_engine::SettingsChange;
 use dowse_index::IndexStatus;
 use serde::Serialize;
 
@@ -11,7 +12,7 @@ use crate::{
     args::IndexArgs,
     lsp::Enrichment,
     session::Session,
-    terminal::{Line, Output, counted, say, seconds},
+    terminal::{Line, Output, counted, say, seconds, why_empty},
 };
 
 #[derive(Serialize)]
@@ -27,32 +28,34 @@ struct Report {
     seconds: f64,
 }
 
-pub fn index(session: &mut Session, args: &IndexArgs, output: &mut Output) -> Result<Outcome> {
-    ensure!(session.store.is_some(), "an exported file cannot be updated; `dowse import` it first");
-    let began = Instant::now();
-    let files_parsed = session.refresh(args.force)?.parsed;
+pub fn index(session: &Session, args: &IndexArgs, output: &mut Output) -> Result<Outcome> {
+    let (project, began) = (&session.project, Instant::now());
+    match args.force {
+        true => session.wait(project.refresh_from_scratch())?,
+        false => session.wait(project.refresh())?,
+    }
     let keyword_time = began.elapsed();
-    session.keep_choice_of_embedder()?;
+    if let embedder @ Some(_) = session.options.embedder.clone() {
+        session.wait(project.configure(SettingsChange { embedder, ..Default::default() }))?;
+    }
 
-    let embed =
-        |session: &mut Session| if args.no_embed { Ok(()) } else { session.embed(&|| false) };
+    let embed = || if args.no_embed { Ok(None) } else { session.embed() };
     let patience = Duration::from_secs(args.lsp_timeout);
     let enrichment = args.lsp.as_ref().map(|names| Enrichment::start(session, names, patience));
-    embed(session)?;
-    let mut symbols_enriched = 0;
+    let (mut trouble, mut symbols_enriched) = (embed()?, 0);
     if let Some(enrichment) = enrichment {
         symbols_enriched = enrichment.finish(session)?;
         // A server may have written into the project.
-        session.refresh(false)?;
-        embed(session)?;
+        session.wait(project.refresh())?;
+        trouble = embed()?;
     }
     let semantic_time = began.elapsed() - keyword_time;
-    session.build_graphs(&|| false)?;
+    session.wait(project.optimize())?;
 
     let report = Report {
-        status: session.index.status(),
-        files_parsed,
-        texts_embedded: session.embedded,
+        status: project.status(),
+        files_parsed: project.files_parsed(),
+        texts_embedded: project.texts_embedded(),
         symbols_enriched,
         keyword_seconds: seconds(keyword_time),
         semantic_seconds: seconds(semantic_time),
@@ -60,11 +63,11 @@ pub fn index(session: &mut Session, args: &IndexArgs, output: &mut Output) -> Re
     };
     output.print(&report, describe)?;
     output.flush()?;
-    if let Some(why) = session.why_empty() {
+    if let Some(why) = why_empty(project) {
         say(why);
         return Ok(Outcome::NothingFound);
     }
-    if let Some(trouble) = session.model_trouble() {
+    if let Some(trouble) = trouble {
         bail!("keyword search works, but embedding stopped: {trouble}");
     }
     Ok(Outcome::Done)

@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub fn files(session: &Session, output: &mut Output) -> Result<Outcome> {
-    for row in session.searcher().files() {
+    for row in session.ask(|searcher| Ok(searcher.files()))? {
         output.print(&row, |row| {
             let line = Line::path(&row.path).text(if row.folder { "/" } else { "" }).text(": ");
             let reason = row.reason.as_deref().unwrap_or_default();
@@ -27,25 +27,31 @@ pub fn files(session: &Session, output: &mut Output) -> Result<Outcome> {
 }
 
 pub fn chunks(session: &Session, output: &mut Output) -> Result<Outcome> {
-    for row in session.searcher().chunk_rows(session.index.mode()) {
-        output.print(&row?, |row| {
-            let line = Line::place(&row.path, row.start_line).text(' ').text(row.kind.as_str());
-            let line = line.text(' ').strong(&row.qualified_name);
-            [line.aside(&format!("to line {}: {}", row.end_line, row.card))]
-        })?;
-    }
+    session.read_index(|searcher| {
+        for row in searcher.chunk_rows(searcher.index().mode()) {
+            output.print(&row?, |row| {
+                let line = Line::place(&row.path, row.start_line).text(' ').text(row.kind.as_str());
+                let line = line.text(' ').strong(&row.qualified_name);
+                [line.aside(&format!("to line {}: {}", row.end_line, row.card))]
+            })?;
+        }
+        Ok(())
+    })?;
     // If this fails, `--mode` must not stick.
     output.flush()?;
     Ok(Outcome::Done)
 }
 
 pub fn calls(session: &Session, output: &mut Output) -> Result<Outcome> {
-    for row in session.searcher().call_rows() {
-        output.print(&row?, |row| {
-            let to = row.to.as_ref().map(|to| format!("to {}:{}", to.path, to.line));
-            let remark = format!("{}{}", to.unwrap_or_default(), doubt(row.confidence));
-            [Line::place(&row.path, row.line).text(' ').text(&row.name).aside(remark.trim())]
-        })?;
-    }
+    session.read_index(|searcher| {
+        for row in searcher.call_rows() {
+            output.print(&row?, |row| {
+                let to = row.to.as_ref().map(|to| format!("to {}:{}", to.path, to.line));
+                let remark = format!("{}{}", to.unwrap_or_default(), doubt(row.confidence));
+                [Line::place(&row.path, row.line).text(' ').text(&row.name).aside(remark.trim())]
+            })?;
+        }
+        Ok(())
+    })?;
     Ok(Outcome::Done)
 }

@@ -11,13 +11,16 @@ use std::io::{self, Read, Write};
 
 use anyhow::{Result, ensure};
 use clap::CommandFactory;
+use dowse_engine::Role;
 use dowse_intake::limits::Size;
 use dowse_search::SymbolInfo;
 
 use crate::{
-    args::{Args, Command},
-    mcp, project,
+    args::{Args, Command, Using},
+    mcp,
+    runtime::Runtime,
     session::Session,
+    source,
     terminal::{Line, Output},
 };
 
@@ -38,43 +41,52 @@ impl Outcome {
 pub fn run(Args { command, mut global }: Args) -> Result<Outcome> {
     let is_general = matches!(command, Command::Completions { .. } | Command::Status { all: true });
     if !is_general && global.exported_file().is_none() {
-        let (root, viewpoint) = project::locate(global.project.as_deref())?;
+        let (root, viewpoint) = source::locate(global.project.as_deref())?;
         (global.project, global.viewpoint) = (Some(root), viewpoint);
     }
     let output = &mut Output::new(global.json);
-    let open = |mode| Session::open(&global, mode);
+    let runtime = Runtime::start()?;
+    let open = |role, mode| Session::open(runtime, &global, role, mode);
+    let question = || open(Role::Question, None);
     let outcome = match command {
         Command::Search(args) => {
-            open(args.mode.mode)?.run(|session| search::search(session.refreshed()?, &args, output))
+            let insists = args.batch || args.using == Using::Vector;
+            open(if insists { Role::Batch } else { Role::Question }, args.mode.mode)?
+                .run(|session| search::search(session.refreshed()?, &args, output))
         }
-        Command::Context { query, budget, mode } => open(mode.mode)?
+        Command::Context { query, budget, mode } => open(Role::Question, mode.mode)?
             .run(|session| search::context(session.refreshed()?, text_of(&query)?, budget, output)),
         Command::Definition(of) => {
-            navigate::definition(open(None)?.refreshed()?, &of.target, output)
+            navigate::definition(question()?.refreshed()?, &of.target, output)
         }
-        Command::Callers(of) => navigate::callers(open(None)?.refreshed()?, &of.target, output),
-        Command::Callees(of) => navigate::callees(open(None)?.refreshed()?, &of.target, output),
+        Command::Callers(of) => navigate::callers(question()?.refreshed()?, &of.target, output),
+        Command::Callees(of) => navigate::callees(question()?.refreshed()?, &of.target, output),
         Command::Impact { target, hops } => {
-            navigate::impact(open(None)?.refreshed()?, text_of(&[target])?, hops, output)
+            navigate::impact(question()?.refreshed()?, text_of(&[target])?, hops, output)
         }
-        Command::Path { from, to } => navigate::path(open(None)?.refreshed()?, from, to, output),
+        Command::Path { from, to } => navigate::path(question()?.refreshed()?, from, to, output),
         Command::Map { path, budget } => {
-            navigate::map(open(None)?.refreshed()?, path, budget, output)
+            navigate::map(question()?.refreshed()?, path, budget, output)
         }
-        Command::Mcp => mcp::serve(open(None)?).map(|()| Outcome::Done),
+        Command::Mcp => mcp::serve(runtime, open(Role::Server, None)?).map(|()| Outcome::Done),
         Command::Index(args) => {
-            open(args.mode.mode)?.run(|session| index::index(session, &args, output))
+            ensure!(
+                global.exported_file().is_none(),
+                "an exported file cannot be updated; `dowse import` it first"
+            );
+            open(Role::Build, args.mode.mode)?.run(|session| index::index(session, &args, output))
         }
-        Command::Status { all } => stored::status(&global, all, output),
-        Command::Files => lists::files(open(None)?.refreshed()?, output),
-        Command::Chunks(mode) => {
-            open(mode.mode)?.run(|session| lists::chunks(session.refreshed()?, output))
-        }
-        Command::Calls => lists::calls(open(None)?.refreshed()?, output),
-        Command::Export { file, no_embed, mode } => open(mode.mode)?
+        Command::Status { all } => stored::status(runtime, &global, all, output),
+        Command::Files => lists::files(open(Role::Report, None)?.refreshed()?, output),
+        Command::Chunks(mode) => open(Role::Report, mode.mode)?
+            .run(|session| lists::chunks(session.refreshed()?, output)),
+        Command::Calls => lists::calls(open(Role::Report, None)?.refreshed()?, output),
+        Command::Export { file, no_embed, mode } => open(Role::Batch, mode.mode)?
             .run(|session| portable::export(session.refreshed()?, &file, no_embed, output)),
-        Command::Import { file } => portable::import(open(None)?, &file, output),
-        Command::Forget => stored::forget(&global, output),
+        Command::Import { file } => {
+            portable::import(runtime, &open(Role::Build, None)?, &file, output)
+        }
+        Command::Forget => stored::forget(runtime, &global, output),
         Command::Completions { shell } => {
             // Written to memory first, because the generator panics on a closed pipe.
             let mut script = Vec::new();

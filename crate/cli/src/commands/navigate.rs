@@ -3,9 +3,8 @@
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
-use dowse_search::{
-    Affected, CallPathRequest, CallSite, Certainty, ImpactRequest, MapRequest, SymbolInfo,
-};
+use dowse_context::{MapRequest, project_map};
+use dowse_search::{Affected, CallPathRequest, CallSite, Certainty, ImpactRequest, SymbolInfo};
 
 use super::{Outcome, shortened, symbol_line};
 use crate::{
@@ -14,13 +13,13 @@ use crate::{
 };
 
 pub fn definition(session: &Session, target: &str, output: &mut Output) -> Result<Outcome> {
-    let definitions = session.searcher().definition(target)?;
+    let definitions = session.ask(|searcher| searcher.definition(target))?;
     output.print(&definitions, |found| found.symbols.iter().map(symbol_line))?;
     Ok(Outcome::found(!definitions.symbols.is_empty()))
 }
 
 pub fn callers(session: &Session, target: &str, output: &mut Output) -> Result<Outcome> {
-    let found = session.searcher().callers(target)?;
+    let found = session.ask(|searcher| searcher.callers(target))?;
     let is_ambiguous = found.symbols.len() > 1;
     output.print(&found, |found| {
         found.calls.iter().map(|call| {
@@ -33,7 +32,7 @@ pub fn callers(session: &Session, target: &str, output: &mut Output) -> Result<O
 }
 
 pub fn callees(session: &Session, target: &str, output: &mut Output) -> Result<Outcome> {
-    let found = session.searcher().callees(target)?;
+    let found = session.ask(|searcher| searcher.callees(target))?;
     output.print(&found, |found| found.calls.iter().map(step_line))?;
     Ok(found_or_say(!found.calls.is_empty(), || format!("{target} calls nothing")))
 }
@@ -44,7 +43,8 @@ pub fn impact(
     hops: Option<u32>,
     output: &mut Output,
 ) -> Result<Outcome> {
-    let impact = session.searcher().impact(&ImpactRequest { target, hops })?;
+    let request = ImpactRequest { target, hops };
+    let impact = session.ask(|searcher| searcher.impact(&request))?;
     let affected_line = |affected: &Affected| {
         let Affected { symbol, hops, confidence, call_line, calls } = affected;
         let how =
@@ -70,7 +70,8 @@ pub fn impact(
 
 pub fn path(session: &Session, from: String, to: String, output: &mut Output) -> Result<Outcome> {
     let none = format!("no chain of calls leads from {from} to {to}");
-    let path = session.searcher().call_path(&CallPathRequest { from, to })?;
+    let request = CallPathRequest { from, to };
+    let path = session.ask(|searcher| searcher.call_path(&request))?;
     output.print(&path, |path| path.calls.iter().map(step_line))?;
     Ok(found_or_say(!path.calls.is_empty(), || none))
 }
@@ -81,11 +82,10 @@ pub fn map(
     budget: Option<NonZeroUsize>,
     output: &mut Output,
 ) -> Result<Outcome> {
-    let map = session
-        .searcher()
-        .project_map(&MapRequest { budget: budget.map(NonZeroUsize::get), path })?;
+    let request = MapRequest { budget: budget.map(NonZeroUsize::get), path };
+    let map = session.ask(|searcher| project_map(searcher, &request))?;
     output.print(&map, |map| Line::each_of(&map.text))?;
-    Ok(Outcome::found(!session.index.files().is_empty()))
+    Ok(Outcome::found(!session.project.snapshot().files().is_empty()))
 }
 
 fn step_line(call: &CallSite) -> Line {

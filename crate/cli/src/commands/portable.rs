@@ -3,13 +3,15 @@
 use std::{io::Write, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
-use dowse_index::{Imported, IndexStatus};
-use dowse_intake::limits::Size;
+use dowse_engine::Source;
+use dowse_index::IndexStatus;
+use dowse_intake::{Overrides, limits::Size};
 use serde::Serialize;
 
 use super::Outcome;
 use crate::{
-    session::{Session, read_export, rebuild},
+    runtime::Runtime,
+    session::Session,
     terminal::{Line, Output, counted},
 };
 
@@ -23,31 +25,26 @@ struct Exported {
 }
 
 pub fn export(
-    session: &mut Session,
+    session: &Session,
     file: &Path,
     no_embed: bool,
     output: &mut Output,
 ) -> Result<Outcome> {
-    ensure!(!session.index.files().is_empty(), "there is nothing to export");
+    ensure!(!session.project.snapshot().files().is_empty(), "there is nothing to export");
     ensure_replaceable(file)?;
     let about = || format!("cannot write {}", file.display());
     let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     ensure!(folder.is_dir(), "{}: there is no folder {}", about(), folder.display());
-    if !no_embed {
-        session.embed(&|| false)?;
-        if let Some(trouble) = session.model_trouble() {
-            bail!(
-                "nothing was exported (--no-embed exports without the missing vectors): {trouble}"
-            );
-        }
+    if !no_embed && let Some(trouble) = session.embed()? {
+        bail!("nothing was exported (--no-embed exports without the missing vectors): {trouble}");
     }
-    let bytes = session.index.export(&session.name)?;
+    let bytes = session.wait(session.project.export())?;
     write_whole(folder, file, &bytes).with_context(about)?;
     let exported = Exported {
         file: file.display().to_string(),
         bytes: bytes.len() as u64,
         contains_source: true,
-        status: session.index.status(),
+        status: session.project.status(),
     };
     output.print(&exported, |Exported { file, bytes, status, .. }| {
         [Line::of(format_args!(
@@ -59,22 +56,27 @@ pub fn export(
     Ok(Outcome::Done)
 }
 
-pub fn import(mut session: Session, file: &Path, output: &mut Output) -> Result<Outcome> {
-    let project = session.project.as_ref().context("`import` needs the project's folder")?;
-    let Imported { name, mut index } = read_export(file)?;
-    rebuild(&mut index)?;
+pub fn import(
+    runtime: &'static Runtime,
+    session: &Session,
+    file: &Path,
+    output: &mut Output,
+) -> Result<Outcome> {
+    let source = session.source.as_ref().context("`import` needs the project's folder")?;
+    let export = Session::of_export(runtime, file, session.options.clone())?;
+    let (name, index) = (export.project.record().name, export.project.snapshot());
     // The next command would compare the index with this folder, and drop all of it.
-    let listing = project.walk()?.walked.listing;
+    let listing = session.wait(source.walk(Overrides::default(), &|_| {}))?.listing;
     ensure!(
         listing.files.iter().any(|listed| index.find_file(&listed.path).is_some()),
         "{} has none of the files of {name}. Import it in that project's folder, or search it \
          without a folder: dowse --index {} search QUERY",
-        project.path.display(),
+        source.path.display(),
         file.display()
     );
-    index.run_jobs()?;
-    session.replace(index)?;
-    output.print(&session.index.status(), |status| {
+    export.wait(export.project.optimize())?;
+    session.wait(session.project.replace_with(export.project))?;
+    output.print(&session.project.status(), |status| {
         let (files, vectors) = (counted(status.files, "file"), counted(status.embedded, "vector"));
         [Line::of(format_args!("Imported {name}: {files} and {vectors}."))]
     })?;

@@ -6,8 +6,9 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use dowse_search::{ContextRequest, Hit, QueryKind, SearchRequest, SearchResponse};
-use dowse_types::Vector;
+use dowse_context::ContextRequest;
+use dowse_engine::{Answered, Cause};
+use dowse_search::{Hit, QueryKind, SearchRequest, SearchResponse};
 use serde::Serialize;
 
 use super::{Outcome, shortened, symbol_line, text_of};
@@ -25,17 +26,14 @@ struct Refusal {
     error: String,
 }
 
-/// Brings the semantic stage up to date when the first query needs it.
-struct Asker<'a> {
-    session: &'a mut Session,
-    /// Whether a search without the model would not do.
-    insists: bool,
-    has_embedded: bool,
-    has_warned: bool,
-}
-
-pub fn search(session: &mut Session, args: &SearchArgs, output: &mut Output) -> Result<Outcome> {
-    let mut asker = Asker::new(session, args.using == Using::Vector);
+pub fn search(session: &Session, args: &SearchArgs, output: &mut Output) -> Result<Outcome> {
+    let search = |request: &SearchRequest| {
+        let answered = session.wait(session.project.search(request))?;
+        match answered.without_model {
+            Some(trouble) if args.using == Using::Vector => bail!("{trouble}"),
+            _ => Ok(heeded(session, answered)),
+        }
+    };
     let snippets = !output.is_json();
     let request_for = |query| SearchRequest {
         query,
@@ -49,7 +47,7 @@ pub fn search(session: &mut Session, args: &SearchArgs, output: &mut Output) -> 
         snippets,
     };
     if !args.batch {
-        let response = asker.search(&request_for(text_of(&args.query)?))?;
+        let response = search(&request_for(text_of(&args.query)?))?;
         output.print(&response, hit_lines)?;
         output.flush()?;
         response.notes.iter().for_each(say);
@@ -58,11 +56,11 @@ pub fn search(session: &mut Session, args: &SearchArgs, output: &mut Output) -> 
     for line in io::stdin().lock().split(b'\n') {
         let query = dowse_intake::text_of(&line?).trim_end_matches('\n').to_owned();
         let heading = Line::default().strong(format_args!("# {query}"));
-        match asker.search(&request_for(query.clone())) {
+        match search(&request_for(query.clone())) {
             Ok(response) => {
                 output.print(&response, |r| [heading].into_iter().chain(hit_lines(r)))?
             }
-            Err(error) if error.is::<dowse_search::Error>() => {
+            Err(error) if is_about_the_query(&error) => {
                 let refusal = Refusal { query, hits: [], error: error.to_string() };
                 output.print(&refusal, |refusal| [heading, Line::of(&refusal.error)])?;
             }
@@ -75,66 +73,26 @@ pub fn search(session: &mut Session, args: &SearchArgs, output: &mut Output) -> 
 }
 
 pub fn context(
-    session: &mut Session,
+    session: &Session,
     query: String,
     budget: Option<NonZeroUsize>,
     output: &mut Output,
 ) -> Result<Outcome> {
-    let mut asker = Asker::new(session, false);
     let request =
         ContextRequest { query, budget: budget.map(NonZeroUsize::get), ..Default::default() };
-    let vector = asker.vector_for(asker.session.searcher().context_wants(&request))?;
-    let context = asker.session.searcher().context(&request, vector.as_ref())?;
+    let context = heeded(session, session.wait(session.project.context(&request))?);
     output.print(&context, |context| Line::each_of(&context.text))?;
     Ok(Outcome::found(!context.blocks.is_empty()))
 }
 
-impl<'a> Asker<'a> {
-    fn new(session: &'a mut Session, insists: bool) -> Self {
-        Self { session, insists, has_embedded: false, has_warned: false }
-    }
+fn heeded<T>(session: &Session, Answered { answer, without_model }: Answered<T>) -> T {
+    without_model.iter().for_each(|why| session.events.say_without_model(why));
+    answer
+}
 
-    fn search(&mut self, request: &SearchRequest) -> Result<SearchResponse> {
-        let vector = self.vector_for(self.session.searcher().search_wants(request))?;
-        let response = self.session.searcher().search(request, vector.as_ref())?;
-        // This kind of query has no text to embed, but it compares the stored vectors.
-        if response.kind == QueryKind::Similar && request.using.needs_model() && !self.has_embedded
-        {
-            self.embed_once()?;
-            self.heed_trouble()?;
-            return self.search(request);
-        }
-        Ok(response)
-    }
-
-    fn vector_for(&mut self, text: Option<String>) -> Result<Option<Vector>> {
-        let Some(text) = text.filter(|_| !self.session.index.files().is_empty()) else {
-            return Ok(None);
-        };
-        self.embed_once()?;
-        let vector = self.session.vector_of(&text, &|| false);
-        self.heed_trouble()?;
-        Ok(vector)
-    }
-
-    fn embed_once(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.has_embedded, true) {
-            Ok(())
-        } else {
-            self.session.embed(&|| false)
-        }
-    }
-
-    fn heed_trouble(&mut self) -> Result<()> {
-        match self.session.model_trouble() {
-            Some(trouble) if self.insists => bail!("{trouble}"),
-            Some(trouble) if !std::mem::replace(&mut self.has_warned, true) => {
-                say(format_args!("searching by keyword and word table only: {trouble}"));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
+fn is_about_the_query(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<dowse_engine::Error>().map(|error| error.cause);
+    matches!(cause, Some(Cause::BadQuery | Cause::NotFound))
 }
 
 fn hit_lines(response: &SearchResponse) -> Vec<Line> {

@@ -1,6 +1,7 @@
 //! `status` and `forget`: what is stored, whether or not its project still exists.
 
 use anyhow::{Result, ensure};
+use dowse_engine::{Options, Role};
 use dowse_index::{IndexStatus, Ready};
 use dowse_intake::limits::Size;
 use serde::Serialize;
@@ -9,8 +10,9 @@ use serde_json::json;
 use super::Outcome;
 use crate::{
     args::Global,
-    session::{read_export, rebuild},
-    store::Store,
+    host::ProjectStore,
+    runtime::Runtime,
+    session::Session,
     terminal::{Line, Output, say},
 };
 
@@ -23,42 +25,45 @@ struct Report {
     status: IndexStatus,
 }
 
-pub fn status(global: &Global, all: bool, output: &mut Output) -> Result<Outcome> {
+pub fn status(
+    runtime: &'static Runtime,
+    global: &Global,
+    all: bool,
+    output: &mut Output,
+) -> Result<Outcome> {
     if all {
-        return status_of_all(output);
+        return status_of_all(runtime, output);
     }
     let report = match global.exported_file() {
         Some(file) => {
-            let mut imported = read_export(file)?;
-            rebuild(&mut imported.index)?;
-            imported.index.run_jobs()?;
+            let project = Session::of_export(runtime, file, Options::default())?.project;
             let (store, stored_bytes) = (file.display().to_string(), file.metadata()?.len());
-            Report { project: imported.name, store, stored_bytes, status: imported.index.status() }
+            Report { project: project.record().name, store, stored_bytes, status: project.status() }
         }
         None => {
             let Some(store) = existing_store(global)? else { return Ok(Outcome::NothingFound) };
-            report_on(&store)?
+            report_on(runtime, &store, Role::Report)?
         }
     };
     output.print(&report, describe)?;
     Ok(Outcome::Done)
 }
 
-pub fn forget(global: &Global, output: &mut Output) -> Result<Outcome> {
+pub fn forget(runtime: &Runtime, global: &Global, output: &mut Output) -> Result<Outcome> {
     ensure!(global.exported_file().is_none(), "an exported file has nothing stored to forget");
     let Some(store) = existing_store(global)? else { return Ok(Outcome::NothingFound) };
     let (project, bytes) = (store.project().display().to_string(), store.bytes());
-    store.take_turn()?.delete()?;
+    runtime.block_on(store.delete())?;
     output.print(&json!({ "project": project, "freed_bytes": bytes }), |_| {
         [Line::of(format_args!("Forgot {project}, which frees {}.", Size(bytes)))]
     })?;
     Ok(Outcome::Done)
 }
 
-fn status_of_all(output: &mut Output) -> Result<Outcome> {
-    let stores = Store::all()?;
+fn status_of_all(runtime: &'static Runtime, output: &mut Output) -> Result<Outcome> {
+    let stores = ProjectStore::all()?;
     for store in &stores {
-        match report_on(store) {
+        match report_on(runtime, store, Role::Question) {
             Ok(report) => output.print(&report, |report| {
                 let line = Line::path(&report.project).text(": ").text(Size(report.stored_bytes));
                 [line.aside(&readiness(&report.status))]
@@ -69,24 +74,23 @@ fn status_of_all(output: &mut Output) -> Result<Outcome> {
     Ok(Outcome::found(!stores.is_empty()))
 }
 
-fn existing_store(global: &Global) -> Result<Option<Store>> {
-    let store = Store::of(global.project_path())?;
+fn existing_store(global: &Global) -> Result<Option<ProjectStore>> {
+    let store = ProjectStore::of(global.project_path())?;
     if !store.exists() {
         say(format_args!("no index is stored for {}", store.project().display()));
     }
-    Ok(Some(store).filter(Store::exists))
+    Ok(Some(store).filter(ProjectStore::exists))
 }
 
-fn report_on(store: &Store) -> Result<Report> {
-    let turn = store.take_turn()?;
-    let (mut index, stored_bytes) = (turn.open(&turn.manifest()?)?, store.bytes());
-    drop(turn);
-    rebuild(&mut index)?;
+fn report_on(runtime: &'static Runtime, store: &ProjectStore, role: Role) -> Result<Report> {
+    let session =
+        Session::of_store(runtime, store.clone(), Options { role, ..Options::default() })?;
+    session.wait(session.project.load())?;
     Ok(Report {
         project: store.project().display().to_string(),
         store: store.folder().display().to_string(),
-        stored_bytes,
-        status: index.status(),
+        stored_bytes: store.bytes(),
+        status: session.project.status(),
     })
 }
 
@@ -105,8 +109,9 @@ fn describe(Report { project, store, stored_bytes, status }: &Report) -> Vec<Lin
         ("Model", status.embedder.0.clone()),
     ];
     let damage = status.damage.iter().map(|damage| ("Damage", damage.clone()));
+    let warnings = status.warnings.iter().map(|warning| ("Warning", warning.clone()));
     let line_of = |(label, value)| Line::default().strong(format_args!("{label:<9}")).text(value);
-    rows.into_iter().chain(damage).map(line_of).collect()
+    rows.into_iter().chain(damage).chain(warnings).map(line_of).collect()
 }
 
 fn readiness(status: &IndexStatus) -> String {

@@ -15,7 +15,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
-use dowse_index::{ChunkView, File, Index, Key, Note};
+use dowse_index::{ChunkView, File, Key, Note, Snapshot};
 use dowse_types::{ChunkKind, Source, words::is_identifier_char};
 use lsp_types::{Hover, Position};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
@@ -23,8 +23,8 @@ use serde_json::{Value, json};
 
 use crate::{
     interrupt::{self, Deferral},
-    project::slashed,
     session::Session,
+    source::slashed,
     terminal::{count_bar, say},
 };
 use client::Client;
@@ -66,7 +66,7 @@ impl Enrichment {
     /// Starts the servers that are `named`, or if none is, all that the project has files for.
     pub fn start(session: &Session, named: &[String], patience: Duration) -> Self {
         let (sender, notes) = mpsc::channel();
-        let Some(root) = session.project.as_ref().and_then(|project| project.root()) else {
+        let Some(root) = session.source.as_ref().and_then(|source| source.root()) else {
             say("language servers need the project as a folder on disk");
             return Self { notes };
         };
@@ -74,7 +74,7 @@ impl Enrichment {
             |server: &&Server| named.is_empty() || named.iter().any(|n| n == server.name);
         let mut any_started = false;
         for server in SERVERS.iter().filter(is_wanted) {
-            let documents = documents_for(server, &session.index);
+            let documents = documents_for(server, &session.project.snapshot());
             if documents.is_empty() {
                 continue;
             }
@@ -97,15 +97,12 @@ impl Enrichment {
     }
 
     /// Waits for the servers, stores what they said, and returns how many symbols that concerns.
-    pub fn finish(self, session: &mut Session) -> Result<usize> {
+    pub fn finish(self, session: &Session) -> Result<usize> {
         let deferral = Deferral::begin();
         let notes: Vec<(Key, Note)> = self.notes.iter().collect();
         let count = notes.len();
         if count > 0 {
-            session.in_turn(|session| {
-                session.index.add_notes(notes);
-                Ok(())
-            })?;
+            session.store_notes(notes)?;
         }
         drop(deferral);
         interrupt::check()?;
@@ -179,7 +176,7 @@ fn hover_at(client: &mut Client, place: &Value) -> Result<Option<Hover>> {
     Ok(None)
 }
 
-fn documents_for(server: &Server, index: &Index) -> Vec<Document> {
+fn documents_for(server: &Server, index: &Snapshot) -> Vec<Document> {
     let document_of = |file: &File| {
         let (language, source) = (server.language_of(file.path())?, file.read().ok()?);
         let symbols: Vec<Symbol> =

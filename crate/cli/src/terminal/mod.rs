@@ -1,6 +1,8 @@
 //! Everything that the command prints. Results go to standard output, all else to standard error.
 
+mod emptiness;
 mod escape;
+mod events;
 mod output;
 
 use std::{
@@ -14,6 +16,8 @@ use clap::ColorChoice;
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 pub use dowse_search::counted;
+pub use emptiness::why_empty;
+pub use events::Events;
 pub use output::{Line, Output};
 
 /// Draws nothing unless standard error is a terminal.
@@ -37,7 +41,7 @@ pub fn count_bar(stage: &'static str, done: usize, total: usize) -> ProgressBar 
     bar(stage, "{human_pos}/{human_len}", done as u64, total as u64)
 }
 
-pub fn byte_bar(stage: &'static str, total: u64) -> ProgressBar {
+fn byte_bar(stage: &'static str, total: u64) -> ProgressBar {
     bar(stage, "{bytes}/{total_bytes}", 0, total)
 }
 

@@ -15,6 +15,9 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
+/// A new model is first sent a probe, then the questions and the cards that calibrate it.
+const FIRST_BATCH: usize = 3;
+
 struct Request {
     /// Counts from 0.
     number: usize,
@@ -71,9 +74,9 @@ fn an_endpoint_gets_parallel_requests_and_no_secrets() {
     let log = Arc::clone(&seen);
     let url = serve(move |request| {
         log.lock().unwrap().push(format!("{}\n{}", request.head, request.body).to_lowercase());
-        // Nobody is answered until three are waiting.
-        wait_until(|| log.lock().unwrap().len() >= 3);
-        if request.number == 1 { (429, String::new()) } else { embeddings(request) }
+        // No batch is answered until three are waiting.
+        wait_until(|| request.number < FIRST_BATCH || log.lock().unwrap().len() >= FIRST_BATCH + 3);
+        if request.number == FIRST_BATCH + 1 { (429, String::new()) } else { embeddings(request) }
     });
     let mut index =
         project.command(&["index", "--json", "--mode", "full", "--embed-requests", "3"]);
@@ -126,12 +129,48 @@ fn an_endpoint_that_fails_is_named_and_keywords_go_on() {
     }
 }
 
+#[test]
+fn an_endpoint_on_this_machine_is_not_reached_through_a_proxy() {
+    let (project, proxied) = (Project::sample(), Arc::new(AtomicUsize::new(0)));
+    let count = Arc::clone(&proxied);
+    let proxy = serve(move |_| (502, count.fetch_add(1, SeqCst).to_string()));
+    let mut index =
+        project.command(&["index", "--embedder", &serve(embeddings), "--embed-model", "m"]);
+    index.env_remove("NO_PROXY").env_remove("no_proxy");
+    index.envs(["ALL_PROXY", "HTTPS_PROXY", "http_proxy"].map(|name| (name, &proxy)));
+    Run::by(&mut index).ends(0);
+    assert_eq!(proxied.load(SeqCst), 0);
+}
+
+#[test]
+fn vectors_stored_without_a_profile_tell_whether_they_had_prefixes() {
+    let (project, seen) = (Project::sample(), Arc::new(Mutex::new(Vec::new())));
+    let log = Arc::clone(&seen);
+    let url = serve(move |request| {
+        log.lock().unwrap().push(request.body["input"][0].as_str().unwrap().to_owned());
+        embeddings(request)
+    });
+    for (made_as, prefix) in [("nomic-embed-text", "search_query: "), ("plain", "")] {
+        project.run(&["index", "--force", "--embedder", &url, "--embed-model", made_as]).ends(0);
+        edit_manifest(&project.store(), |manifest| {
+            let mut set = manifest["vectors"][0].take();
+            set["embedder"] = "remote:nomic-embed-text".into();
+            set.as_object_mut().unwrap().remove("profile");
+            manifest["vectors"] = json!([set]);
+        });
+        project
+            .run(&["search", "send it", "--embedder", &url, "--embed-model", "nomic-embed-text"])
+            .ends(0);
+        assert_eq!(seen.lock().unwrap().pop().unwrap(), format!("{prefix}send it"));
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_stores_the_finished_work() {
     let project = Project::sample();
     project.write_modules(0..12, "first");
-    let (asked, stall_at) = (Arc::new(AtomicUsize::new(0)), 2);
+    let (asked, stall_at) = (Arc::new(AtomicUsize::new(0)), FIRST_BATCH + 2);
     let count = Arc::clone(&asked);
     let url = serve(move |request| {
         count.fetch_add(1, SeqCst);
@@ -164,6 +203,8 @@ fn an_onnx_folder_is_a_model_of_its_own() {
     project.run(&["index"]).ends(0);
     project.run(&["index", "--embedder", folder]).ends(0).says("texts must be embedded");
     assert!(project.row(&["status"])["embedder"].as_str().unwrap().starts_with("onnx:"));
+    let calibration = &manifest(&project.store())["vectors"][0]["profile"]["calibration"];
+    assert_eq!(*calibration, json!({ "scale": 1.0, "offset": 0.0 }), "it is the built-in model");
     assert_eq!(project.row(&["search", "circular region surface"])["hits"][0]["name"], "disc_area");
     assert_eq!(project.row(&["index", "--embedder", "built-in"])["texts_embedded"], 0);
     project.run(&["index", "--embedder", "my project"]).ends(2).says("model.onnx");

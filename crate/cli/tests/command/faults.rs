@@ -34,6 +34,24 @@ fn any_damaged_or_missing_part_is_reported_and_rebuilt() {
     }
 }
 
+/// A folder in a blob's place fails to be read, as a file does when none can be opened.
+#[test]
+fn a_blob_that_cannot_be_read_is_an_error_and_stays() {
+    let project = Project::sample();
+    let (expected, store) = (project.answers(), project.store());
+    let before = contents(&store);
+    let table = manifest(&store)["vectors"][0]["tables"][0].as_str().unwrap().to_owned();
+    let (blob, aside) = (store.join("blobs").join(table), project.beside("aside"));
+    fs::rename(&blob, &aside).unwrap();
+    fs::create_dir(&blob).unwrap();
+    let run = project.run(&["search", "circular region surface"]).ends(2);
+    assert!(!run.stderr.contains("missing"), "{}", run.stderr);
+    fs::remove_dir(&blob).unwrap();
+    fs::rename(&aside, &blob).unwrap();
+    assert_eq!(contents(&store), before);
+    assert_same(&project.answers(), &expected);
+}
+
 #[test]
 fn a_newer_format_is_refused_and_left_untouched() {
     let project = Project::sample();

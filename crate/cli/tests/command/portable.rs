@@ -47,3 +47,18 @@ fn slips_cost_nothing() {
     project.run(&["export", "--no-embed", other.beside("a.dowse").to_str().unwrap()]).ends(0);
     other.run(&["import", "a.dowse"]).ends(2).says("has none of the files").says("--index");
 }
+
+#[test]
+fn what_an_imported_index_excluded_stays_out() {
+    let project = Project::sample();
+    project.run(&["files"]).ends(0);
+    // Only the page makes such patterns, and it stores them as the command does.
+    let record = project.store().join("project.json");
+    std::fs::write(record, r#"{ "exclude": ["outbox.py"] }"#).unwrap();
+    let file = project.beside("a.dowse").display().to_string();
+    project.run(&["export", "--no-embed", &file]).ends(0);
+
+    let elsewhere = Project::sample();
+    elsewhere.run(&["import", &file]).ends(0);
+    assert_eq!(find(&elsewhere.rows(&["files"]), "path", "outbox.py")["status"], "skipped");
+}

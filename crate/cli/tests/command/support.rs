@@ -232,3 +232,18 @@ pub fn wait_until(mut holds: impl FnMut() -> bool) {
         thread::sleep(Duration::from_millis(5));
     }
 }
+
+/// The JSON in a store's manifest, between its magic and version and its checksum.
+pub fn manifest(store: &Path) -> Value {
+    let bytes = fs::read(store.join("manifest")).unwrap();
+    serde_json::from_slice(&bytes[12..bytes.len() - 32]).unwrap()
+}
+
+pub fn edit_manifest(store: &Path, edit: impl FnOnce(&mut Value)) {
+    let (mut json, mut bytes) = (manifest(store), fs::read(store.join("manifest")).unwrap());
+    edit(&mut json);
+    bytes.truncate(12);
+    bytes.extend(json.to_string().into_bytes());
+    bytes.extend(*blake3::hash(&bytes).as_bytes());
+    fs::write(store.join("manifest"), bytes).unwrap();
+}

@@ -1,11 +1,8 @@
 //! Stores and exports of earlier releases, and damage that the stored text mends.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{fs, path::PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::*;
 
@@ -27,11 +24,6 @@ fn project_with(name: &str) -> (Project, PathBuf) {
         fs::write(store.join(path.strip_prefix(sample(name)).unwrap()), bytes).unwrap();
     }
     (project, store)
-}
-
-fn manifest(store: &Path) -> Value {
-    let bytes = fs::read(store.join("manifest")).unwrap();
-    serde_json::from_slice(&bytes[12..bytes.len() - 32]).unwrap()
 }
 
 #[test]

@@ -49,9 +49,12 @@ impl Writer {
         pending
     }
 
-    /// Takes what [`Batch::finish`](crate::Batch::finish) made.
-    pub fn add_batch(&mut self, batch: &[u8]) -> Result<()> {
+    /// Takes what [`Batch::finish`](crate::Batch::finish) made, and says how many files that parsed.
+    pub fn add_batch(&mut self, batch: &[u8]) -> Result<usize> {
         let BatchResult { reads, segment } = codec::decode(batch)?;
+        let is_parsed =
+            |outcome: &&Outcome| !matches!(outcome, Outcome::Unchanged | Outcome::Skipped(_));
+        let parsed = reads.iter().map(|read| &read.outcome).filter(is_parsed).count();
         let facts = &mut self.draft.facts;
         let segment = facts.add_segment(segment.open()?);
         self.draft.notes.follow_anchors(&segment);
@@ -84,7 +87,7 @@ impl Writer {
         if changed {
             self.files_changed();
         }
-        Ok(())
+        Ok(parsed)
     }
 
     /// The symbols that the latest refresh added, changed or removed; `None` after a first build.

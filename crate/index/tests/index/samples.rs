@@ -33,7 +33,6 @@ fn format_1_opens_whole() {
 }
 
 #[test]
-#[ignore = "the sample has an earlier draft of the layout"]
 fn format_2_opens_whole() {
     check_store(&store("format-2/store"));
     check_export("format-2/shop.dowse");

@@ -1,52 +1,74 @@
 //! A zip archive, read from the disk as needed.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::{
+    cell::RefCell,
+    io::{self, Read, Seek, SeekFrom},
+};
 
-use dowse_intake::{Files, Overrides, Walked, limits};
-use js_sys::Uint8Array;
-use tsify::Ts;
+use async_trait::async_trait;
+use dowse_engine::{Error, FileContent, Result, Source};
+use dowse_index::StoredBlob;
+use dowse_intake::{Archive, Files, Overrides, Walked};
+use dowse_types::FileEntry;
+use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, FileReaderSync};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::Blob;
 
-use crate::failure::Failure;
-use crate::to_js;
+use crate::{blob::BrowserBlob, convert::caught};
 
-#[wasm_bindgen]
-pub struct Archive(dowse_intake::Archive<BlobReader>);
+pub struct ZipSource {
+    name: String,
+    archive: Result<RefCell<Archive<BlobReader>>>,
+    forget_folder: Function,
+}
 
-#[wasm_bindgen]
-impl Archive {
-    #[wasm_bindgen(constructor)]
-    pub fn new(file: Blob) -> Result<Self, Failure> {
-        let size = file.size() as u64;
-        let reader = BlobReader { file, size, position: 0, window: Vec::new(), window_start: 0 };
-        Ok(Self(dowse_intake::Archive::open(reader)?))
+impl ZipSource {
+    /// It is named after the one folder that holds everything, or else `name`.
+    pub fn new(file: Blob, name: String, forget_folder: Function) -> Self {
+        let file = BrowserBlob::new(file);
+        let reader = BlobReader {
+            size: file.size(),
+            file,
+            position: 0,
+            window: Vec::new(),
+            window_start: 0,
+        };
+        let archive = Archive::open(reader).map_err(Error::from);
+        let name = archive.as_ref().ok().and_then(Archive::root_name).map_or(name, str::to_owned);
+        Self { name, archive: archive.map(RefCell::new), forget_folder }
+    }
+}
+
+#[async_trait(?Send)]
+impl Source for ZipSource {
+    fn name(&self) -> String {
+        self.name.clone()
     }
 
-    /// The name of the one folder that holds everything, if there is one.
-    #[wasm_bindgen(js_name = rootName)]
-    pub fn root_name(&self) -> Option<String> {
-        self.0.root_name().map(str::to_owned)
+    async fn walk(&self, overrides: Overrides, _: &dyn Fn(usize)) -> Result<Walked> {
+        Ok(self.archive.as_ref().map_err(Error::clone)?.borrow_mut().walk(overrides)?)
     }
 
-    pub fn walk(&mut self, overrides: Ts<Overrides>) -> Result<Ts<Walked>, Failure> {
-        to_js(&self.0.walk(overrides.to_rust()?)?)
+    async fn read(&self, files: Vec<FileEntry>, most: u64) -> Result<Vec<FileContent>> {
+        let mut archive = self.archive.as_ref().map_err(Error::clone)?.borrow_mut();
+        let read = |file: &FileEntry| {
+            archive
+                .read_start(&file.path, most)?
+                .ok_or_else(|| "it is not in the archive".to_owned())
+        };
+        Ok(files.iter().map(read).collect())
     }
 
-    /// A listed file's bytes, or only the first `most`, or why they cannot be had.
-    #[wasm_bindgen(unchecked_return_type = "Uint8Array | string")]
-    pub fn read(&mut self, path: &str, most: Option<u32>) -> JsValue {
-        match self.0.read_start(path, most.map_or(limits::FORCED_FILE_BYTES + 1, u64::from)) {
-            Ok(Some(bytes)) => Uint8Array::from(&bytes[..]).into(),
-            Ok(None) => "it is not in the archive".into(),
-            Err(cause) => cause.into(),
-        }
+    async fn remember(&self, id: &str) -> Result<()> {
+        let forgotten = self.forget_folder.call1(&JsValue::NULL, &id.into()).map_err(caught)?;
+        JsFuture::from(Promise::from(forgotten)).await.map(drop).map_err(caught)
     }
 }
 
 /// Unlike a `BufReader`, this keeps what it has read across the seek before each member.
 struct BlobReader {
-    file: Blob,
+    file: BrowserBlob,
     size: u64,
     position: u64,
     window: Vec<u8>,
@@ -56,10 +78,8 @@ struct BlobReader {
 impl BlobReader {
     const WINDOW_BYTES: u64 = 512 << 10;
 
-    fn load(&self, start: u64) -> Result<Vec<u8>, JsValue> {
-        let end = self.size.min(start + Self::WINDOW_BYTES);
-        let part = self.file.slice_with_f64_and_f64(start as f64, end as f64)?;
-        Ok(Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&part)?.into()).to_vec())
+    fn load(&self, start: u64) -> io::Result<Vec<u8>> {
+        Ok(self.file.read(start..self.size.min(start + Self::WINDOW_BYTES))?.into_owned())
     }
 }
 

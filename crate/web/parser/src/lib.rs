@@ -31,13 +31,9 @@ impl Parser {
     ) -> Result<(), JsError> {
         let file = file.to_rust()?;
         let language = file.entry.language.as_deref();
-        self.batch.add(&file, bytes, |path, text| {
-            if fallback.is_none() {
-                return self.parser.parse_as(language, path, text);
-            }
-            let mut facts = dowse_syntax::Parser::new(|_| None).parse_as(language, path, text);
-            facts.outline.fallback = fallback;
-            facts
+        self.batch.add(&file, bytes, |path, text| match &fallback {
+            None => self.parser.parse_as(language, path, text),
+            Some(reason) => dowse_syntax::Parser::parse_plainly(language, path, text, reason),
         });
         Ok(())
     }

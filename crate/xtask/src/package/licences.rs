@@ -81,9 +81,14 @@ impl Notices {
             license: Option<String>,
             #[serde(default)]
             dev: bool,
+            /// One of our own workspaces.
+            #[serde(default)]
+            link: bool,
         }
         let lock: Lock = serde_json::from_slice(&read(&workspace.root.join("package-lock.json"))?)?;
-        for (path, package) in lock.packages.iter().filter(|(_, package)| !package.dev) {
+        for (path, package) in
+            lock.packages.iter().filter(|(_, package)| !package.dev && !package.link)
+        {
             if let Some((_, name)) = path.rsplit_once("node_modules/") {
                 let title = format!("{name} {}", package.version);
                 self.add(&title, package.license.as_deref(), None, &workspace.root.join(path));

@@ -1,6 +1,7 @@
-//! The archives of a release: the site, and the command for this platform.
+//! The archives of a release: the site, the engine for npm, and the command for this platform.
 
 mod licences;
+mod npm;
 
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs;
@@ -27,8 +28,12 @@ pub fn archive(workspace: &Workspace) -> Result<()> {
     let licence = read(&workspace.root.join("LICENSE"))?;
 
     let site = workspace.root.join("www/dist");
-    write(&site.join("LICENSE.txt"), &licence)?;
-    write(&site.join(NOTICES), licences::of_site(workspace)?)?;
+    let (engine, notices) = (output.join("engine"), licences::of_site(workspace)?);
+    for folder in [&site, &engine] {
+        write(&folder.join("LICENSE.txt"), &licence)?;
+        write(&folder.join(NOTICES), &notices)?;
+    }
+    npm::pack(workspace, &engine)?;
 
     let command = output.join("command");
     write(&command.join("LICENSE.txt"), &licence)?;

@@ -29,7 +29,7 @@ pub struct Manifest {
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Module {
-    name: String,
+    pub name: String,
     pub package: String,
     #[serde(default)]
     pub features: Vec<String>,
@@ -62,7 +62,7 @@ pub fn build(workspace: &Workspace, only: &[String], options: site::Options) -> 
     for name in names {
         if only.is_empty() || only.iter().any(|start| name.starts_with(start)) {
             let folder = build_one(workspace, name, options)?;
-            let bindings = workspace.root.join("www/src/engine/wasm").join(name);
+            let bindings = workspace.root.join("www/engine/src/wasm").join(name);
             for file in ["module.js", "module.d.ts"] {
                 write(&bindings.join(file), read(&folder.join(file))?)?;
             }

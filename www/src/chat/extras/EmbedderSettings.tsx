@@ -6,8 +6,8 @@ import { PROVIDERS } from "../providers/catalog";
 import { hostOf } from "../providers/failure";
 import { EndpointFields } from "../settings/EndpointFields";
 import { commit, connectionFrom, formFor } from "../settings/form";
+import { keyFor, saveKey } from "../settings/keys";
 import { type Attempt, useAttempt } from "../settings/useAttempt";
-import { probe } from "./probe";
 import { useUpload } from "./useUpload";
 
 const KINDS = { "built-in": "Built in", remote: "Endpoint", onnx: "ONNX folder" };
@@ -76,8 +76,15 @@ function Remote(props: { current: EmbedderChoice; attempt: Attempt; onEdit: () =
 
   const start = () =>
     attempt("Testing the endpoint", async (signal) => {
-      const dimensions = await probe(engine.project.value?.id ?? "", connectionFrom(form), signal);
-      use({ kind: "remote", ...commit(form) });
+      const { baseUrl } = connectionFrom(form);
+      const [oldKey, choice] = [keyFor(baseUrl), { kind: "remote", ...commit(form) } as const];
+      const dimensions = await engine.testEmbedder(choice).catch((error) => {
+        // The key that is filed for this address may be chat's too.
+        saveKey(baseUrl, oldKey);
+        throw error;
+      });
+      signal.throwIfAborted();
+      use(choice);
       return `Now using ${form.model}, with vectors of ${dimensions} dimensions.`;
     });
 

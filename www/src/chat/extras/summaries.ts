@@ -108,8 +108,8 @@ async function runBatch(
     if (silent.length >= MOST_SILENCES) throw new Error(`${endpoint.model} writes no summaries.`);
   } finally {
     // What was paid for is kept, even if the job was paused meanwhile.
+    await engine.addSummaries(project, written);
     if (projectId.value === project) {
-      await engine.addSummaries(written);
       await amend(project, ({ done, passedOver }) => ({
         done: done + written.length + silent.length,
         passedOver: [...passedOver, ...silent],

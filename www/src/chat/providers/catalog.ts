@@ -1,5 +1,5 @@
 /** Every provider. The ids are stored in settings and conversations. */
-import { field, listAt, stringsAt } from "./json";
+import { listAt, stringsAt } from "./json";
 import { streamWithSdk } from "./sdk";
 import type { Provider } from "./types";
 
@@ -9,14 +9,6 @@ const bearer = (key: string): Record<string, string> =>
 const OPENAI_MODELS: Provider["models"] = {
   path: "/models",
   read: (body) => stringsAt(listAt(body, "data"), "id"),
-};
-
-const OPENAI_EMBEDDINGS: Provider["embeddings"] = {
-  path: "/embeddings",
-  read: (body) =>
-    listAt(body, "data")
-      .toSorted((a, b) => Number(field(a, "index") ?? 0) - Number(field(b, "index") ?? 0))
-      .map((item) => field(item, "embedding")),
 };
 
 const FROM_A_BROWSER = { "anthropic-dangerous-direct-browser-access": "true" };
@@ -32,7 +24,7 @@ export const PROVIDERS: Record<string, Provider> = {
     },
     headers: bearer,
     models: { path: "/api/tags", read: (body) => stringsAt(listAt(body, "models"), "name") },
-    embeddings: { path: "/api/embed", read: (body) => listAt(body, "embeddings") },
+    embeddings: true,
   },
 
   deepseek: {
@@ -61,7 +53,7 @@ export const PROVIDERS: Record<string, Provider> = {
     ),
     headers: bearer,
     models: OPENAI_MODELS,
-    embeddings: OPENAI_EMBEDDINGS,
+    embeddings: true,
   },
 
   anthropic: {
@@ -119,7 +111,7 @@ export const PROVIDERS: Record<string, Provider> = {
     }),
     headers: bearer,
     models: OPENAI_MODELS,
-    embeddings: OPENAI_EMBEDDINGS,
+    embeddings: true,
   },
 };
 

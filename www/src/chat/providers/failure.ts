@@ -124,10 +124,14 @@ function retryAfter(headers: Headers): number | undefined {
 }
 
 /** Providers repeat a wrong key in their message, and messages are stored and exported. */
+export function withoutKey(text: string, key: string): string {
+  return key.length < 4 ? text : text.replaceAll(key, "[your key]");
+}
+
 function detailOf(error: unknown, key: string): string {
   const message = messageIn(error);
   const words = (/^\s*<(!doctype|html)/i.test(message) ? "" : message).trim();
-  const safe = key.length < 4 ? words : words.replaceAll(key, "[your key]");
+  const safe = withoutKey(words, key);
   return safe.length > LONGEST_DETAIL ? `${safe.slice(0, LONGEST_DETAIL)}…` : safe;
 }
 

@@ -10,7 +10,6 @@ import {
 } from "../../../../tests/providers/stand-in";
 import { ask, askForLine } from "./ask";
 import { PROVIDERS } from "./catalog";
-import { embed } from "./embed";
 import { Failure } from "./failure";
 import { listModels } from "./models";
 import { argumentsOf, callsIn, proseIn } from "./parts";
@@ -264,27 +263,4 @@ test("a line is taken from a model that announces it and never ends", async () =
   standIn.reply({ text: `Here it is:\n"Sends mail."\n${"More. ".repeat(200)}`, stop: "wait" });
   const request = { system: "", text: "", budget: 8000 };
   expect((await askForLine(connect("ollama"), request, { signal })).line).toBe("Sends mail.");
-});
-
-describe.each(["ollama", "openai-compatible"] as const)("embeddings from %s", (provider) => {
-  const options = { purpose: "query" as const, signal };
-
-  test.each([32, 4096])("have %i dimensions", async (dimensions) => {
-    standIn.dimensions = dimensions;
-    const vectors = await embed(connect(provider), ["a", "b"], options);
-    expect(vectors.map((vector) => vector.length)).toEqual([dimensions, dimensions]);
-  });
-
-  test.each([31, 4097])("are refused with %i", async (dimensions) => {
-    standIn.dimensions = dimensions;
-    await expect(embed(connect(provider), ["a"], options)).rejects.toThrow("32 to 4096");
-  });
-
-  test("tell Qwen3 which texts are queries", async () => {
-    standIn.model = "qwen3-embedding:0.6b";
-    await embed(connect(provider), ["retry"], options);
-    await embed(connect(provider), ["retry"], { ...options, purpose: "document" });
-    const inputs = standIn.embeddingRequests.flatMap(({ body }) => body.input);
-    expect(inputs).toEqual([expect.stringMatching(/^Instruct: .*\nQuery: retry$/), "retry"]);
-  });
 });

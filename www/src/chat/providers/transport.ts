@@ -24,10 +24,7 @@ export function fetchFor(
     }
     if (typeof init.body === "string") onRequest?.({ url: url.href, body: init.body });
 
-    const response = await send(url, { ...init, signal }).catch(async () => {
-      signal.throwIfAborted();
-      throw await diagnose(connection, signal);
-    });
+    const response = await reach(connection, url, init, signal);
     if (response.type === "opaqueredirect" || (response.status >= 300 && response.status < 400)) {
       const what = `${url.host} redirects elsewhere, and the key goes only to the address given.`;
       throw new Failure("address", `${what} Use the final address as the base URL.`);
@@ -50,10 +47,7 @@ export async function requestJson(
   signal: AbortSignal,
   body?: object,
 ): Promise<unknown> {
-  const headers = providerOf(connection.provider).headers(connection.key);
-  const init = body
-    ? { method: "POST", headers: { ...headers, ...JSON_BODY }, body: JSON.stringify(body) }
-    : { headers };
+  const init = requestOf(connection, body && JSON.stringify(body));
   const response = await fetchFor(connection, signal)(connection.baseUrl + path, init);
   return response.json().catch((error: unknown) => {
     signal.throwIfAborted();
@@ -63,6 +57,23 @@ export async function requestJson(
 }
 
 const JSON_BODY = { "content-type": "application/json" };
+
+/** Resolves with any answer, whatever its status. */
+export function postJson(connection: Connection, path: string, json: string, signal: AbortSignal) {
+  return reach(connection, new URL(connection.baseUrl + path), requestOf(connection, json), signal);
+}
+
+function requestOf({ provider, key }: Connection, json?: string): RequestInit {
+  const headers = providerOf(provider).headers(key);
+  return json ? { method: "POST", headers: { ...headers, ...JSON_BODY }, body: json } : { headers };
+}
+
+function reach(connection: Connection, url: URL, init: RequestInit, signal: AbortSignal) {
+  return send(url, { ...init, signal }).catch(async () => {
+    signal.throwIfAborted();
+    throw await diagnose(connection, signal);
+  });
+}
 
 function send(url: URL | string, init: RequestInit): Promise<Response> {
   const headers = new Headers(init.headers);

@@ -21,7 +21,8 @@ export interface Provider {
   /** The headers that carry a key, for the requests below. */
   headers(key: string): Record<string, string>;
   models: { path: string; read(body: unknown): string[] };
-  embeddings?: { path: string; read(body: unknown): unknown[] };
+  /** Whether the engine can get vectors from it. */
+  embeddings?: true;
 }
 
 export type Fetch = typeof globalThis.fetch;

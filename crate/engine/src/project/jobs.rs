@@ -1,0 +1,75 @@
+//! The index's long computations: linking, purging, merging and graphs of vectors.
+
+use std::{cell::RefCell, ops::RangeInclusive, sync::Arc};
+
+use dowse_index::{Job, JobKind, Writer};
+use futures_util::{StreamExt, stream::FuturesUnordered};
+use scopeguard::ScopeGuard;
+
+use super::{Event, Project, locking::Wait};
+use crate::{Result, Stage, WorkerFailure};
+
+impl Project {
+    /// Does the jobs that only make the index smaller or faster.
+    pub async fn optimize(&self) -> Result<()> {
+        self.tidy(JobKind::Neighbours, self.options.role.wait()).await
+    }
+
+    pub(super) async fn tidy(&self, last: JobKind, wait: Wait) -> Result<()> {
+        self.giving_way(wait, async || self.run_jobs(&self.writer, JobKind::Purge..=last).await)
+            .await
+    }
+
+    /// Goes on until none of these `kinds` is due, or an earlier kind is, which is another task's.
+    pub(super) async fn run_jobs(
+        &self,
+        writer: &RefCell<Writer>,
+        kinds: RangeInclusive<JobKind>,
+    ) -> Result<()> {
+        let next_job = || {
+            let job = writer.borrow_mut().next_job(*kinds.end())?;
+            let job = scopeguard::guard(job, |job| writer.borrow_mut().release_job(job.id));
+            kinds.contains(&job.kind).then_some(job)
+        };
+        // In the background one at a time, which leaves cores and memory for the queries.
+        let lanes = if self.options.role.is_long_lived() { 1 } else { self.host.count() };
+        let mut running = FuturesUnordered::new();
+        loop {
+            while running.len() < lanes
+                && let Some(mut job) = next_job()
+            {
+                running.push(async move { (self.run_job(&mut job).await, job) });
+            }
+            let Some((outcome, job)) = running.next().await else { return Ok(()) };
+            let finished = match outcome {
+                Ok(output) => {
+                    writer.borrow_mut().finish_job(job.id, &output).map_err(|e| e.to_string())
+                }
+                Err(WorkerFailure::Crashed { cause, .. }) => Err(cause),
+                Err(WorkerFailure::Unavailable(error)) => return Err(error),
+            };
+            let job = ScopeGuard::into_inner(job);
+            if let Err(cause) = finished {
+                writer.borrow_mut().job_failed(job.id, &cause);
+                let remark =
+                    format!("a step of indexing failed, and the index does without it: {cause}");
+                self.tell(Event::Remark(remark));
+            }
+            if job.kind == JobKind::Neighbours {
+                self.checkpoint()?;
+            }
+        }
+    }
+
+    async fn run_job(&self, job: &mut Job) -> Result<Vec<u8>, WorkerFailure> {
+        if job.kind == JobKind::Link {
+            self.tell(Event::Progress(Stage::Linking.begun()));
+        }
+        let input = Arc::new(std::mem::take(&mut job.input));
+        match self.host.run_job(Arc::clone(&input)).await {
+            // The first worker may have failed only for the memory that its earlier tasks took.
+            Err(WorkerFailure::Crashed { .. }) => self.host.run_job(input).await,
+            outcome => outcome,
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! The engine in a simulated world: a clock that skips ahead, a store, a folder and an endpoint
+//! that fail on demand, and processes that crash. Parsing, linking and searching are real.
+
+mod embedders;
+mod folders;
+mod sequences;
+mod sharing;
+mod storing;
+mod world;

@@ -1,0 +1,82 @@
+/** Gives the engine the open project's folder, and word of its changes, where a handle is kept. */
+import { computed, effect, signal } from "@preact/signals-core";
+import { proxy } from "comlink";
+import type { Connection } from "../connection";
+import type { FolderInput } from "../protocol";
+import type { EngineState } from "../state";
+import type { FolderAccess } from "../types";
+import { inputOfHandle } from "./input";
+import { KeptFolder } from "./kept-folder";
+
+export class FolderLink {
+  readonly access = signal<FolderAccess>("none");
+
+  readonly #state: EngineState;
+  readonly #connection: Connection;
+  #link: { id: string; kept: KeptFolder; input: FolderInput } | undefined;
+  /** The latest folder that the user gave. Its listing shows names that a handle hides. */
+  #given: FolderInput | null = null;
+  #additions = 0;
+  #searches = 0;
+
+  constructor(state: EngineState, connection: Connection) {
+    this.#state = state;
+    this.#connection = connection;
+    const openId = computed(() => state.signals.project.value?.id);
+    effect(() => {
+      void [openId.value, connection.workers.value];
+      this.#close();
+      if (this.#additions === 0) this.#find(false).catch((error) => state.report(error));
+    });
+  }
+
+  /** Takes up the folder of whichever project is open after `add`. */
+  async adding(input: FolderInput | null, add: () => Promise<void>): Promise<void> {
+    this.#given = input;
+    this.#additions++;
+    await add().finally(() => this.#additions--);
+    if (this.#additions === 0) await this.#find(true);
+  }
+
+  /** Asks the user if it must, so call it within a gesture. */
+  async requestAccess(): Promise<void> {
+    await this.#link?.kept.requestAccess();
+    await this.#attach();
+  }
+
+  async #find(wasJustRead: boolean): Promise<void> {
+    const [id, search, given] = [
+      this.#state.signals.project.peek()?.id,
+      ++this.#searches,
+      this.#given,
+    ];
+    if (!id) return;
+    const handle = await this.#connection.call((service) => service.folderHandle(id));
+    const isGiven = !!handle && !!(await given?.handle?.isSameEntry(handle).catch(() => false));
+    if (search !== this.#searches) return;
+    this.#close();
+    if (!handle) return;
+    const report = (paths: string[]) =>
+      void this.#connection
+        .call((service) => service.handle({ kind: "folderChanged", id, paths }))
+        .catch(() => {});
+    const kept = new KeptFolder(handle, this.access, report);
+    this.#link = { id, kept, input: isGiven && given ? given : inputOfHandle(handle) };
+    if (!(await kept.isReadable())) return;
+    await this.#attach();
+    await kept.observe();
+    // No observer has heard of what happened since the folder was last listed.
+    if (!(wasJustRead && isGiven) || this.access.peek() === "live") report([""]);
+  }
+
+  async #attach(): Promise<void> {
+    if (!this.#link) return;
+    const { id, input } = this.#link;
+    await this.#connection.call((service) => service.attach(id, input.name, proxy(input.folder)));
+  }
+
+  #close(): void {
+    this.#link?.kept.close();
+    this.#link = undefined;
+  }
+}

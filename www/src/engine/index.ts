@@ -1,3 +1,0 @@
-export { engine } from "./client";
-export type * from "./types";
-export type * from "./wasm/engine/module";
