@@ -1,7 +1,8 @@
-//! The resolved graph as it is stored, and views of its symbols and calls.
+//! The resolved graph as it is stored, and views of its symbols and links.
 
 use std::{ops::Range, sync::OnceLock};
 
+use dowse_types::LinkKind;
 use serde::{Deserialize, Serialize};
 
 use crate::traverse::Adjacency;
@@ -10,15 +11,16 @@ use crate::traverse::Adjacency;
 pub type SymbolId = u32;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct CallGraph {
+pub struct LinkGraph {
     pub(crate) names: Vec<Box<str>>,
     pub(crate) symbols: Vec<StoredSymbol>,
     /// By file, then by line.
-    pub(crate) calls: Vec<StoredCall>,
-    /// Where each file's calls end.
-    pub(crate) call_ends: Vec<u32>,
-    /// The outcomes that calls share.
+    pub(crate) links: Vec<StoredLink>,
+    /// Where each file's links end.
+    pub(crate) link_ends: Vec<u32>,
+    /// The outcomes that links share.
     pub(crate) outcomes: Vec<Outcome>,
+    pub(crate) routes: Vec<Route>,
     /// Each type with a direct supertype. This and the next three are sorted.
     pub(crate) inherits: Vec<(SymbolId, SymbolId)>,
     /// Each method with one that it overrides or implements, however far up.
@@ -43,8 +45,9 @@ pub(crate) struct StoredSymbol {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct StoredCall {
+pub(crate) struct StoredLink {
     pub line: u32,
+    pub column: u32,
     pub name: u32,
     pub from: SymbolId,
     pub outcome: u32,
@@ -52,9 +55,27 @@ pub(crate) struct StoredCall {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Outcome {
+    pub kind: LinkKind,
     pub confidence: Confidence,
+    pub call: Option<Confidence>,
     pub targets: Vec<SymbolId>,
     pub is_super: bool,
+    pub is_cut: bool,
+}
+
+/// An HTTP route.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    /// In upper case, or `ANY`.
+    pub method: String,
+    /// Whole, from `/`, with each parameter as `{name}`.
+    pub path: String,
+    pub framework: String,
+    /// Where the route is declared.
+    pub file: u32,
+    pub line: u32,
+    /// A function, with or without a name, a type or a file. `None` if it is not in the project.
+    pub handler: Option<SymbolId>,
 }
 
 /// Ordered from the surest down.
@@ -85,8 +106,12 @@ pub enum SymbolKind {
     File,
     Function,
     Type,
-    /// A global that is called, such as the result of wrapping a function.
+    /// A global or a constant.
     Variable,
+    /// A value that belongs to a type, as an enum's member does too.
+    Field,
+    /// A function that is read like a field.
+    Property,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,22 +131,36 @@ pub struct Symbol<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Call<'a> {
+pub struct Link<'a> {
+    pub kind: LinkKind,
     pub file: u32,
-    /// The line of the callee's name.
+    /// Where the name stands. A column counts characters from 1, and is 0 if it is not known.
     pub line: u32,
-    /// The callee's name as it is written, without its receiver.
+    pub column: u32,
+    /// The name as it is written, without its receiver.
     pub name: &'a str,
-    /// The innermost symbol around the call.
+    /// The innermost symbol around the link.
     pub from: SymbolId,
     pub confidence: Confidence,
+    /// How sure it is that the target runs, if it may: reading a property runs it, and a function
+    /// that is handed on is possibly called.
+    pub call: Option<Confidence>,
     /// One if resolved, none if external, and otherwise the candidates.
     pub targets: &'a [SymbolId],
     /// It names a supertype's method, so no override runs in the target's place.
     pub is_super: bool,
+    /// There are more candidates than `targets` lists: any symbol of this name may be one.
+    pub is_cut: bool,
 }
 
-impl CallGraph {
+impl Link<'_> {
+    /// The link as a call, with the confidence that it is one.
+    pub fn as_call(self) -> Option<Self> {
+        Some(Self { confidence: self.call?, ..self })
+    }
+}
+
+impl LinkGraph {
     pub fn symbol(&self, id: SymbolId) -> Symbol<'_> {
         let StoredSymbol { file, line, name, kind, owner, is_test, importance } =
             self.symbols[id as usize];
@@ -163,16 +202,29 @@ impl CallGraph {
         names.join(".")
     }
 
-    /// Every call, by file and line.
-    pub fn calls(&self) -> impl Iterator<Item = Call<'_>> {
-        (0..self.calls.len() as u32).map(|at| self.call(at))
+    /// Every link, by file and line.
+    pub fn links(&self) -> impl Iterator<Item = Link<'_>> {
+        (0..self.links.len() as u32).map(|at| self.link(at))
     }
 
-    /// The calls of one file, by line.
-    pub fn calls_in(&self, file: u32) -> impl Iterator<Item = Call<'_>> {
-        let end_of = |file: u32| self.call_ends.get(file as usize).copied();
+    /// The links of one file, by line.
+    pub fn links_in(&self, file: u32) -> impl Iterator<Item = Link<'_>> {
+        let end_of = |file: u32| self.link_ends.get(file as usize).copied();
         let start = file.checked_sub(1).and_then(end_of).unwrap_or(0);
-        (start..end_of(file).unwrap_or(0)).map(|at| self.call(at))
+        (start..end_of(file).unwrap_or(0)).map(|at| self.link(at))
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = Link<'_>> {
+        self.links().filter_map(Link::as_call)
+    }
+
+    pub fn calls_in(&self, file: u32) -> impl Iterator<Item = Link<'_>> {
+        self.links_in(file).filter_map(Link::as_call)
+    }
+
+    /// In the order in which a framework tries them.
+    pub fn routes(&self) -> &[Route] {
+        &self.routes
     }
 
     /// The project's types that this one directly extends or implements.
@@ -199,11 +251,12 @@ impl CallGraph {
         rights(&self.imports, file).collect()
     }
 
-    pub(crate) fn call(&self, at: u32) -> Call<'_> {
-        let StoredCall { line, name, from, outcome } = self.calls[at as usize];
-        let Outcome { confidence, targets, is_super } = &self.outcomes[outcome as usize];
+    pub(crate) fn link(&self, at: u32) -> Link<'_> {
+        let StoredLink { line, column, name, from, outcome } = self.links[at as usize];
+        let Outcome { kind, confidence, call, ref targets, is_super, is_cut } =
+            self.outcomes[outcome as usize];
         let (file, name) = (self.symbols[from as usize].file, &self.names[name as usize]);
-        Call { file, line, name, from, confidence: *confidence, targets, is_super: *is_super }
+        Link { kind, file, line, column, name, from, confidence, call, targets, is_super, is_cut }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Ranks symbols by how much of the project depends on them: PageRank over the calls.
 
-use crate::{CallGraph, Confidence, SymbolId};
+use crate::{Confidence, LinkGraph, SymbolId};
 
 const ROUNDS: usize = 20;
 const DAMPING: f32 = 0.8;
@@ -10,7 +10,7 @@ const POSSIBLE_WEIGHT: f32 = 0.2;
 /// A possible call with more candidates than this says nothing about any of them.
 const MOST_CANDIDATES: usize = 3;
 
-pub(crate) fn rank(graph: &mut CallGraph) {
+pub(crate) fn rank(graph: &mut LinkGraph) {
     let edges = edges(graph);
     let own: Vec<f32> =
         graph.symbols.iter().map(|symbol| if symbol.is_test { TEST_SHARE } else { 1.0 }).collect();
@@ -38,7 +38,7 @@ pub(crate) fn rank(graph: &mut CallGraph) {
 }
 
 /// Each pair of symbols once, with the weight of its surest link.
-fn edges(graph: &CallGraph) -> Vec<(SymbolId, SymbolId, f32)> {
+fn edges(graph: &LinkGraph) -> Vec<(SymbolId, SymbolId, f32)> {
     let mut edges = Vec::new();
     for call in graph.calls().filter(|call| call.targets.len() <= MOST_CANDIDATES) {
         let sureness = if call.confidence == Confidence::Resolved { 1.0 } else { POSSIBLE_WEIGHT };

@@ -8,11 +8,11 @@ mod resolve;
 mod traverse;
 
 use dowse_types::References;
-pub use graph::{Call, CallGraph, Confidence, Symbol, SymbolId, SymbolKind};
-pub use traverse::{Caller, Follow, Step};
+pub use graph::{Confidence, Link, LinkGraph, Route, Symbol, SymbolId, SymbolKind};
+pub use traverse::{Follow, Reference, Step};
 
 /// Raise this when the same references would give another graph, or its stored form changes.
-pub const GRAPH_REVISION: u32 = 1;
+pub const GRAPH_REVISION: u32 = 2;
 
 /// One file of a project. Build files such as `go.mod` count too: they say where imports lead.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ pub struct SourceFile<'a> {
     pub references: &'a References,
 }
 
-impl CallGraph {
+impl LinkGraph {
     /// Files are numbered by their place in `files`.
     pub fn build(files: &[SourceFile<'_>]) -> Self {
         let mut graph = resolve::resolve(files);

@@ -4,7 +4,7 @@ use std::collections::{VecDeque, hash_map::Entry};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Call, CallGraph, Confidence, SymbolId, graph::rights};
+use crate::{Confidence, Link, LinkGraph, SymbolId, graph::rights};
 
 /// Which calls a walk may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,8 +15,8 @@ pub enum Follow {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Caller<'a> {
-    pub call: Call<'a>,
+pub struct Reference<'a> {
+    pub link: Link<'a>,
     /// What the call names, if not the symbol itself: a method that the symbol overrides, or the
     /// type that it constructs.
     pub through: Option<SymbolId>,
@@ -30,8 +30,8 @@ pub struct Step<'a> {
     pub hops: u32,
     /// The symbol one hop nearer the start.
     pub previous: SymbolId,
-    /// The call between the two.
-    pub call: Call<'a>,
+    /// The link between the two.
+    pub link: Link<'a>,
     /// That of the least sure call on the way.
     pub confidence: Confidence,
 }
@@ -40,43 +40,58 @@ pub struct Step<'a> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Adjacency {
     outcomes_by_target: Vec<(SymbolId, u32)>,
-    calls_by_outcome: Vec<(u32, u32)>,
-    calls_by_caller: Vec<(SymbolId, u32)>,
+    /// The links whose candidates were cut, by their name.
+    cut_links: FxHashMap<Box<str>, Vec<u32>>,
+    links_by_outcome: Vec<(u32, u32)>,
+    links_by_source: Vec<(SymbolId, u32)>,
     /// Each symbol with the overrides and constructors that a call to it may run.
     dispatch: Vec<(SymbolId, SymbolId)>,
 }
 
-impl CallGraph {
-    /// Resolved calls first, then by file and line. An override's callers include those of the
-    /// methods that it overrides, and a constructor's those of its type.
-    pub fn callers(&self, id: SymbolId) -> Vec<Caller<'_>> {
-        let Adjacency { outcomes_by_target, calls_by_outcome, .. } = self.adjacency();
+impl LinkGraph {
+    /// Resolved links first, then by file and line. An override's include those that may run the
+    /// methods that it overrides, and a constructor's those that create its type.
+    pub fn references(&self, id: SymbolId) -> Vec<Reference<'_>> {
+        let Adjacency { outcomes_by_target, links_by_outcome, cut_links, .. } = self.adjacency();
         let indirect = rights(&self.overrides, id).chain(rights(&self.constructs, id));
         let mut seen = FxHashSet::default();
-        let mut callers = Vec::new();
+        let mut references = Vec::new();
         for through in std::iter::once(None).chain(indirect.map(Some)) {
             let outcomes = rights(outcomes_by_target, through.unwrap_or(id));
-            for outcome in outcomes.filter(|&outcome| seen.insert(outcome)) {
-                let calls = rights(calls_by_outcome, outcome).map(|at| self.call(at));
-                let calls = calls.filter(|call| through.is_none() || !call.is_super);
-                callers.extend(calls.map(|call| Caller { call, through }));
-            }
+            let listed = outcomes.flat_map(|outcome| rights(links_by_outcome, outcome));
+            let unlisted = cut_links.get(self.symbol(id).name).into_iter().flatten().copied();
+            let links =
+                listed.chain(unlisted).filter(|&at| seen.insert(at)).map(|at| self.link(at));
+            let links =
+                links.filter(|link| through.is_none() || link.call.is_some() && !link.is_super);
+            references.extend(links.map(|link| Reference { link, through }));
         }
-        callers.sort_by_key(|Caller { call, .. }| (call.confidence, call.file, call.line));
+        references.sort_by_key(|Reference { link, .. }| (link.confidence, link.file, link.line));
+        references
+    }
+
+    /// The references that may run the symbol, as calls.
+    pub fn callers(&self, id: SymbolId) -> Vec<Reference<'_>> {
+        let as_call =
+            |Reference { link, through }| Some(Reference { link: link.as_call()?, through });
+        let mut callers: Vec<_> = self.references(id).into_iter().filter_map(as_call).collect();
+        callers.sort_by_key(|Reference { link, .. }| (link.confidence, link.file, link.line));
         callers
     }
 
     /// The calls in a symbol's own code, by line. Those of nested symbols are theirs.
-    pub fn callees(&self, id: SymbolId) -> Vec<Call<'_>> {
-        rights(&self.adjacency().calls_by_caller, id).map(|at| self.call(at)).collect()
+    pub fn callees(&self, id: SymbolId) -> Vec<Link<'_>> {
+        rights(&self.adjacency().links_by_source, id)
+            .filter_map(|at| self.link(at).as_call())
+            .collect()
     }
 
-    /// Every symbol that reaches one of `changed` in at most `hops` calls, once, nearest first.
+    /// Every symbol that reaches one of `changed` in at most `hops` links, once, nearest first.
     /// [`Symbol::is_test`](crate::Symbol::is_test) picks out the tests.
     pub fn impact(&self, changed: &[SymbolId], hops: u32, follow: Follow) -> Vec<Step<'_>> {
         let walk = |follow| {
             walk(changed, hops, follow, &[], |symbol| {
-                self.callers(symbol).iter().map(|caller| (caller.call.from, caller.call)).collect()
+                self.references(symbol).iter().map(|found| (found.link.from, found.link)).collect()
             })
         };
         let mut steps = walk(Follow::Resolved);
@@ -112,7 +127,7 @@ impl CallGraph {
         search(Follow::Resolved).or_else(|| (follow == Follow::Possible).then(|| search(follow))?)
     }
 
-    fn reached_from(&self, id: SymbolId) -> Vec<(SymbolId, Call<'_>)> {
+    fn reached_from(&self, id: SymbolId) -> Vec<(SymbolId, Link<'_>)> {
         let mut reached = Vec::new();
         for call in self.callees(id) {
             for &target in call.targets {
@@ -134,14 +149,21 @@ impl CallGraph {
         }
         self.adjacency.get_or_init(|| {
             let outcomes = self.outcomes.iter().zip(0..);
-            let calls = || self.calls.iter().zip(0..);
+            let links = || self.links.iter().zip(0..);
+            let mut cut_links: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for (link, at) in
+                links().filter(|(link, _)| self.outcomes[link.outcome as usize].is_cut)
+            {
+                cut_links.entry(self.names[link.name as usize].clone()).or_default().push(at);
+            }
             let dispatch = self.overrides.iter().chain(&self.constructs);
             Adjacency {
                 outcomes_by_target: sorted(outcomes.flat_map(|(outcome, at)| {
                     outcome.targets.iter().map(move |&target| (target, at))
                 })),
-                calls_by_outcome: sorted(calls().map(|(call, at)| (call.outcome, at))),
-                calls_by_caller: sorted(calls().map(|(call, at)| (call.from, at))),
+                cut_links,
+                links_by_outcome: sorted(links().map(|(link, at)| (link.outcome, at))),
+                links_by_source: sorted(links().map(|(link, at)| (link.from, at))),
                 dispatch: sorted(dispatch.map(|&(runs, named)| (named, runs))),
             }
         })
@@ -154,7 +176,7 @@ fn walk<'a>(
     most_hops: u32,
     follow: Follow,
     goals: &[SymbolId],
-    neighbours: impl Fn(SymbolId) -> Vec<(SymbolId, Call<'a>)>,
+    neighbours: impl Fn(SymbolId) -> Vec<(SymbolId, Link<'a>)>,
 ) -> Vec<Step<'a>> {
     let mut reached: FxHashMap<SymbolId, (u32, Confidence)> =
         starts.iter().map(|&symbol| (symbol, (0, Confidence::Resolved))).collect();
@@ -165,13 +187,13 @@ fn walk<'a>(
         if hops >= most_hops {
             break;
         }
-        for (symbol, call) in neighbours(previous) {
-            if follow == Follow::Resolved && call.confidence != Confidence::Resolved {
+        for (symbol, link) in neighbours(previous) {
+            if follow == Follow::Resolved && link.confidence != Confidence::Resolved {
                 continue;
             }
             let Entry::Vacant(entry) = reached.entry(symbol) else { continue };
-            let &mut (hops, confidence) = entry.insert((hops + 1, so_far.max(call.confidence)));
-            steps.push(Step { symbol, hops, previous, call, confidence });
+            let &mut (hops, confidence) = entry.insert((hops + 1, so_far.max(link.confidence)));
+            steps.push(Step { symbol, hops, previous, link, confidence });
             if goals.contains(&symbol) {
                 return steps;
             }

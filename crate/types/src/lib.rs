@@ -5,21 +5,25 @@
 
 mod addresses;
 mod facts;
+mod link;
 mod listing;
 pub mod notebook;
 pub mod path;
 mod references;
 mod render;
 mod role;
+mod routing;
 mod settings;
 mod vector;
 pub mod words;
 
 pub use addresses::*;
 pub use facts::*;
+pub use link::*;
 pub use listing::*;
 pub use references::*;
 pub use render::*;
 pub use role::*;
+pub use routing::*;
 pub use settings::*;
 pub use vector::*;

@@ -1,11 +1,13 @@
 //! The names that a file defines and uses, before any of them is resolved.
 //!
-//! A file is reduced to its definitions, its calls, and the terms that say what each callee is:
+//! A file is reduced to its definitions, its sites, and the terms that say what each site names:
 //! `self.mailer.send` is a member of a member of `self`. Local variables do not appear, because a
 //! use of one is replaced by its value, and equal terms are stored once.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+
+use crate::{LinkKind, Routing};
 
 /// A place in [`References::names`]. The first name is empty.
 pub type NameIndex = u32;
@@ -25,8 +27,9 @@ pub struct References {
     pub terms: Vec<Term>,
     /// The contents of every [`TermList`].
     pub lists: Vec<TermIndex>,
-    /// By line.
-    pub calls: Vec<CallSite>,
+    /// By line and column.
+    pub sites: Vec<Site>,
+    pub routing: Routing,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -179,14 +182,17 @@ pub struct TermList {
     pub count: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct CallSite {
-    /// The line of the callee's name.
+/// A place where a name is used.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Site {
+    pub kind: LinkKind,
     pub line: u32,
+    /// Where the name starts, in characters from 1; 0 if the file's reader cannot tell.
+    pub column: u32,
     pub name: NameIndex,
-    /// The innermost definition around the call.
+    /// The innermost definition around the site.
     pub within: DefinitionIndex,
-    /// A [`Term::Call`]; or else a name that is passed on, and may be a function's.
+    /// For a call, a [`Term::Call`]; for the rest, what the name stands for.
     pub term: TermIndex,
 }
 
@@ -212,7 +218,9 @@ impl References {
                 let name = builder.name(callee);
                 let callee = builder.term(Term::Name { scope: 0, name });
                 let term = builder.term(Term::Call { callee, arguments: TermList::default() });
-                builder.references.calls.push(CallSite { line: *line, name, within, term });
+                let site =
+                    Site { kind: LinkKind::Call, line: *line, column: 0, name, within, term };
+                builder.references.sites.push(site);
             }
         }
         builder.finish()
@@ -246,13 +254,12 @@ impl References {
                 && is_term(definition.value)
                 && is_list(definition.terms)
         };
-        let is_sound_call = |call: &CallSite| {
-            is_name(call.name) && is_definition(call.within) && is_term(call.term)
-        };
+        let is_sound_site =
+            |site: &Site| is_name(site.name) && is_definition(site.within) && is_term(site.term);
         self.terms.iter().all(is_sound_term)
             && self.lists.iter().copied().all(is_term)
             && self.definitions.iter().zip(0..).all(is_sound_definition)
-            && self.calls.iter().all(is_sound_call)
+            && self.sites.iter().all(is_sound_site)
     }
 
     pub fn list(&self, list: TermList) -> &[TermIndex] {
@@ -318,7 +325,7 @@ impl ReferencesBuilder {
     }
 
     pub fn finish(mut self) -> References {
-        self.references.calls.sort_by_key(|call| call.line);
+        self.references.sites.sort_by_key(|site| (site.line, site.column));
         self.references
     }
 }

@@ -9,7 +9,7 @@ import { Dialog, lazy } from "../ui";
 import { HelpDialog } from "./HelpDialog";
 import { closeDialog, dialog, graphRoot } from "./panels";
 
-const CallGraph = lazy(async () => (await import("../reader/CallGraph")).CallGraph);
+const LinkGraph = lazy(async () => (await import("../reader/LinkGraph")).LinkGraph);
 
 export function Dialogs() {
   const question = engine.question.value;
@@ -34,7 +34,7 @@ export function Dialogs() {
       return (
         graphRoot.value && (
           <Dialog title="Call graph" class="roomy-dialog" onClose={() => (graphRoot.value = null)}>
-            <CallGraph root={graphRoot.value} />
+            <LinkGraph root={graphRoot.value} />
           </Dialog>
         )
       );

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use dowse_graph::{Call, Confidence};
+use dowse_graph::{Confidence, Link};
 use dowse_index::{ChunkId, ChunkView};
 use dowse_search::{
     Searcher,
@@ -74,14 +74,14 @@ fn calling<'a>(searcher: Searcher<'a>, centre: ChunkView<'a>) -> Vec<Item<'a>> {
         .symbol_of(centre)
         .map(|id| searcher.index().graph().callers(id))
         .unwrap_or_default();
-    let item = |call: Call| {
+    let item = |call: Link| {
         let verb = if call.confidence == Confidence::Resolved { "calls" } else { "may call" };
         let words = format!("{verb} {} at line {}", centre.qualified_name, call.line);
         let chunk = searcher.numbered(call.file).innermost(call.line);
         let relation = Relation::new(words, Some(call.confidence.into()));
         Item { focus: vec![call.line], ..Item::new(chunk, Priority::Related, relation) }
     };
-    callers.into_iter().map(|caller| caller.call).filter(is_telling).map(item).collect()
+    callers.into_iter().map(|caller| caller.link).filter(is_telling).map(item).collect()
 }
 
 fn called_by<'a>(searcher: Searcher<'a>, centre: ChunkView<'a>) -> Vec<Item<'a>> {
@@ -105,7 +105,7 @@ fn called_by<'a>(searcher: Searcher<'a>, centre: ChunkView<'a>) -> Vec<Item<'a>>
     items
 }
 
-fn is_telling(call: &Call) -> bool {
+fn is_telling(call: &Link) -> bool {
     call.targets.len() <= MOST_CANDIDATES
 }
 

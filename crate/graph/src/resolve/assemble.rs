@@ -1,16 +1,18 @@
 //! Numbers the symbols and puts the resolutions and links into their stored form.
 
-use dowse_types::{DefinitionKind, Flags};
+use dowse_types::{DefinitionKind, Flags, Site};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Resolver,
-    project::{DefId, Name},
-    targets::{Namesakes, Resolution},
+    project::{DefId, FileId, Name},
+    routes::{JoinedRoute, JoinedRoutes},
+    sites::Resolution,
+    targets::Namesakes,
 };
 use crate::{
-    CallGraph, SymbolId, SymbolKind,
-    graph::{Outcome, StoredCall, StoredSymbol},
+    LinkGraph, Route, SymbolId, SymbolKind,
+    graph::{Outcome, StoredLink, StoredSymbol},
 };
 
 /// What each definition is in the graph.
@@ -38,21 +40,27 @@ impl KeptNames {
 }
 
 impl Resolver<'_> {
-    pub fn assemble(mut self) -> CallGraph {
-        let mut graph = CallGraph::default();
+    pub fn assemble(mut self) -> LinkGraph {
+        let mut graph = LinkGraph::default();
         let mut names = KeptNames::default();
         // Supertypes come first: one that is looked up in the middle of a call may need itself.
         let links = self.links();
-        let resolutions = self.resolve_calls(&mut graph, &mut names);
-        let called =
-            resolutions.iter().flat_map(|resolution| &resolution.targets).copied().collect();
-        let Numbering { symbol, around } = self.number(&called, &mut graph, &mut names);
-        for call in &mut graph.calls {
-            call.from = around[call.from as usize];
+        let JoinedRoutes { routes, links: route_links } = self.join_routes();
+        let resolutions = self.resolve_sites(route_links, &mut graph, &mut names);
+        let targets = resolutions.iter().flat_map(|resolution| &resolution.targets).copied();
+        let used = targets.chain(routes.iter().filter_map(|route| route.handler)).collect();
+        let Numbering { symbol, around } = self.number(&used, &mut graph, &mut names);
+        for link in &mut graph.links {
+            link.from = around[link.from as usize];
         }
-        let outcome = |Resolution { confidence, targets, is_super }| {
+        let route = |JoinedRoute { method, path, framework, file, line, handler }| {
+            let handler = handler.and_then(|id: DefId| symbol[id as usize]);
+            Route { method, path, framework, file, line, handler }
+        };
+        graph.routes = routes.into_iter().map(route).collect();
+        let outcome = |Resolution { kind, confidence, call, targets, is_super, is_cut }| {
             let targets = targets.into_iter().filter_map(|id: DefId| symbol[id as usize]).collect();
-            Outcome { confidence, targets, is_super }
+            Outcome { kind, confidence, call, targets, is_super, is_cut }
         };
         graph.outcomes = resolutions.into_iter().map(outcome).collect();
 
@@ -69,41 +77,51 @@ impl Resolver<'_> {
         graph
     }
 
-    /// Adds every call, for now with a definition as its caller, and gives the distinct resolutions.
-    fn resolve_calls(&mut self, graph: &mut CallGraph, names: &mut KeptNames) -> Vec<Resolution> {
+    /// Adds every link, for now from a definition, and gives the distinct resolutions.
+    fn resolve_sites(
+        &mut self,
+        mut route_links: Vec<(FileId, Site, Resolution)>,
+        graph: &mut LinkGraph,
+        names: &mut KeptNames,
+    ) -> Vec<Resolution> {
         let namesakes = Namesakes::new(&self.project);
         let mut resolutions = Vec::new();
         let mut numbers: FxHashMap<Resolution, u32> = FxHashMap::default();
+        let mut number = |resolution| {
+            *numbers.entry(resolution).or_insert_with_key(|resolution| {
+                resolutions.push(resolution.clone());
+                resolutions.len() as u32 - 1
+            })
+        };
+        route_links.sort_by_key(|(file, ..)| *file);
+        let mut route_links = route_links.into_iter().peekable();
         for file in 0..self.project.files.len() as u32 {
             let source = self.project.file(file);
-            let (sites, first) = (&source.references.calls, source.first_definition);
-            let mut by_term = vec![None; source.references.terms.len()];
+            let (sites, first) = (&source.references.sites, source.first_definition);
+            let mut by_term = FxHashMap::default();
+            let mut outcomes = Vec::new();
             for site in sites {
-                let outcome = *by_term[site.term as usize].get_or_insert_with(|| {
-                    let resolution = self.resolve_site(file, site, &namesakes)?;
-                    Some(*numbers.entry(resolution).or_insert_with_key(|resolution| {
-                        resolutions.push(resolution.clone());
-                        resolutions.len() as u32 - 1
-                    }))
-                });
-                let Some(outcome) = outcome else { continue };
-                let name = names.keep(self.name_in(file, site.name));
-                graph.calls.push(StoredCall {
-                    line: site.line,
-                    name,
-                    from: first + site.within,
-                    outcome,
-                });
+                let resolve = || self.resolve_site(file, site, &namesakes).map(&mut number);
+                let outcome = *by_term.entry((site.kind, site.term)).or_insert_with(resolve);
+                outcomes.extend(outcome.map(|outcome| (*site, outcome)));
             }
-            graph.call_ends.push(graph.calls.len() as u32);
+            while let Some((_, site, resolution)) = route_links.next_if(|link| link.0 == file) {
+                outcomes.push((site, number(resolution)));
+            }
+            outcomes.sort_by_key(|(site, _)| (site.line, site.column));
+            for (Site { line, column, name, within, .. }, outcome) in outcomes {
+                let name = names.keep(self.name_in(file, name));
+                graph.links.push(StoredLink { line, column, name, from: first + within, outcome });
+            }
+            graph.link_ends.push(graph.links.len() as u32);
         }
         resolutions
     }
 
     fn number(
         &mut self,
-        called: &FxHashSet<DefId>,
-        graph: &mut CallGraph,
+        used: &FxHashSet<DefId>,
+        graph: &mut LinkGraph,
         names: &mut KeptNames,
     ) -> Numbering {
         let count = self.project.defs.len();
@@ -119,11 +137,22 @@ impl Resolver<'_> {
                 || self.project.file(def.file).is_test;
             let (kind, real) = match def.kind {
                 _ if def.parent == id => (SymbolKind::File, id),
+                _ if def.name == 0 && used.contains(&id) => (SymbolKind::Function, id),
                 _ if def.name == 0 => continue,
+                DefinitionKind::Function if def.flags.has(Flags::GETTER) => {
+                    (SymbolKind::Property, self.implementations(id)[0])
+                }
                 DefinitionKind::Function => (SymbolKind::Function, self.implementations(id)[0]),
                 DefinitionKind::Type => (SymbolKind::Type, self.project.whole(id)),
                 _ if self.project.is_type_module(id) => (SymbolKind::Type, self.project.whole(id)),
-                _ if called.contains(&id) => (SymbolKind::Variable, id),
+                DefinitionKind::Alias => (SymbolKind::Type, id),
+                DefinitionKind::Variable if self.project.owner(id).is_some() => {
+                    (SymbolKind::Field, id)
+                }
+                DefinitionKind::Variable if !def.flags.has(Flags::LOCAL) => {
+                    (SymbolKind::Variable, id)
+                }
+                _ if used.contains(&id) => (SymbolKind::Variable, id),
                 _ => continue,
             };
             if real != id {

@@ -16,7 +16,11 @@ mod members;
 mod modules;
 mod overloads;
 mod project;
+mod routes;
+mod sites;
 mod targets;
+mod templates;
+mod uses;
 mod values;
 
 use std::rc::Rc;
@@ -31,7 +35,7 @@ use self::{
     project::{File, FileId, Name, Project, Space},
     values::{ValueId, Values},
 };
-use crate::{CallGraph, SourceFile};
+use crate::{LinkGraph, SourceFile};
 
 struct Resolver<'a> {
     project: Project<'a>,
@@ -60,7 +64,7 @@ struct Resolver<'a> {
     cut_short: u32,
 }
 
-pub(crate) fn resolve(files: &[SourceFile<'_>]) -> CallGraph {
+pub(crate) fn resolve(files: &[SourceFile<'_>]) -> LinkGraph {
     let mut project = Project::new(files);
     let term_count = project.files.iter().map(|file| file.references.terms.len()).sum();
     let mut resolver = Resolver {

@@ -1,5 +1,7 @@
 //! Every file's definitions in one table, sorted into the spaces in which names are looked up.
 
+use std::sync::LazyLock;
+
 use dowse_languages::{Language, Linking, Sharing};
 use dowse_types::{DefinitionKind, FileRole, Flags, References, TermIndex, TermList};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,13 +15,7 @@ pub(super) type Name = u32;
 /// A set of members. A definition's own space has its number, and shared spaces follow those.
 pub(super) type Space = u32;
 
-static NO_REFERENCES: References = References {
-    names: String::new(),
-    definitions: Vec::new(),
-    terms: Vec::new(),
-    lists: Vec::new(),
-    calls: Vec::new(),
-};
+static NO_REFERENCES: LazyLock<References> = LazyLock::new(References::default);
 
 /// What a header declares as private is private to each file that includes it.
 const HEADER_ENDINGS: [&str; 6] = [".h", ".hh", ".hpp", ".hxx", ".inl", ".inc"];
@@ -95,7 +91,7 @@ impl<'a> Project<'a> {
             let language = language.map_or(&Linking::DEFAULT, |language| &language.linking);
             let family = language.family.unwrap_or(source.language);
             let is_sound = source.references.is_sound();
-            let references = if is_sound { source.references } else { &NO_REFERENCES };
+            let references = if is_sound { source.references } else { &*NO_REFERENCES };
             let file = File {
                 path: source.path,
                 language,

@@ -1,7 +1,7 @@
 //! Decides where one call goes, and how sure that is.
 
 use dowse_languages::Sharing;
-use dowse_types::{CallSite, DefinitionKind, Flags, Term, TermIndex, TermList};
+use dowse_types::{DefinitionKind, Flags, LinkKind, Site, Term, TermIndex};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -9,6 +9,7 @@ use super::{
     evaluate::Want,
     invoke::Arguments,
     project::{DefId, FileId, Name, Project, Space},
+    sites::Resolution,
     values::{UNKNOWN, Value, ValueId},
 };
 use crate::Confidence;
@@ -17,13 +18,6 @@ use crate::Confidence;
 const MOST_CANDIDATES: usize = 32;
 /// How many functions of one name are weighed as candidates.
 const MOST_NAMESAKES: usize = 256;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Resolution {
-    pub confidence: Confidence,
-    pub targets: Vec<DefId>,
-    pub is_super: bool,
-}
 
 /// Every function that other files could call, by its language's root and its name.
 pub(super) struct Namesakes(FxHashMap<(Space, Name), Vec<DefId>>);
@@ -52,48 +46,8 @@ struct Found {
 }
 
 impl Resolver<'_> {
-    /// `None` for a value that is passed on and is no function of the project's.
-    pub fn resolve_site(
-        &mut self,
-        file: FileId,
-        site: &CallSite,
-        namesakes: &Namesakes,
-    ) -> Option<Resolution> {
-        self.refuel();
-        match self.term(file, site.term) {
-            Term::Call { callee, arguments } => {
-                Some(self.resolve_call(file, site, (callee, arguments), namesakes))
-            }
-            _ => self.resolve_passed(file, site.term),
-        }
-    }
-
-    fn resolve_passed(&mut self, file: FileId, term: TermIndex) -> Option<Resolution> {
-        // `Item::price` is the method, even beside a field of that name.
-        let receiver = match self.term(file, term) {
-            Term::Member { of, .. } => self.evaluate(file, of, Want::Value),
-            _ => UNKNOWN,
-        };
-        let is_of_type = matches!(self.values.get(receiver), Value::Type(_));
-        let value = self.evaluate(file, term, if is_of_type { Want::Call } else { Want::Value });
-        let functions = match self.values.get(value) {
-            Value::Overloads(list) => self.values.list(list).to_vec(),
-            _ => vec![value],
-        };
-        let named = functions.into_iter().filter_map(|function| match self.values.get(function) {
-            Value::Function { def, .. } if self.project.def(def).name != 0 => Some(def),
-            _ => None,
-        });
-        let targets = self.bodies(named.collect());
-        (!targets.is_empty()).then_some(Resolution {
-            confidence: Confidence::Possible,
-            targets,
-            is_super: false,
-        })
-    }
-
     /// The definitions with a body for which these stand, in order and each once.
-    fn bodies(&mut self, declared: Vec<DefId>) -> Vec<DefId> {
+    pub fn bodies(&mut self, declared: Vec<DefId>) -> Vec<DefId> {
         let declared = declared.into_iter().take(MOST_CANDIDATES);
         let mut bodies: Vec<DefId> = declared.flat_map(|id| self.implementations(id)).collect();
         bodies.sort_unstable();
@@ -102,15 +56,14 @@ impl Resolver<'_> {
         bodies
     }
 
-    fn resolve_call(
+    pub fn resolve_call(
         &mut self,
         file: FileId,
-        site: &CallSite,
-        (callee, arguments): (TermIndex, TermList),
+        site: &Site,
         namesakes: &Namesakes,
-    ) -> Resolution {
-        let mut resolution =
-            Resolution { confidence: Confidence::External, targets: Vec::new(), is_super: false };
+    ) -> Option<Resolution> {
+        let Term::Call { callee, arguments } = self.term(file, site.term) else { return None };
+        let mut resolution = Resolution::new(LinkKind::Call, Confidence::External, Vec::new());
         let value = self.evaluate(file, callee, Want::Call);
         let mut found = Found::default();
         self.collect(value, (file, arguments), &mut found);
@@ -144,7 +97,8 @@ impl Resolver<'_> {
             1 if is_sure => Confidence::Resolved,
             _ => Confidence::Possible,
         };
-        resolution
+        resolution.call = Some(resolution.confidence);
+        Some(resolution)
     }
 
     /// A callee without its type arguments and alternatives.

@@ -4,7 +4,7 @@
 //! `?Cart.add|Base.add` is possible, and `(add)` is external. `<Base` says that a symbol on the
 //! line extends or overrides that one. `add#2` is the second symbol of its qualified name.
 
-use dowse_graph::{Call, CallGraph, Confidence, SymbolId};
+use dowse_graph::{Confidence, Link, LinkGraph, SymbolId, SymbolKind};
 
 const MARK: &str = "  #> ";
 
@@ -22,7 +22,7 @@ pub fn files(case: &str) -> Vec<(String, String)> {
     files
 }
 
-pub fn annotate(files: &[(String, String)], graph: &CallGraph) -> String {
+pub fn annotate(files: &[(String, String)], graph: &LinkGraph) -> String {
     let mut case = String::new();
     for ((path, text), file) in files.iter().zip(0..) {
         case += &format!("--- {path}\n");
@@ -40,7 +40,7 @@ pub fn annotate(files: &[(String, String)], graph: &CallGraph) -> String {
     case
 }
 
-fn describe(graph: &CallGraph, call: Call<'_>) -> String {
+fn describe(graph: &LinkGraph, call: Link<'_>) -> String {
     let targets: Vec<String> = call.targets.iter().map(|&id| label(graph, id)).collect();
     match call.confidence {
         Confidence::Resolved => targets.concat(),
@@ -49,9 +49,11 @@ fn describe(graph: &CallGraph, call: Call<'_>) -> String {
     }
 }
 
-fn label(graph: &CallGraph, id: SymbolId) -> String {
+fn label(graph: &LinkGraph, id: SymbolId) -> String {
     let name = graph.qualified_name(id);
-    match (0..id).filter(|&other| graph.qualified_name(other) == name).count() {
+    let is_field = |id| graph.symbol(id).kind == SymbolKind::Field;
+    let is_alike = |&other: &SymbolId| is_field(other) == is_field(id);
+    match (0..id).filter(is_alike).filter(|&other| graph.qualified_name(other) == name).count() {
         0 => name,
         earlier => format!("{name}#{}", earlier + 1),
     }

@@ -1,6 +1,6 @@
 //! Projects in which many definitions share a name.
 
-use dowse_graph::{CallGraph, Confidence};
+use dowse_graph::{Confidence, LinkGraph};
 
 use crate::project;
 
@@ -8,7 +8,7 @@ fn copies(count: usize, ending: &str, text: &str) -> Vec<(String, String)> {
     (0..count).map(|number| (format!("copy{number}.{ending}"), text.to_owned())).collect()
 }
 
-fn graph_of(files: &[(String, String)]) -> CallGraph {
+fn graph_of(files: &[(String, String)]) -> LinkGraph {
     project::link(files, &project::parse(files))
 }
 

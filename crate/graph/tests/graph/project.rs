@@ -1,6 +1,6 @@
 //! A project in memory, with its graph.
 
-use dowse_graph::{CallGraph, SourceFile};
+use dowse_graph::{LinkGraph, SourceFile};
 use dowse_syntax::Parser;
 use dowse_types::FileFacts;
 
@@ -9,11 +9,11 @@ pub fn parse(files: &[(String, String)]) -> Vec<FileFacts> {
     files.iter().map(|(path, text)| parser.parse(path, text)).collect()
 }
 
-pub fn link(files: &[(String, String)], facts: &[FileFacts]) -> CallGraph {
+pub fn link(files: &[(String, String)], facts: &[FileFacts]) -> LinkGraph {
     let sources = files.iter().zip(facts).map(|((path, _), facts)| SourceFile {
         path,
         language: &facts.outline.language,
         references: &facts.references,
     });
-    CallGraph::build(&sources.collect::<Vec<_>>())
+    LinkGraph::build(&sources.collect::<Vec<_>>())
 }

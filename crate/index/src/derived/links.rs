@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use dowse_graph::{CallGraph, SourceFile, SymbolKind};
+use dowse_graph::{LinkGraph, SourceFile, SymbolKind};
 use dowse_types::{FACTS_REVISION, References};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -15,7 +15,7 @@ pub(super) struct Links {
     fingerprint: Key,
     /// `None` if linking failed, which leaves the graph empty until the index is next opened.
     blob: Option<Arc<BlobReader>>,
-    graph: OnceLock<CallGraph>,
+    graph: OnceLock<LinkGraph>,
 }
 
 impl Links {
@@ -58,7 +58,7 @@ impl Link {
         });
         let files: Option<Vec<_>> = files.collect();
         let files = files.ok_or_else(|| Error::damaged("a file's references are missing"))?;
-        Ok(Blob::join([&codec::pack(&CallGraph::build(&files))[..]]))
+        Ok(Blob::join([&codec::pack(&LinkGraph::build(&files))[..]]))
     }
 }
 
@@ -69,8 +69,8 @@ impl Snapshot {
     }
 
     /// Its file numbers are those of [`FileId`]. It is empty until [`Self::is_linked`].
-    pub fn graph(&self) -> &CallGraph {
-        static EMPTY: LazyLock<CallGraph> = LazyLock::new(CallGraph::default);
+    pub fn graph(&self) -> &LinkGraph {
+        static EMPTY: LazyLock<LinkGraph> = LazyLock::new(LinkGraph::default);
         let Some(Links { blob: Some(blob), graph, .. }) = self.links() else { return &EMPTY };
         graph.get_or_init(|| {
             // Its numbers would be out of range if a file could not be read.

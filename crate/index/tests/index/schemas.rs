@@ -5,7 +5,7 @@
 
 use std::{fs, io::Read, path::Path};
 
-use dowse_graph::{CallGraph, GRAPH_REVISION};
+use dowse_graph::{GRAPH_REVISION, LinkGraph};
 use dowse_index::{Batch, Writer};
 use dowse_types::{Chunk, ChunkKind, FACTS_REVISION, FileFacts, Lines, Outline, ReferencesBuilder};
 use flate2::bufread::DeflateDecoder;
@@ -23,7 +23,7 @@ fn a_segment_changes_only_with_facts_revision() {
 
 #[test]
 fn the_call_graph_changes_only_with_graph_revision() {
-    check("call_graph", "GRAPH_REVISION", GRAPH_REVISION, &types_in::<CallGraph>());
+    check("call_graph", "GRAPH_REVISION", GRAPH_REVISION, &types_in::<LinkGraph>());
 }
 
 fn check(kind: &str, constant: &str, schema: u32, types: &str) {

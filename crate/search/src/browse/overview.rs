@@ -144,8 +144,8 @@ impl<'a> Searcher<'a> {
     fn caller_count(&self, chunk: ChunkView<'a>) -> usize {
         let symbols = self.changed_with(&self.definition_of_chunk(chunk));
         let callers = symbols.iter().flat_map(|&id| self.index.graph().callers(id));
-        let sure = callers.filter(|caller| caller.call.confidence == Confidence::Resolved);
-        sure.map(|caller| caller.call.from)
+        let sure = callers.filter(|caller| caller.link.confidence == Confidence::Resolved);
+        sure.map(|caller| caller.link.from)
             .filter(|from| !symbols.contains(from))
             .collect::<FxHashSet<_>>()
             .len()

@@ -1,6 +1,6 @@
 //! Callers, callees and chains of calls.
 
-use dowse_graph::{Call, Follow, SymbolId};
+use dowse_graph::{Follow, Link, SymbolId};
 use dowse_types::ChunkKind;
 use rustc_hash::FxHashSet;
 
@@ -19,7 +19,7 @@ impl<'a> Searcher<'a> {
             let is_file = definition.chunk.kind == ChunkKind::File;
             for id in self.symbols_of(definition) {
                 for caller in self.index.graph().callers(id) {
-                    let call = caller.call;
+                    let call = caller.link;
                     let is_inside = is_file && call.file == definition.chunk.file.id.0;
                     if !is_inside && seen.insert((call.file, call.line, call.name, call.confidence))
                     {
@@ -38,7 +38,7 @@ impl<'a> Searcher<'a> {
     /// The calls within what `target` names, those of its members and nested functions included.
     pub fn callees(&self, target: &str) -> Result<Calls> {
         let definitions = self.resolve(target)?;
-        let mut calls: Vec<Call> =
+        let mut calls: Vec<Link> =
             definitions.iter().flat_map(|found| self.calls_within(found)).collect();
         calls.sort_by_key(|call| call.confidence);
         let mut seen = FxHashSet::default();
@@ -62,7 +62,7 @@ impl<'a> Searcher<'a> {
         };
         let steps =
             self.index.graph().path(&ids(&from), &ids(&to), Follow::Possible).unwrap_or_default();
-        let calls = steps.iter().map(|step| self.call_site(&step.call, Some(step.symbol)));
+        let calls = steps.iter().map(|step| self.call_site(&step.link, Some(step.symbol)));
         Ok(CallPath {
             from: self.infos(&from)?,
             to: self.infos(&to)?,
@@ -70,7 +70,7 @@ impl<'a> Searcher<'a> {
         })
     }
 
-    pub fn calls_within(&self, definition: &Definition) -> Vec<Call<'a>> {
+    pub fn calls_within(&self, definition: &Definition) -> Vec<Link<'a>> {
         let Definition { chunk, symbol, is_nested } = definition;
         match symbol.filter(|_| *is_nested) {
             Some(id) => self.index.graph().callees(id),
@@ -81,7 +81,7 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    fn call_site(&self, call: &Call, to: Option<SymbolId>) -> Result<CallSite> {
+    fn call_site(&self, call: &Link, to: Option<SymbolId>) -> Result<CallSite> {
         let file = self.numbered(call.file);
         Ok(CallSite {
             path: self.shown_path(file),

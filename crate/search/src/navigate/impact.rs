@@ -134,11 +134,11 @@ impl<'a> Searcher<'a> {
         let graph = self.index.graph();
         let steps = graph.impact(symbols, hops, Follow::Possible).into_iter();
         let reached = steps.map(|step| Reached {
-            definition: self.maker_of(&step.call),
+            definition: self.maker_of(&step.link),
             hops: step.hops,
             confidence: step.confidence.into(),
             is_test: graph.symbol(step.symbol).is_test,
-            call_line: step.call.line,
+            call_line: step.link.line,
             calls: graph.qualified_name(step.previous),
         });
         reached.collect()

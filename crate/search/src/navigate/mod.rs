@@ -62,7 +62,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// Who makes a call. Outside functions, the chunk says more than the graph's symbol does.
-    fn maker_of(&self, call: &dowse_graph::Call) -> Definition<'a> {
+    fn maker_of(&self, call: &dowse_graph::Link) -> Definition<'a> {
         match self.index.graph().symbol(call.from).kind {
             SymbolKind::File => {
                 self.definition_of_chunk(self.numbered(call.file).innermost(call.line))

@@ -1,6 +1,6 @@
 //! Notes each call, and each function that is passed on to be called later.
 
-use dowse_types::{CallSite, DefinitionKind, Term, TermIndex, TermList};
+use dowse_types::{DefinitionKind, LinkKind, Site, Term, TermIndex, TermList};
 
 use super::{
     extraction::{Context, Extraction, LONGEST_LIST, UNKNOWN},
@@ -36,7 +36,7 @@ impl<'a> Extraction<'a> {
         let term = self.builder.term(Term::Call { callee: called, arguments });
         if let Some(name) = self.last_name(callee.name) {
             let at = self.first(rule.option(Key::At), context.node).unwrap_or(callee.name);
-            self.note(name, self.tree.node(at).line, context.scope, term);
+            self.note(LinkKind::Call, name, self.tree.place(at), context.scope, term);
         }
         let term = match self.builder.references.terms[callee.term as usize] {
             Term::Constructor(_) => term,
@@ -66,7 +66,7 @@ impl<'a> Extraction<'a> {
         // A local variable stands for its value, which has another name.
         if own_name == self.builder.name(text) {
             let scope = self.scope_of[node as usize].unwrap_or_default();
-            self.note(text, self.tree.node(name).line, scope, term);
+            self.note(LinkKind::Read, text, self.tree.place(name), scope, term);
         }
     }
 
@@ -79,7 +79,7 @@ impl<'a> Extraction<'a> {
                 let callee = Term::Name { scope: outside, name: self.builder.name(name) };
                 let (callee, arguments) = (self.builder.term(callee), TermList::default());
                 let term = self.builder.term(Term::Call { callee, arguments });
-                self.note(name, line, scope, term);
+                self.note(LinkKind::Call, name, (line, 0), scope, term);
             }
         }
     }
@@ -108,9 +108,16 @@ impl<'a> Extraction<'a> {
         text.rsplit(SEPARATORS).next().filter(|last| !last.is_empty()).or(Some(text))
     }
 
-    fn note(&mut self, name: &str, line: u32, scope: ScopeId, term: TermIndex) {
+    fn note(
+        &mut self,
+        kind: LinkKind,
+        name: &str,
+        (line, column): (u32, u32),
+        scope: ScopeId,
+        term: TermIndex,
+    ) {
         let (name, within) = (self.builder.name(name), self.scopes.get(scope).definition);
-        self.builder.references.calls.push(CallSite { line, name, within, term });
+        self.builder.references.sites.push(Site { kind, line, column, name, within, term });
     }
 }
 

@@ -91,6 +91,12 @@ impl<'t> FlatTree<'t> {
         self.text.get(self.range(id)).unwrap_or_default()
     }
 
+    /// The line and the column at which a node starts.
+    pub fn place(&self, id: NodeId) -> (u32, u32) {
+        let before = self.text.get(..self.range(id).start).unwrap_or_default();
+        (self.node(id).line, before.chars().rev().take_while(|&c| c != '\n').count() as u32 + 1)
+    }
+
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
         (id != 0).then(|| self.node(id).parent)
     }

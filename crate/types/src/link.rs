@@ -1,0 +1,36 @@
+//! The ways in which code uses a name.
+
+use serde::{Deserialize, Serialize};
+
+/// In the order in which lists of references show them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum LinkKind {
+    /// A client's request that reaches a route's handler, or the line that declares the route.
+    Route,
+    Call,
+    /// A template or component that is rendered, included or extended.
+    Template,
+    Write,
+    /// A value that is read. So is a function that is handed on.
+    Read,
+    Inherit,
+    Type,
+    Import,
+}
+
+impl LinkKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Route => "route",
+            Self::Call => "call",
+            Self::Template => "template",
+            Self::Write => "write",
+            Self::Read => "read",
+            Self::Inherit => "inherit",
+            Self::Type => "type",
+            Self::Import => "import",
+        }
+    }
+}
