@@ -70,12 +70,25 @@ pub struct Route {
     pub method: String,
     /// Whole, from `/`, with each parameter as `{name}`.
     pub path: String,
+    pub tail: Tail,
     pub framework: String,
     /// Where the route is declared.
     pub file: u32,
     pub line: u32,
     /// A function, with or without a name, a type or a file. `None` if it is not in the project.
     pub handler: Option<SymbolId>,
+}
+
+/// What a route's last parameters accept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Tail {
+    /// One segment each.
+    #[default]
+    Fixed,
+    /// They may be left out.
+    Optional,
+    /// The last takes all the rest of the path.
+    Rest,
 }
 
 /// Ordered from the surest down.

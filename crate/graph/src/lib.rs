@@ -8,7 +8,7 @@ mod resolve;
 mod traverse;
 
 use dowse_types::References;
-pub use graph::{Confidence, Link, LinkGraph, Route, Symbol, SymbolId, SymbolKind};
+pub use graph::{Confidence, Link, LinkGraph, Route, Symbol, SymbolId, SymbolKind, Tail};
 pub use traverse::{Follow, Reference, Step};
 
 /// Raise this when the same references would give another graph, or its stored form changes.

@@ -53,9 +53,9 @@ impl Resolver<'_> {
         for link in &mut graph.links {
             link.from = around[link.from as usize];
         }
-        let route = |JoinedRoute { method, path, framework, file, line, handler }| {
+        let route = |JoinedRoute { method, path, tail, framework, file, line, handler }| {
             let handler = handler.and_then(|id: DefId| symbol[id as usize]);
-            Route { method, path, framework, file, line, handler }
+            Route { method, path, tail, framework, file, line, handler }
         };
         graph.routes = routes.into_iter().map(route).collect();
         let outcome = |Resolution { kind, confidence, call, targets, is_super, is_cut }| {

@@ -1,5 +1,7 @@
 //! Joins the files' routes, prefixes and mounts into whole routes, and leads requests to them.
 
+mod matching;
+
 use dowse_types::Site;
 
 use super::{
@@ -18,6 +20,7 @@ pub(super) struct JoinedRoutes {
 pub(super) struct JoinedRoute {
     pub method: String,
     pub path: String,
+    pub tail: crate::Tail,
     pub framework: String,
     /// Where the route is declared.
     pub file: FileId,
