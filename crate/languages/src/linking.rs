@@ -55,6 +55,10 @@ pub struct Linking {
     pub hidden_receivers: bool,
     /// A module implements others, as a type does.
     pub modules_are_types: bool,
+    /// No compiler sees to it that a library's value has only the library's members.
+    pub dynamic: bool,
+    /// The methods that run when an object is called.
+    pub call_methods: &'static [&'static str],
     /// The method that a subscript calls.
     pub indexer: &'static str,
 }
@@ -75,6 +79,8 @@ impl Linking {
         iterates_keys: false,
         hidden_receivers: false,
         modules_are_types: false,
+        dynamic: false,
+        call_methods: &[],
         indexer: "",
     };
 }

@@ -47,11 +47,11 @@ impl Parser {
         let chosen = language.and_then(Language::named);
         let language = chosen.unwrap_or_else(|| Language::of(path, text));
         let source = Source::new(text.to_owned());
-        let (mut sketch, references, refusal) = match self.read(language, path, &source) {
+        let (mut sketch, mut references, refusal) = match self.read(language, path, &source) {
             Ok((sketch, references)) => (sketch, references, None),
             Err(why) => (text::sketch(language, &source), References::default(), Some(why)),
         };
-        let references = crate::references::of_build_file(path, text).unwrap_or(references);
+        crate::references::add_mappings(path, text, &mut references);
         let comment = CommentSyntax {
             open: language.comment.open.to_owned(),
             close: language.comment.close.to_owned(),

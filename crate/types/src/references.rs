@@ -16,6 +16,9 @@ pub type TermIndex = u32;
 /// A place in [`References::definitions`]. The first definition is the file.
 pub type DefinitionIndex = u32;
 
+/// The name of a [`DefinitionKind::Mapping`] to a folder whose exports need no import.
+pub const AUTO_IMPORTS: &str = "#auto-imports";
+
 /// Entirely empty for a file that holds no code.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct References {

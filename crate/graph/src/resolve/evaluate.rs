@@ -20,7 +20,7 @@ pub(super) const NOT_EVALUATED: ValueId = ValueId::MAX;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Want {
     Value,
-    /// A global that holds the callee is kept with it.
+    /// A variable that is the only name of the callee is kept with it.
     Call,
     /// A type gives a value of that type.
     Type,
@@ -102,8 +102,12 @@ impl<'a> Resolver<'a> {
                 self.member(file, receiver, self.name_in(file, name), want)
             }
             Term::Call { callee, arguments } => {
-                let callee = self.evaluate(file, callee, Want::Call);
-                self.result(callee, (file, arguments))
+                let function = self.evaluate(file, callee, Want::Call);
+                let result = self.result(function, (file, arguments));
+                match self.is_telling(result) && self.values.is_own(result) {
+                    true => result,
+                    false => self.asked_for(file, callee).unwrap_or(result),
+                }
             }
             Term::Instance(of) => self.evaluate(file, of, Want::Type),
             Term::Constructor(of) => {
@@ -136,7 +140,12 @@ impl<'a> Resolver<'a> {
                     return first;
                 }
                 let second = self.evaluate(file, second, want);
-                if first == UNKNOWN || self.is_telling(second) { second } else { first }
+                let says_more = self.values.is_own(second) && !self.values.is_own(first);
+                if first == UNKNOWN || says_more || self.is_telling(second) {
+                    second
+                } else {
+                    first
+                }
             }
             Term::Tuple(list) => {
                 let items = self.evaluate_all(file, list, inner);
@@ -165,7 +174,7 @@ impl<'a> Resolver<'a> {
     /// Whether a value says more than that it comes from a library.
     pub fn is_telling(&self, value: ValueId) -> bool {
         !matches!(value, UNKNOWN | OPAQUE)
-            && !matches!(self.values.get(value), Value::ForeignMember { .. })
+            && !matches!(self.values.get(value), Value::ForeignMember { .. } | Value::Derived(_))
     }
 
     pub fn definition(&mut self, id: DefId, want: Want) -> ValueId {
@@ -195,28 +204,10 @@ impl<'a> Resolver<'a> {
             }
             DefinitionKind::Variable => {
                 let value = self.evaluate(def.file, def.value, want);
-                if want == Want::Call && self.is_made_callable(id, value) {
-                    return self.values.add(Value::Held { def: id, value });
-                }
-                value
+                if want == Want::Call { self.callable_variable(id, value) } else { value }
             }
             _ => self.evaluate(def.file, def.value, want),
         }
-    }
-
-    /// Whether a global is the only name of its callable value, as in `find = memoize(search)`.
-    fn is_made_callable(&self, id: DefId, value: ValueId) -> bool {
-        let def = self.project.def(id);
-        let is_global = self.project.def(def.parent).kind == DefinitionKind::Module;
-        let is_made = match self.term(def.file, def.value) {
-            Term::Or(_, made) => matches!(self.term(def.file, made), Term::Call { .. }),
-            term => matches!(term, Term::Call { .. }),
-        };
-        let has_name = match self.values.get(value) {
-            Value::Function { def, .. } => self.project.def(def).name != 0,
-            other => matches!(other, Value::Type(_) | Value::Overloads(_) | Value::Held { .. }),
-        };
-        is_global && is_made && !has_name
     }
 
     /// The receiver within a definition, in which each type parameter stands for itself.
@@ -280,7 +271,9 @@ impl<'a> Resolver<'a> {
                 let arguments = self.evaluate_all(file, arguments, Want::Type);
                 self.instantiate(file, generic, &arguments)
             }
-            Value::ForeignMember { .. } | Value::Foreign { arguments: EMPTY, .. }
+            Value::ForeignMember { .. }
+            | Value::Foreign { arguments: EMPTY, .. }
+            | Value::Derived(_)
                 if want == Want::Call =>
             {
                 generic

@@ -43,8 +43,10 @@ impl Resolver<'_> {
                 let member = self.values.add(Value::ForeignMember { receiver, name });
                 self.foreign_result(member, (0, TermList::default()))
             }
+            Value::Derived(_) if want == Want::Value => self.derived_part(receiver),
             // A field that is set from outside, or that belongs to a subtype, may hold anything.
             _ if is_field && !self.extends_library(receiver) => UNKNOWN,
+            _ if is_field => self.derived_part(receiver),
             Value::ForeignMember { .. } => {
                 self.values.add(Value::ForeignMember { receiver: OPAQUE, name })
             }
@@ -55,7 +57,8 @@ impl Resolver<'_> {
     pub fn extends_library(&mut self, value: ValueId) -> bool {
         let value = if let Value::Super(this) = self.values.get(value) { this } else { value };
         let ancestors = self.ancestors(value);
-        ancestors.iter().skip(1).any(|&base| matches!(self.values.get(base), Value::Foreign { .. }))
+        let mut bases = ancestors.iter().skip(1).map(|&base| self.values.get(base));
+        bases.any(|base| matches!(base, Value::Foreign { .. } | Value::Derived(_)))
     }
 
     pub fn foreign_result(&mut self, callee: ValueId, (file, arguments): Arguments) -> ValueId {
@@ -108,14 +111,49 @@ impl Resolver<'_> {
         {
             return receiver;
         }
-        match self.library.gives(name) {
-            Some(gives) if receiver != OPAQUE => self.method_result(file, receiver, gives, first),
-            // What a library is given, it may hand back.
-            _ if self.values.is_own(receiver) && !self.extends_library(receiver) => UNKNOWN,
-            _ if given.iter().any(|&one| self.values.is_own(one)) => UNKNOWN,
-            _ if receiver == OPAQUE && self.library.kind(name).is_some() => {
-                self.values.foreign(name, &[])
+        if matches!(self.values.get(receiver), Value::Foreign { .. })
+            && matches!(self.project.text(name), "new" | "default" | "with_capacity")
+            && !given.iter().any(|&one| one == UNKNOWN || self.values.is_own(one))
+            && self.project.file(file).language.imports == Imports::Rust
+        {
+            return receiver;
+        }
+        let is_container = match self.values.get(receiver) {
+            Value::Module(_) | Value::Type(_) | Value::Derived(_) => false,
+            Value::Instance { .. } if self.extends_library(receiver) => {
+                self.library.gives(name) == Some(Gives::Itself)
+                    || self.element(file, receiver, true) != UNKNOWN
             }
+            _ => receiver != OPAQUE,
+        };
+        match self.library.gives(name) {
+            Some(gives) if is_container => self.method_result(file, receiver, gives, first),
+            _ => self.unknown_result(file, (receiver, name), given),
+        }
+    }
+
+    /// What comes of a library's function of which nothing is known, or of one that is generated.
+    fn unknown_result(
+        &mut self,
+        file: FileId,
+        (receiver, name): (ValueId, Name),
+        mut inputs: Vec<ValueId>,
+    ) -> ValueId {
+        let (is_own, is_plain) = match self.values.get(receiver) {
+            Value::Foreign { name, .. } => (false, self.library.is_plain(name)),
+            Value::Derived(_) | Value::Tuple(_) => (false, false),
+            _ => (self.values.is_own(receiver), false),
+        };
+        if is_own && !self.extends_library(receiver) {
+            return UNKNOWN;
+        }
+        let is_open = self.project.file(file).language.dynamic && !is_plain
+            || matches!(self.values.get(receiver), Value::Derived(_));
+        inputs.extend(self.contents(receiver));
+        match self.library.kind(name) {
+            _ if inputs.iter().any(|&one| self.values.is_own(one)) => self.derive(&inputs),
+            Some(_) if receiver == OPAQUE => self.values.foreign(name, &[]),
+            _ if is_open || inputs.contains(&UNKNOWN) => self.derive(&[]),
             _ => OPAQUE,
         }
     }
@@ -199,6 +237,10 @@ impl Resolver<'_> {
             Value::Instance { .. } | Value::Parameter(_) => {
                 this.own_element(file, collection, is_indexed)
             }
+            Value::Derived(_) => {
+                let part = this.derived_part(collection);
+                if this.values.is_own(part) { part } else { UNKNOWN }
+            }
             _ => UNKNOWN,
         })
     }
@@ -230,6 +272,7 @@ impl Resolver<'_> {
                 let all: Vec<_> = all.iter().map(|&one| self.item(file, one, index)).collect();
                 self.values.union(&all)
             }
+            Value::Derived(_) => self.derived_part(value),
             _ if value == OPAQUE => OPAQUE,
             _ => {
                 // Rust's tuple structs name their fields by number.

@@ -184,6 +184,10 @@ impl Resolver<'_> {
                 let bindings = this.compose(own, bindings, true);
                 this.values.add(Value::Function { def, bindings, receiver })
             }
+            Value::Derived(list) => {
+                let sources = this.substitute_all(list, bindings);
+                this.derive(&sources)
+            }
             Value::Tuple(list) => {
                 let items = this.substitute_all(list, bindings);
                 this.values.tuple(&items)
@@ -219,7 +223,10 @@ impl Resolver<'_> {
 
     /// Binds the type parameters in `pattern` to what stands in their place in `actual`.
     pub fn infer(&mut self, pattern: ValueId, actual: ValueId, bindings: &mut Bindings) {
-        if actual == UNKNOWN || !self.values.is_own(pattern) {
+        if actual == UNKNOWN
+            || matches!(self.values.get(actual), Value::Derived(_))
+            || !self.values.is_own(pattern)
+        {
             return;
         }
         self.descend(|this| {

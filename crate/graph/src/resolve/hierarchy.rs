@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Resolver,
     evaluate::{NOT_EVALUATED, Want},
-    project::{DefId, FileId, Name},
+    project::{DefId, FileId, Name, Space},
     values::{Value, ValueId},
 };
 
@@ -24,6 +24,7 @@ pub(super) struct Links {
 impl Resolver<'_> {
     /// Adds each extension's members to the type or module that it extends.
     pub fn apply_extensions(&mut self) {
+        let mut blankets = FxHashMap::default();
         for id in self.definitions_of(DefinitionKind::Extension) {
             self.refuel();
             let file = self.project.def(id).file;
@@ -31,14 +32,16 @@ impl Resolver<'_> {
             // `impl<T: Read> ReadExt for T` extends whatever has the bound.
             if matches!(self.values.get(target), Value::Parameter(_)) {
                 target = self.bases(target).first().copied().unwrap_or(target);
+                let added = self.evaluate_all(file, self.project.def(id).terms, Want::Type);
+                let added = added.first().and_then(|&added| self.declaration(added));
+                if added.is_some() && added != self.declaration(target) {
+                    let space = self.foreign_space(file, self.library.anything);
+                    self.project.parts.entry(space).or_default().push(id);
+                    blankets.insert(id, space);
+                }
             }
             let space = match self.values.get(target) {
-                Value::Foreign { name, .. } if name != 0 => {
-                    let key = (self.project.file(file).root, name);
-                    Some(
-                        *self.foreign_spaces.entry(key).or_insert_with(|| self.project.new_space()),
-                    )
-                }
+                Value::Foreign { name, .. } if name != 0 => Some(self.foreign_space(file, name)),
                 _ => self.space_of(file, target),
             };
             if let Some(space) = space {
@@ -56,11 +59,20 @@ impl Resolver<'_> {
             if is_attached && !def.flags.has(Flags::LOCAL) {
                 self.project.add_member(parent.shared, id);
             }
+            if let Some(&space) = blankets.get(&def.parent).filter(|_| !def.flags.has(Flags::LOCAL))
+            {
+                self.project.add_member(space, id);
+            }
         }
         // What was worked out so far did not see the new members.
         self.evaluated.fill([NOT_EVALUATED; 4]);
         self.ancestors.clear();
         self.imported.clear();
+    }
+
+    fn foreign_space(&mut self, file: FileId, name: Name) -> Space {
+        let key = (self.project.file(file).root, name);
+        *self.foreign_spaces.entry(key).or_insert_with(|| self.project.new_space())
     }
 
     pub fn links(&mut self) -> Links {

@@ -1,6 +1,6 @@
 //! Calls a value: works out what it takes and what comes back.
 
-use dowse_types::{Flags, Term, TermIndex, TermList};
+use dowse_types::{DefinitionKind, Flags, Term, TermIndex, TermList};
 
 use super::{
     Resolver,
@@ -29,6 +29,7 @@ impl<'a> Resolver<'a> {
                 let results: Vec<_> = all.iter().map(|&one| this.result(one, arguments)).collect();
                 this.values.union(&results)
             }
+            Value::Derived(_) => this.derived_result(callee, arguments),
             Value::Foreign { .. } | Value::ForeignMember { .. } => {
                 this.foreign_result(callee, arguments)
             }
@@ -40,26 +41,59 @@ impl<'a> Resolver<'a> {
 
     /// What runs when a module, an object or `super` is called.
     pub fn stand_in(&mut self, file: FileId, callee: ValueId) -> Option<ValueId> {
-        let name = match self.values.get(callee) {
+        let names = match self.values.get(callee) {
             Value::Unknown => return None,
             Value::Super(this) => {
                 let base = *self.bases(this).first()?;
                 let Value::Instance { def, .. } = self.values.get(base) else { return None };
                 return Some(self.values.add(Value::Type(def)));
             }
-            Value::Module(_) => "default",
-            _ => "__call__",
+            Value::Module(_) => &["default"],
+            _ => self.project.file(file).language.call_methods,
         };
-        let found = self
-            .project
-            .known_name(name)
-            .and_then(|name| self.own_member(file, callee, name, Want::Call));
+        let found = names.iter().find_map(|name| {
+            self.own_member(file, callee, self.project.known_name(name)?, Want::Call)
+        });
         found.filter(|&found| found != callee).or_else(|| {
             let ancestors = self.ancestors(callee);
             let is_function =
                 |&one: &ValueId| matches!(self.values.get(one), Value::Function { .. });
             ancestors.iter().copied().find(is_function)
         })
+    }
+
+    /// What is called through a variable whose value a call has made. The variable itself is, if it
+    /// is a global, as in `find = memoize(search)`, or if it wraps a closure.
+    pub fn callable_variable(&mut self, id: DefId, value: ValueId) -> ValueId {
+        let def = self.project.def(id);
+        let made = match self.term(def.file, def.value) {
+            Term::Or(_, made) => self.term(def.file, made),
+            term => term,
+        };
+        let Term::Call { arguments, .. } = made else { return value };
+        let has_name = match self.values.get(value) {
+            Value::Function { .. } => !self.is_closure(value),
+            other => matches!(other, Value::Type(_) | Value::Overloads(_) | Value::Held { .. }),
+        };
+        if has_name {
+            return value;
+        }
+        let is_global = self.project.def(def.parent).kind == DefinitionKind::Module
+            && !def.flags.has(Flags::LOCAL);
+        // `export default memo(Page)` gives no name of its own.
+        if !is_global || self.project.text(def.name) == "default" {
+            let given = self.evaluate_all(def.file, arguments, Want::Value);
+            let derived = self.derive(&given);
+            if let Value::Derived(sources) = self.values.get(derived)
+                && !self.wrapped(sources).is_empty()
+            {
+                return derived;
+            }
+            if !is_global && !given.iter().any(|&one| self.is_closure(one)) {
+                return value;
+            }
+        }
+        self.values.add(Value::Held { def: id, value })
     }
 
     fn construct(&mut self, def: DefId, arguments: Arguments) -> ValueId {
@@ -149,6 +183,11 @@ impl<'a> Resolver<'a> {
                 this.parameter(file, constructor, index)
             }
             Value::Held { value, .. } => this.parameter(file, value, index),
+            // A store gives its state to the closure that picks from it.
+            Value::Derived(_) if this.values.is_own(callable) => {
+                let state = this.derived_part(callable);
+                if this.values.is_own(state) { this.values.tuple(&[state]) } else { UNKNOWN }
+            }
             Value::Foreign { .. } | Value::ForeignMember { .. } | Value::Tuple(_) => {
                 this.foreign_parameter(file, callable, index)
             }

@@ -1,6 +1,6 @@
 //! The little that must be known of standard libraries to follow a value through their containers.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::project::{Name, Project};
 
@@ -30,6 +30,10 @@ pub(super) enum Kind {
     Enumerate,
     /// A function that returns one element of its argument.
     Pick,
+    /// A function that returns its type argument.
+    Cast,
+    /// A function that returns an option holding its type argument.
+    CheckedCast,
 }
 
 /// What a method of a library's container returns.
@@ -62,7 +66,8 @@ const KINDS: &[(Kind, &str)] = &[
         Kind::Wrapper,
         "Box Arc Rc Pin Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard ManuallyDrop \
          Promise PromiseLike Awaited Awaitable Readonly Partial Required NonNullable NoInfer Omit \
-         Pick Task ValueTask Nullable ClassVar Final Annotated unique_ptr shared_ptr",
+         Pick Task ValueTask Nullable ClassVar Final Annotated unique_ptr shared_ptr \
+         Future BoxFuture LocalBoxFuture",
     ),
     (Kind::Choice, "Union"),
     (
@@ -88,6 +93,8 @@ const KINDS: &[(Kind, &str)] = &[
     (Kind::Wrap, "Some Ok"),
     (Kind::Enumerate, "enumerate"),
     (Kind::Pick, "next min max"),
+    (Kind::Cast, "collect static_cast dynamic_cast make_unique make_shared"),
+    (Kind::CheckedCast, "parse downcast downcast_ref downcast_mut"),
 ];
 
 const METHODS: &[(Gives, &str)] = &[
@@ -125,9 +132,23 @@ const METHODS: &[(Gives, &str)] = &[
     ),
 ];
 
+/// Beside those above, the methods that so many libraries' types have that the name alone is no
+/// reason to think of the project's.
+const COMMON: &str = "add append apply assign bind call catch clear close compare concat contains \
+    count create debug default delete each empty encode decode end eq equals error exec execute exists \
+    extend fetch flush fmt format from group has hash hashCode id includes index indexOf info init insert \
+    into is_empty isEmpty join key len length limit load log lower match max merge min name new now off \
+    on open order parse patch post push put query reduce reject render replace reset resolve run \
+    save search select send set size split start status stop strip sum test text then to_a to_h \
+    to_i to_s to_string toString ToString trim type update upper value warn where Add Clear Close \
+    Contains Dispose Equals Error Get Len Read Remove Set String Write";
+
 pub(super) struct Library {
     kinds: FxHashMap<Name, Kind>,
     methods: FxHashMap<Name, Gives>,
+    common: FxHashSet<Name>,
+    /// The name of the type that stands for every type.
+    pub anything: Name,
     /// The name of any sequence or option that no code names.
     pub list: Name,
     /// The name of the type whose values are types.
@@ -148,6 +169,8 @@ impl Library {
         Self {
             kinds: table(project, KINDS),
             methods: table(project, METHODS),
+            common: COMMON.split(' ').map(|word| project.name(word)).collect(),
+            anything: project.name("*"),
             list: project.name("list"),
             class: project.name("Class"),
         }
@@ -155,6 +178,15 @@ impl Library {
 
     pub fn kind(&self, name: Name) -> Option<Kind> {
         self.kinds.get(&name).copied()
+    }
+
+    /// Whether a type is one of text, numbers or truth values.
+    pub fn is_plain(&self, name: Name) -> bool {
+        matches!(self.kind(name), Some(Kind::Number(_) | Kind::Scalar))
+    }
+
+    pub fn is_common(&self, method: Name) -> bool {
+        self.common.contains(&method) || self.methods.contains_key(&method)
     }
 
     pub fn gives(&self, method: Name) -> Option<Gives> {

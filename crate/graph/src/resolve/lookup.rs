@@ -13,7 +13,8 @@ use super::{
     values::{OPAQUE, UNKNOWN, Value, ValueId},
 };
 
-const MOST_MACROS: usize = 48;
+/// As many definitions of one name as a lookup weighs. A full list may lack some.
+pub(super) const MOST_OVERLOADS: usize = 64;
 
 /// Where a lookup in a module comes from, which decides what it may see.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,12 +50,15 @@ impl<'a> Resolver<'a> {
                 None => scope = def.parent,
             }
         }
+        if self.fuel == 0 {
+            return UNKNOWN;
+        }
         if self.project.file(file).language.imports == Imports::Rust
             && let Some(root) = self.modules.rust_crate(&self.project, self.project.text(name))
         {
             return self.values.add(Value::Module(root));
         }
-        self.foreign_name(name)
+        self.global(file, name, want).unwrap_or_else(|| self.foreign_name(name))
     }
 
     fn in_module(&mut self, module: DefId, name: Name, want: Want) -> Option<ValueId> {
@@ -258,7 +262,7 @@ impl<'a> Resolver<'a> {
         let start = all.partition_point(|&id| self.project.def(id).file < file);
         let end = all.partition_point(|&id| self.project.def(id).file <= file);
         let meant = if start < end { &all[start..end] } else { &all[..] };
-        let defs: Vec<DefId> = meant.iter().take(MOST_MACROS).copied().collect();
+        let defs: Vec<DefId> = meant.iter().take(MOST_OVERLOADS).copied().collect();
         self.choose(&defs, Want::Call, Access::Inside).unwrap_or(OPAQUE)
     }
 }

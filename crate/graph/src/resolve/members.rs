@@ -14,7 +14,7 @@ use super::{
 };
 
 const MOST_ANCESTORS: usize = 48;
-const MOST_EXTENDERS: usize = 64;
+pub(super) const MOST_EXTENDERS: usize = 256;
 
 impl Resolver<'_> {
     pub fn member(&mut self, file: FileId, receiver: ValueId, name: Name, want: Want) -> ValueId {
@@ -33,9 +33,40 @@ impl Resolver<'_> {
                 } else {
                     None
                 };
-                extended.or(own).unwrap_or_else(|| self.foreign_member(receiver, name, want))
+                let found = extended.or(own).or_else(|| self.granted(file, receiver, name, want));
+                found.unwrap_or_else(|| self.foreign_member(receiver, name, want))
             }
         }
+    }
+
+    /// A member that an extension grants to a library's type by a supertype, or to any type at all.
+    fn granted(
+        &mut self,
+        file: FileId,
+        receiver: ValueId,
+        name: Name,
+        want: Want,
+    ) -> Option<ValueId> {
+        let space = match self.values.get(receiver) {
+            Value::Foreign { name: 0, .. } => None,
+            Value::Foreign { .. } => self.space_of(file, receiver),
+            Value::Instance { .. } if self.library.is_common(name) => None,
+            Value::Instance { .. } | Value::Function { .. } => {
+                let key = (self.project.file(file).root, self.library.anything);
+                self.foreign_spaces.get(&key).copied()
+            }
+            _ => None,
+        }?;
+        let written = self.project.members(space, name).to_vec();
+        if let Some(value) = self.choose(&written, want, Access::Outside) {
+            return Some(value);
+        }
+        let parts = self.project.parts.get(&space)?.clone();
+        parts.into_iter().take(MOST_ANCESTORS).find_map(|part| {
+            let part = self.project.def(part);
+            let mut bases = self.evaluate_all(part.file, part.terms, Want::Type).into_iter();
+            bases.find_map(|base| self.inherited(file, base, 0, name, want))
+        })
     }
 
     /// The receiver's `own` methods with the extension methods that take it, if there are any.
@@ -85,6 +116,7 @@ impl Resolver<'_> {
                 let instance = *this.values.list(arguments).first()?;
                 this.own_member(file, instance, name, want)
             }
+            Value::Derived(_) => this.derived_member(file, receiver, name, want),
             Value::Held { value, .. } => this.own_member(file, value, name, want),
             Value::Super(instance) => this.inherited(file, instance, 1, name, want),
             _ => this.inherited(file, receiver, 0, name, want).or_else(|| {
@@ -141,7 +173,7 @@ impl Resolver<'_> {
     ) -> Option<ValueId> {
         let gathers = self.project.file(file).language.overloads && want == Want::Call;
         let mut overloads: Vec<ValueId> = Vec::new();
-        let mut is_declared = false;
+        let mut guess = None;
         for &ancestor in self.ancestors(receiver).iter().skip(skipped) {
             let Some(space) = self.space_of(file, ancestor) else { continue };
             let defs = self.project.members(space, name).to_vec();
@@ -152,8 +184,8 @@ impl Resolver<'_> {
                 Value::Function { .. } if gathers => Rc::from([value]),
                 _ if !overloads.is_empty() => break,
                 // A supertype may say what a field is, where the type itself only sets it.
-                Value::Unknown => {
-                    is_declared = true;
+                Value::Unknown | Value::Derived(_) => {
+                    guess = guess.or(Some(value));
                     continue;
                 }
                 _ => return Some(value),
@@ -165,8 +197,11 @@ impl Resolver<'_> {
                 }
             }
         }
-        (is_declared || !overloads.is_empty())
-            .then(|| self.values.join(&overloads, Value::Overloads))
+        if overloads.is_empty() {
+            guess
+        } else {
+            Some(self.values.join(&overloads, Value::Overloads))
+        }
     }
 
     pub fn space_of(&self, file: FileId, value: ValueId) -> Option<Space> {

@@ -5,9 +5,12 @@
 //! itself is unknown, so any input ends.
 
 mod assemble;
+mod candidates;
+mod derived;
 mod evaluate;
 mod foreign;
 mod generics;
+mod globals;
 mod hierarchy;
 mod invoke;
 mod library;
@@ -25,14 +28,14 @@ mod values;
 
 use std::rc::Rc;
 
-use dowse_types::{DefinitionKind, Flags};
 use rustc_hash::FxHashMap;
 
 use self::{
     evaluate::{NOT_EVALUATED, Want},
+    globals::Globals,
     library::Library,
     modules::Modules,
-    project::{File, FileId, Name, Project, Space},
+    project::{FileId, Name, Project, Space},
     values::{ValueId, Values},
 };
 use crate::{LinkGraph, SourceFile};
@@ -40,12 +43,11 @@ use crate::{LinkGraph, SourceFile};
 struct Resolver<'a> {
     project: Project<'a>,
     modules: Modules<'a>,
+    globals: Globals<'a>,
     library: Library,
     values: Values,
     /// The members that the project adds to libraries' types, by language root and type name.
     foreign_spaces: FxHashMap<(Space, Name), Space>,
-    /// By file: whether it neither imports nor exports anything.
-    scripts: Vec<bool>,
 
     /// By term, then by [`Want`].
     evaluated: Vec<[ValueId; 4]>,
@@ -67,10 +69,11 @@ struct Resolver<'a> {
 pub(crate) fn resolve(files: &[SourceFile<'_>]) -> LinkGraph {
     let mut project = Project::new(files);
     let term_count = project.files.iter().map(|file| file.references.terms.len()).sum();
+    let modules = Modules::new(&project);
     let mut resolver = Resolver {
-        modules: Modules::new(&project),
+        globals: Globals::new(&project, &modules),
+        modules,
         library: Library::new(&mut project),
-        scripts: project.files.iter().map(is_script).collect(),
         project,
         values: Values::default(),
         foreign_spaces: FxHashMap::default(),
@@ -86,9 +89,4 @@ pub(crate) fn resolve(files: &[SourceFile<'_>]) -> LinkGraph {
     };
     resolver.apply_extensions();
     resolver.assemble()
-}
-
-fn is_script(file: &File<'_>) -> bool {
-    let mut definitions = file.references.definitions.iter();
-    !definitions.any(|def| def.kind == DefinitionKind::Import || def.flags.has(Flags::EXPORT))
 }

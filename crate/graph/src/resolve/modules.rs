@@ -3,15 +3,17 @@
 use std::cmp::Reverse;
 
 use dowse_languages::Imports;
-use dowse_types::{DefinitionKind, Term};
+use dowse_types::{AUTO_IMPORTS, DefinitionKind, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::project::{File, FileId, Project, Space};
 
 /// Folders whose files are each the root of a Rust crate.
 const CRATE_FOLDERS: [&str; 4] = ["tests", "examples", "benches", "bin"];
+const PYTHON_MANIFESTS: [&str; 3] = ["pyproject.toml", "setup.py", "setup.cfg"];
 /// The usual stand-ins for a project's source folder.
-const SOURCE_ALIASES: [(&str, &str); 4] = [("@/", ""), ("~/", ""), ("#/", ""), ("$lib", "lib")];
+const SOURCE_ALIASES: [(&str, &str); 6] =
+    [("@/", ""), ("~/", ""), ("#/", ""), ("@@/", ""), ("~~/", ""), ("$lib", "lib")];
 
 pub(super) enum Target {
     Space(Space),
@@ -24,9 +26,24 @@ pub(super) enum Target {
 /// A line of a build file.
 struct Mapping<'a> {
     folder: &'a str,
+    /// A `*` in it stands for the rest of the import, which otherwise follows it.
     target: String,
     /// A package's name holds everywhere, and a compiler's setting only within its folder.
     is_package: bool,
+}
+
+impl Mapping<'_> {
+    fn path(&self, rest: &str) -> Option<String> {
+        match self.target.split_once('*') {
+            Some((start, end)) => {
+                // The import may spell out the ending that the pattern adds.
+                let rest = rest.trim_start_matches('/');
+                let stem = rest.strip_suffix(end).or(rest.strip_suffix(".js")).unwrap_or(rest);
+                Some(format!("{start}{stem}{end}"))
+            }
+            None => join(&self.target, rest),
+        }
+    }
 }
 
 pub(super) struct Modules<'a> {
@@ -35,6 +52,8 @@ pub(super) struct Modules<'a> {
     mappings: FxHashMap<&'a str, Vec<Mapping<'a>>>,
     /// The Python packages that stand in no other, by name.
     packages: FxHashMap<&'a str, Vec<(FileId, Space)>>,
+    /// The folders below the project's own that hold a Python manifest.
+    python_roots: FxHashSet<&'a str>,
     /// By language root: the name that imports give to the project's own folder.
     root_names: FxHashMap<Space, &'a str>,
 }
@@ -46,6 +65,10 @@ impl<'a> Modules<'a> {
             by_name: FxHashMap::default(),
             mappings: FxHashMap::default(),
             packages: FxHashMap::default(),
+            python_roots: (project.files.iter().map(|file| split(file.path)))
+                .filter(|(folder, name)| !folder.is_empty() && PYTHON_MANIFESTS.contains(name))
+                .map(|(folder, _)| folder)
+                .collect(),
             root_names: FxHashMap::default(),
         };
         let with_code =
@@ -65,7 +88,8 @@ impl<'a> Modules<'a> {
                 continue;
             };
             let start = project.text(def.name);
-            let is_package = !name.contains("config.") && !start.starts_with('#');
+            let is_package = !name.contains("config.") && !name.starts_with("webpack.");
+            let is_package = is_package && !start.starts_with('#');
             modules.mappings.entry(start).or_default().push(Mapping { folder, target, is_package });
         }
         modules.guess_root_name(project, Imports::Python, '.');
@@ -109,13 +133,20 @@ impl<'a> Modules<'a> {
         Some(project.def(project.file(*root).first_definition).shared)
     }
 
+    /// The folder whose code may use this file's exports without importing them.
+    pub fn auto_importer(&self, path: &str) -> Option<&'a str> {
+        let mut mappings = self.mappings.get(AUTO_IMPORTS)?.iter();
+        mappings.find(|mapping| is_within(path, &mapping.target)).map(|mapping| mapping.folder)
+    }
+
     fn relative(&self, file: &File<'a>, text: &str) -> Option<FileId> {
         let folder = split(file.path).0;
         let at = |folder: &str, rest: &str| self.with_ending(file, &join(folder, rest)?);
         if text.starts_with('.') {
             return at(folder, text);
         }
-        let mapped = self.mapped(file, text).find_map(|(mapping, rest)| at(&mapping.target, rest));
+        let mapped =
+            self.mapped(file, text).find_map(|(mapping, rest)| at("", &mapping.path(rest)?));
         mapped.or_else(|| {
             let (alias, below) =
                 SOURCE_ALIASES.iter().find(|(alias, _)| text.starts_with(alias))?;
@@ -213,12 +244,20 @@ impl<'a> Modules<'a> {
 
     fn add_package(&mut self, project: &Project<'a>, file: &File<'a>, id: FileId) {
         let (folder, name) = split(file.path);
-        if name == "__init__.py"
-            && !folder.is_empty()
-            && !outwards(folder).skip(1).any(|f| self.is_package(f))
-        {
-            let space = project.def(file.first_definition).shared;
-            self.packages.entry(split(folder).1).or_default().push((id, space));
+        if outwards(folder).skip(1).any(|f| self.is_package(f)) {
+            return;
+        }
+        let own = (name == "__init__.py").then_some(folder);
+        // A folder in `src` or beside a manifest is a package even without that file.
+        let is_searched =
+            |folder: &str| split(folder).1 == "src" || self.python_roots.contains(folder);
+        let namespace = outwards(folder).find(|f| is_searched(split(f).0) && split(f).1 != "src");
+        for folder in own.into_iter().chain(namespace).filter(|folder| !folder.is_empty()) {
+            let Some(space) = walk(project, file.root, folder.split('/')) else { continue };
+            let all = self.packages.entry(split(folder).1).or_default();
+            if all.last().is_none_or(|last| last.1 != space) {
+                all.push((id, space));
+            }
         }
     }
 
@@ -306,7 +345,7 @@ fn outwards(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| split(path).0))
 }
 
-fn is_within(path: &str, folder: &str) -> bool {
+pub(super) fn is_within(path: &str, folder: &str) -> bool {
     folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }
 

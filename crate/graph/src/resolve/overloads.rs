@@ -104,6 +104,17 @@ impl Resolver<'_> {
         }
     }
 
+    /// Whether a call's first argument is known to be what the function takes.
+    pub fn is_meant_for(&mut self, function: DefId, (file, arguments): Arguments) -> bool {
+        let Some(&first) = self.project.file(file).references.list(arguments).first() else {
+            return true;
+        };
+        let (function, argument) =
+            (self.definition(function, Want::Call), self.evaluate(file, first, Want::Value));
+        let parameter = self.parameter(file, function, 0);
+        self.suitability(parameter, argument) >= CONVERTS
+    }
+
     fn suitability(&mut self, parameter: ValueId, argument: ValueId) -> i32 {
         let wanted = self.erased(parameter);
         if wanted == UNKNOWN || !self.is_telling(argument) {
@@ -114,7 +125,7 @@ impl Resolver<'_> {
             return (EXACT - 2 * distance as i32).max(CONVERTS);
         }
         let kind = |name| self.library.kind(name);
-        let is_plain = |name| matches!(kind(name), Some(Kind::Number(_) | Kind::Scalar));
+        let is_plain = |name| self.library.is_plain(name);
         match (self.values.get(wanted), self.values.get(argument)) {
             (Value::Foreign { name: a, .. }, Value::Foreign { name: b, .. }) => {
                 match (kind(a), kind(b)) {

@@ -1,59 +1,49 @@
 //! Decides where one call goes, and how sure that is.
 
-use dowse_languages::Sharing;
-use dowse_types::{DefinitionKind, Flags, LinkKind, Site, Term, TermIndex};
-use rustc_hash::FxHashMap;
+use dowse_types::{LinkKind, Site, Term, TermIndex};
 
+pub(super) use super::candidates::Namesakes;
 use super::{
     Resolver,
     evaluate::Want,
     invoke::Arguments,
-    project::{DefId, FileId, Name, Project, Space},
+    lookup::MOST_OVERLOADS,
+    members::MOST_EXTENDERS,
+    project::{DefId, FileId},
     sites::Resolution,
-    values::{UNKNOWN, Value, ValueId},
+    values::{Value, ValueId},
 };
 use crate::Confidence;
 
 /// A possible call lists no more candidates than this.
 const MOST_CANDIDATES: usize = 32;
-/// How many functions of one name are weighed as candidates.
-const MOST_NAMESAKES: usize = 256;
-
-/// Every function that other files could call, by its language's root and its name.
-pub(super) struct Namesakes(FxHashMap<(Space, Name), Vec<DefId>>);
-
-impl Namesakes {
-    pub fn new(project: &Project<'_>) -> Self {
-        let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (def, id) in project.defs.iter().zip(0..) {
-            let is_hidden = [Flags::LOCAL, Flags::CONSTRUCTOR, Flags::MACRO, Flags::GETTER]
-                .iter()
-                .any(|&flag| def.flags.has(flag));
-            if def.kind == DefinitionKind::Function && def.name != 0 && !is_hidden {
-                let list = all.entry((project.file(def.file).root, def.name)).or_default();
-                list.extend((list.len() < MOST_NAMESAKES).then_some(id));
-            }
-        }
-        Self(all)
-    }
-}
 
 #[derive(Default)]
-struct Found {
-    targets: Vec<DefId>,
+pub(super) struct Found {
+    pub targets: Vec<DefId>,
     /// The callee may also be a library's.
     may_be_foreign: bool,
+    pub is_guessed: bool,
+    /// There may be more targets.
+    pub is_cut: bool,
 }
 
 impl Resolver<'_> {
     /// The definitions with a body for which these stand, in order and each once.
     pub fn bodies(&mut self, declared: Vec<DefId>) -> Vec<DefId> {
-        let declared = declared.into_iter().take(MOST_CANDIDATES);
-        let mut bodies: Vec<DefId> = declared.flat_map(|id| self.implementations(id)).collect();
+        let mut found = Found { targets: declared, ..Found::default() };
+        self.settle(&mut found);
+        found.targets
+    }
+
+    fn settle(&mut self, found: &mut Found) {
+        let declared = found.targets.iter().take(MOST_CANDIDATES);
+        let mut bodies: Vec<DefId> = declared.flat_map(|&id| self.implementations(id)).collect();
         bodies.sort_unstable();
         bodies.dedup();
+        found.is_cut |= found.targets.len().max(bodies.len()) > MOST_CANDIDATES;
         bodies.truncate(MOST_CANDIDATES);
-        bodies
+        found.targets = bodies;
     }
 
     pub fn resolve_call(
@@ -63,42 +53,40 @@ impl Resolver<'_> {
         namesakes: &Namesakes,
     ) -> Option<Resolution> {
         let Term::Call { callee, arguments } = self.term(file, site.term) else { return None };
-        let mut resolution = Resolution::new(LinkKind::Call, Confidence::External, Vec::new());
         let value = self.evaluate(file, callee, Want::Call);
         let mut found = Found::default();
         self.collect(value, (file, arguments), &mut found);
         let name = self.name_in(file, site.name);
         let callee = self.bare(file, callee);
-        if let Term::Member { of, .. } | Term::Path { of, .. } = callee {
-            resolution.is_super = matches!(self.term(file, of), Term::Super(_));
-        }
         // Valid code calls only what its receiver has, unless libraries' types have it too.
-        let is_shared_name = found.may_be_foreign && self.library.gives(name).is_some();
-        let mut is_sure = !is_shared_name;
-        if found.targets.is_empty() {
-            let all = namesakes.0.get(&(self.project.file(file).root, name));
-            let all = all.map_or(&[][..], Vec::as_slice);
-            found.targets = self.candidates(file, callee, value, all);
-            let is_test = self.project.file(file).is_test;
-            found
-                .targets
-                .retain(|&id| is_test || !self.project.file(self.project.def(id).file).is_test);
-            if self.project.file(file).language.overloads {
-                let count = |id| {
-                    arguments.count + u32::from(self.project.def(id).flags.has(Flags::EXTENDS))
-                };
-                found.targets.retain(|&id| self.accepts(id, count(id)));
-            }
-            is_sure = false;
+        found.is_guessed |= found.may_be_foreign && self.library.gives(name).is_some();
+        // `Vec::from(x)` has the library's implementations beside the project's.
+        if let (Term::Path { .. }, &[only]) = (callee, found.targets.as_slice())
+            && self.is_added_to_library(only)
+            && self.project.def(self.project.def(only).parent).terms.count > 0
+        {
+            found.is_guessed |= !self.is_meant_for(only, (file, arguments));
         }
-        resolution.targets = self.bodies(found.targets);
-        resolution.confidence = match resolution.targets.len() {
+        if found.targets.is_empty() {
+            self.guess((callee, value), name, (file, arguments), namesakes, &mut found);
+        }
+        let extenders = self.project.extenders.get(&(self.project.file(file).root, name));
+        found.is_cut |= extenders.is_some_and(|all| all.len() > MOST_EXTENDERS);
+        self.settle(&mut found);
+        let confidence = match found.targets.len() {
+            _ if found.is_cut => Confidence::Possible,
             0 => Confidence::External,
-            1 if is_sure => Confidence::Resolved,
+            1 if !found.is_guessed => Confidence::Resolved,
             _ => Confidence::Possible,
         };
-        resolution.call = Some(resolution.confidence);
-        Some(resolution)
+        let is_super = matches!(callee, Term::Member { of, .. } | Term::Path { of, .. }
+            if matches!(self.term(file, of), Term::Super(_)));
+        Some(Resolution {
+            call: Some(confidence),
+            is_super,
+            is_cut: found.is_cut,
+            ..Resolution::new(LinkKind::Call, confidence, found.targets)
+        })
     }
 
     /// A callee without its type arguments and alternatives.
@@ -114,13 +102,20 @@ impl Resolver<'_> {
             Value::Function { def, .. } | Value::Type(def) | Value::Held { def, .. } => {
                 found.targets.extend((this.project.def(def).name != 0).then_some(def));
             }
-            Value::Overloads(_) => {
+            Value::Overloads(list) => {
+                found.is_cut |= this.values.list(list).len() >= MOST_OVERLOADS;
                 for one in this.best_overloads(callee, arguments) {
                     this.collect(one, arguments, found);
                 }
             }
             Value::Union(list) => {
                 for &one in this.values.list(list).iter() {
+                    this.collect(one, arguments, found);
+                }
+            }
+            Value::Derived(sources) => {
+                for one in this.wrapped(sources) {
+                    found.is_guessed = true;
                     this.collect(one, arguments, found);
                 }
             }
@@ -131,66 +126,5 @@ impl Resolver<'_> {
                 }
             }
         });
-    }
-
-    /// Those of the callee's namesakes that a call may reach, though nothing shows that it does.
-    fn candidates(
-        &mut self,
-        file: FileId,
-        callee: Term,
-        value: ValueId,
-        namesakes: &[DefId],
-    ) -> Vec<DefId> {
-        let mut found = namesakes.to_vec();
-        let language = self.project.file(file).language;
-        let is_free = |project: &Project<'_>, id| {
-            project.def(project.def(id).parent).kind == DefinitionKind::Module
-        };
-        match callee {
-            _ if found.is_empty() => {}
-            Term::Member { of, .. } | Term::Path { of, .. } => {
-                let is_path = matches!(callee, Term::Path { .. });
-                let receiver =
-                    self.evaluate(file, of, if is_path { Want::Type } else { Want::Value });
-                let may_be_module = is_path
-                    || (language.types_are_values
-                        && matches!(self.term(file, of), Term::Name { .. }));
-                match self.values.get(receiver) {
-                    Value::Unknown => {
-                        found.retain(|&id| may_be_module || !is_free(&self.project, id))
-                    }
-                    Value::Instance { def, .. } if self.project.def(def).name != 0 => {
-                        found.retain(|&id| self.is_method_of_subtype(id, def));
-                    }
-                    Value::Instance { .. } | Value::Parameter(_)
-                        if !self.extends_library(receiver) =>
-                    {
-                        found.retain(|&id| !is_free(&self.project, id));
-                    }
-                    _ => found.retain(|&id| self.project.def(id).flags.has(Flags::EXTENDS)),
-                }
-            }
-            // An import that leads nowhere.
-            Term::Name { .. } if value == UNKNOWN => found.retain(|&id| is_free(&self.project, id)),
-            Term::Name { .. } if language.hidden_receivers => {
-                found.retain(|&id| !is_free(&self.project, id))
-            }
-            // A script's functions are global, though a module's are not.
-            Term::Name { .. } if language.sharing == Sharing::File && language.types_are_values => {
-                found.retain(|&id| {
-                    is_free(&self.project, id) && self.scripts[self.project.def(id).file as usize]
-                });
-                found.retain(|_| self.scripts[file as usize]);
-            }
-            _ => found.clear(),
-        }
-        found
-    }
-
-    fn is_method_of_subtype(&mut self, method: DefId, supertype: DefId) -> bool {
-        let Some(owner) = self.project.owner(method) else { return false };
-        let instance = self.definition(owner, Want::Type);
-        let is_it = |value| matches!(value, Value::Instance { def, .. } if def == supertype);
-        self.ancestors(instance).iter().any(|&ancestor| is_it(self.values.get(ancestor)))
     }
 }

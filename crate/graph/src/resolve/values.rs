@@ -31,6 +31,9 @@ pub(super) enum Value {
         receiver: ValueId,
         name: Name,
     },
+    /// What a library made of these values of the project's. It may be one of them, hold them or
+    /// call them, so nothing that is found through it is sure.
+    Derived(ListId),
     Module(Space),
     /// A type itself, which can be called.
     Type(DefId),
@@ -130,7 +133,7 @@ impl Values {
         self.add(Value::Tuple(items))
     }
 
-    /// Leaves out what is unknown, such as `null`.
+    /// Leaves out what is unknown, such as `null`, and what is guessed beside what is known.
     pub fn union(&mut self, values: &[ValueId]) -> ValueId {
         let mut flat = Vec::new();
         for &value in values {
@@ -138,6 +141,10 @@ impl Values {
                 Value::Union(inner) => flat.extend_from_slice(&self.list(inner)),
                 _ => flat.push(value),
             }
+        }
+        let is_derived = |&value: &ValueId| matches!(self.get(value), Value::Derived(_));
+        if flat.iter().any(|value| self.is_own(*value) && !is_derived(value)) {
+            flat.retain(|value| !is_derived(value));
         }
         self.join(&flat, Value::Union)
     }
@@ -183,6 +190,7 @@ impl Values {
                 of(&mut items(bindings).skip(1).step_by(2), true)
             }
             Value::Foreign { arguments: list, .. }
+            | Value::Derived(list)
             | Value::Overloads(list)
             | Value::Tuple(list)
             | Value::Union(list)

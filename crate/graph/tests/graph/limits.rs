@@ -31,3 +31,25 @@ fn a_file_finds_its_own_macro_among_many_of_that_name() {
         assert_eq!(graph.symbol(call.targets[0]).file, file);
     }
 }
+
+#[test]
+fn a_list_of_candidates_says_when_it_is_cut() {
+    for (count, is_cut) in [(32, false), (33, true), (300, true)] {
+        let mut files = copies(count, "py", "class Job:\n    def step(self): pass\n");
+        files.push(("main.py".to_owned(), "def run(job): job.step()\n".to_owned()));
+        let graph = graph_of(&files);
+        let call = graph.calls_in(count as u32).next().unwrap();
+        assert_eq!((call.confidence, call.targets.len()), (Confidence::Possible, 32));
+        assert_eq!(call.is_cut, is_cut, "{count}");
+    }
+}
+
+#[test]
+fn a_call_whose_only_candidate_lies_beyond_the_namesakes_is_not_external() {
+    let mut files = copies(300, "py", "def step(): pass\n");
+    let text = "class Job:\n    def step(self): pass\ndef run(job): job.step()\n";
+    files.push(("main.py".to_owned(), text.to_owned()));
+    let graph = graph_of(&files);
+    let call = graph.calls_in(300).next().unwrap();
+    assert_eq!((call.confidence, call.is_cut), (Confidence::Possible, true));
+}

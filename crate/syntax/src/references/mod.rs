@@ -6,6 +6,7 @@
 
 mod bindings;
 mod build_files;
+mod bundlers;
 mod calls;
 mod declarations;
 mod extraction;
@@ -21,7 +22,7 @@ use dowse_types::References;
 use tree_sitter::Language;
 
 pub(crate) use self::{
-    build_files::of_build_file,
+    build_files::add_mappings,
     calls::called_names,
     tree::{FlatTree, Node, NodeId},
 };

@@ -1,0 +1,27 @@
+//! Calls that pass through libraries, wrappers and build settings, in the format of `calls.txt`.
+
+use crate::{annotation, project};
+
+fn check(case: &str) {
+    let files = annotation::files(case);
+    let actual = annotation::annotate(&files, &project::link(&files, &project::parse(&files)));
+    let wrong = case.lines().zip(actual.lines()).filter(|(expected, actual)| expected != actual);
+    let wrong: Vec<_> =
+        wrong.map(|(expected, actual)| format!("- {expected}\n+ {actual}")).collect();
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_library_may_hand_back_the_projects_types() {
+    check(include_str!("frameworks/libraries.txt"));
+}
+
+#[test]
+fn wrappers_and_stores_call_the_functions_in_them() {
+    check(include_str!("frameworks/wrappers.txt"));
+}
+
+#[test]
+fn imports_follow_manifests_and_bundlers() {
+    check(include_str!("frameworks/imports.txt"));
+}
