@@ -13,6 +13,7 @@ mod norm;
 mod probe;
 mod product;
 mod quantize;
+mod sum;
 
 pub use attention::Attention;
 pub use dot::dot_i8;
@@ -21,3 +22,4 @@ pub use linear::{Activation, Linear, Weights};
 pub use norm::LayerNorm;
 pub use probe::Probe;
 pub use product::Kernel;
+pub use sum::RowSum;

@@ -5,6 +5,7 @@
 
 use std::sync::OnceLock;
 
+use dowse_kernels::RowSum;
 use dowse_types::Vector;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -51,7 +52,7 @@ pub struct Probe {
 
 /// A weighted sum of words.
 #[derive(Clone)]
-pub struct Sum([f32; DIMENSIONS]);
+pub struct Sum(RowSum<{ DIMENSIONS / 16 }>);
 
 impl Lexicon {
     /// The command carries the table. The page has none until it calls [`Self::install`].
@@ -110,13 +111,15 @@ impl Lexicon {
 
     /// Adds up words, each with a factor on top of its own weight.
     pub fn sum(&self, words: impl IntoIterator<Item = (Word, f32)>) -> Sum {
-        let mut sum = [0.0; DIMENSIONS];
+        self.add(Sum(RowSum::ZERO), words)
+    }
+
+    pub fn add(&self, mut sum: Sum, words: impl IntoIterator<Item = (Word, f32)>) -> Sum {
         for (word, factor) in words {
             let (row, Scales { unit, weight }) = self.row(word);
-            let factor = factor * unit * weight;
-            sum.iter_mut().zip(row).for_each(|(sum, &value)| *sum += factor * f32::from(value));
+            sum.0.add(row, factor * unit * weight);
         }
-        Sum(sum)
+        sum
     }
 
     #[inline]
@@ -153,14 +156,15 @@ impl Probe {
 
 impl Sum {
     pub fn direction(&self) -> Vector {
-        Vector::quantize(&self.0)
+        Vector::quantize(&self.0.values::<DIMENSIONS>())
     }
 
     /// The direction halfway between the two, however many words each has.
-    pub fn halfway_to(mut self, other: &Self) -> Vector {
-        let [own, others] = [&self, other].map(|sum| length(&sum.0).max(f32::EPSILON).recip());
-        self.0.iter_mut().zip(other.0).for_each(|(a, b)| *a = *a * own + b * others);
-        self.direction()
+    pub fn halfway_to(&self, other: &Self) -> Vector {
+        let [mut own, other] = [self, other].map(|sum| sum.0.values::<DIMENSIONS>());
+        let [ours, theirs] = [&own, &other].map(|sum| length(sum).max(f32::EPSILON).recip());
+        own.iter_mut().zip(other).for_each(|(a, b)| *a = *a * ours + b * theirs);
+        Vector::quantize(&own)
     }
 }
 

@@ -12,9 +12,12 @@ pub struct Vector {
 impl Vector {
     /// Keeps the direction of `floats`. If they have none, the result is similar to nothing.
     pub fn quantize(floats: &[f32]) -> Self {
-        let largest = floats.iter().fold(0f32, |largest, value| largest.max(value.abs()));
-        let values: Vec<i8> = floats.iter().map(|v| (v / largest * 127.0).round() as i8).collect();
-        let length = values.iter().map(|&value| f32::from(value).powi(2)).sum::<f32>().sqrt();
+        // Magnitudes order as their bits do. Unlike `f32::max` and `round`, all this is vectorized.
+        let largest = f32::from_bits(floats.iter().map(|v| v.abs().to_bits()).fold(0, u32::max));
+        let round = |value: f32| (value + 0.5f32.next_down().copysign(value)) as i32 as i8;
+        let values: Vec<i8> = floats.iter().map(|value| round(value / largest * 127.0)).collect();
+        let squares: u64 = values.iter().map(|&value| i32::from(value).pow(2) as u64).sum();
+        let length = (squares as f32).sqrt();
         Self { scale: if length > 0.0 { length.recip() } else { 0.0 }, values }
     }
 }

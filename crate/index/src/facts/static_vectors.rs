@@ -11,37 +11,58 @@ use crate::{ChunkId, File, Occurrences, Snapshot};
 
 /// Those of one segment. Chunks are numbered as in its postings.
 pub(crate) struct StaticVectors {
-    /// By slot, the number of the file's first chunk.
-    first_chunks: Vec<usize>,
-    words: Vec<Vec<(Word, Occurrences)>>,
+    words: ChunkWords,
     scales: Vec<f32>,
     rows: Vec<[i8; DIMENSIONS]>,
 }
 
-impl StaticVectors {
+/// The words of all chunks, end to end.
+struct ChunkWords {
+    /// Where each chunk's words start, and after the last, where they end.
+    starts: Vec<u32>,
+    words: Vec<(Word, Occurrences)>,
+}
+
+impl ChunkWords {
+    /// Turns the postings round, by a counting sort.
     fn new(segment: &Segment, lexicon: &Lexicon) -> Self {
         let count = segment.chunk_count();
-        let mut words = vec![Vec::new(); count];
+        let (mut by_word, mut starts) = (Vec::new(), vec![0; count + 1]);
         segment.dictionary().for_each(|term, postings| {
             let Some(word) = lexicon.word(term) else { return };
             for (chunk, found) in postings.filter(|(chunk, _)| (*chunk as usize) < count) {
-                words[chunk as usize].push((word, found));
+                starts[chunk as usize] += 1;
+                by_word.push((chunk, (word, found)));
             }
         });
-        words.iter_mut().for_each(Vec::shrink_to_fit);
+        (1..=count).for_each(|chunk| starts[chunk] += starts[chunk - 1]);
+        let mut words = vec![Default::default(); by_word.len()];
+        for (chunk, word) in by_word.into_iter().rev() {
+            starts[chunk as usize] -= 1;
+            words[starts[chunk as usize] as usize] = word;
+        }
+        Self { starts, words }
+    }
 
-        let (mut first_chunks, mut scales) = (Vec::new(), Vec::with_capacity(count));
-        let mut rows = Vec::with_capacity(count);
+    fn of(&self, chunk: usize) -> &[(Word, Occurrences)] {
+        &self.words[self.starts[chunk] as usize..self.starts[chunk + 1] as usize]
+    }
+}
+
+impl StaticVectors {
+    fn new(segment: &Segment, lexicon: &Lexicon) -> Self {
+        let (count, words) = (segment.chunk_count(), ChunkWords::new(segment, lexicon));
+        let (mut scales, mut rows) = (Vec::with_capacity(count), Vec::with_capacity(count));
         for file in segment.files() {
-            let chunks = &words[rows.len()..][..file.chunks.len()];
-            first_chunks.push(rows.len());
-            for own in chunks {
-                let Vector { scale, values } = vector_of(lexicon, own, &chunks[0]);
+            let names = words.of(file.chunks.start).iter().filter(|(_, at)| at.name);
+            let file_name: Vec<Word> = names.map(|(word, _)| *word).collect();
+            for chunk in file.chunks.clone() {
+                let Vector { scale, values } = vector_of(lexicon, words.of(chunk), &file_name);
                 scales.push(scale);
                 rows.extend(values.first_chunk());
             }
         }
-        Self { first_chunks, words, scales, rows }
+        Self { words, scales, rows }
     }
 
     #[inline]
@@ -51,19 +72,15 @@ impl StaticVectors {
 }
 
 /// Half is the chunk's label (its name, its owner's and its file's), and half is all its words.
-fn vector_of(
-    lexicon: &Lexicon,
-    own: &[(Word, Occurrences)],
-    file: &[(Word, Occurrences)],
-) -> Vector {
+fn vector_of(lexicon: &Lexicon, own: &[(Word, Occurrences)], file_name: &[Word]) -> Vector {
     let is_label = |(_, at): &&(Word, Occurrences)| at.name || at.owner;
     let mut label: Vec<Word> = own.iter().filter(is_label).map(|(word, _)| *word).collect();
-    label.extend(file.iter().filter(|(_, at)| at.name).map(|(word, _)| *word));
+    label.extend(file_name);
     label.sort_unstable();
     label.dedup();
     let rest = own.iter().map(|(word, _)| *word).filter(|word| !label.contains(word));
-    let sum = |words: &mut dyn Iterator<Item = Word>| lexicon.sum(words.map(|word| (word, 1.0)));
-    sum(&mut label.iter().copied()).halfway_to(&sum(&mut label.iter().copied().chain(rest)))
+    let of_label = lexicon.sum(label.iter().map(|&word| (word, 1.0)));
+    of_label.halfway_to(&lexicon.add(of_label.clone(), rest.map(|word| (word, 1.0))))
 }
 
 impl File {
@@ -71,7 +88,7 @@ impl File {
     fn static_vectors(&self, lexicon: &Lexicon) -> (&StaticVectors, usize) {
         let all =
             self.segment.static_vectors.get_or_init(|| StaticVectors::new(&self.segment, lexicon));
-        (all, all.first_chunks[self.record.slot])
+        (all, self.record.chunks.start)
     }
 }
 
@@ -81,7 +98,7 @@ impl Snapshot {
         let mut cosines = Vec::with_capacity(self.chunk_count());
         for file in self.files() {
             let (vectors, first) = file.static_vectors(lexicon);
-            let (own, start) = (first..first + file.chunks().len(), cosines.len());
+            let (own, start) = (first..first + file.record.chunks.len(), cosines.len());
             cosines.resize(start + own.len(), 0.0);
             query.cosines(&vectors.rows[own.clone()], &vectors.scales[own], &mut cosines[start..]);
         }
@@ -98,6 +115,6 @@ impl Snapshot {
     pub fn static_words(&self, lexicon: &Lexicon, chunk: ChunkId) -> &[(Word, Occurrences)] {
         let chunk = self.chunk(chunk);
         let (vectors, first) = chunk.file.static_vectors(lexicon);
-        &vectors.words[first + chunk.at]
+        vectors.words.of(first + chunk.at)
     }
 }

@@ -176,6 +176,11 @@ impl File {
         self.segment.outline(&self.record)
     }
 
+    /// Why it was read only in part, if it was. Other files' outlines stay unread.
+    pub fn fallback(&self) -> Option<&str> {
+        self.record.summary.is_partial.then(|| self.outline().fallback.as_deref())?
+    }
+
     pub fn line_count(&self) -> u32 {
         self.record.summary.line_count
     }

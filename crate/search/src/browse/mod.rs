@@ -25,8 +25,8 @@ impl<'a> Searcher<'a> {
             lines: file.line_count(),
             bytes: file.bytes(),
             cause: None,
-            partial: file.outline().fallback.is_some(),
-            reason: file.outline().fallback.clone(),
+            partial: file.fallback().is_some(),
+            reason: file.fallback().map(str::to_owned),
         });
         let skipped_paths = self.index.skipped().iter().map(|skipped| skipped.path.as_str());
         let roles =
