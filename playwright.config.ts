@@ -1,7 +1,7 @@
 import { defineConfig } from "@playwright/test";
 import { launchOptions } from "./tests/browser/support/chromium";
 
-export default defineConfig({
+export default defineConfig<{ wholeSite: boolean }>({
   testDir: "tests/browser",
   testIgnore: "**/fixtures/**",
   // Dowse itself uses every core.
@@ -10,5 +10,5 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   reporter: "list",
-  use: { launchOptions, screenshot: "only-on-failure" },
+  use: { launchOptions, screenshot: "only-on-failure", wholeSite: false },
 });

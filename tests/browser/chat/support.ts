@@ -132,6 +132,7 @@ export const test = base.extend<{ chat: Chat; standIn: StandIn }, Shared>({
       const scratch = mkdtempSync(join(tmpdir(), "dowse-chat-"));
       const site = await new Site().start();
       const context = await browser.newContext({
+        serviceWorkers: "allow",
         permissions: ["clipboard-read", "clipboard-write"],
       });
       const dowse = await new Dowse(await context.newPage(), site.url).visit();

@@ -5,6 +5,8 @@ import { DIST, type Dowse, expect, test } from "../support";
 import type { Interceptor } from "../support/site";
 import { SMALL } from "./projects";
 
+test.use({ wholeSite: true });
+
 const portal: Interceptor = (response) =>
   response
     .writeHead(200, { "Content-Type": "text/html", "Cache-Control": "max-age=86400" })

@@ -23,41 +23,49 @@ const outline = (dowse: Dowse, path: string) =>
 
 test.beforeEach(({ site }) => void withoutModel(site));
 
-test("every language's fixture is cut as the command cuts it", async ({ dowse, scratch }) => {
-  const [languages, project] = [join(ROOT, "crate/languages/data"), join(scratch, "languages")];
-  for (const path of readdirSync(languages, { recursive: true, encoding: "utf8" })) {
-    if (/fixture\.\w+$/.test(path) && !path.endsWith(".snap"))
-      cpSync(join(languages, path), join(project, path));
-  }
-  await indexKeywords(dowse, project);
+test.describe(() => {
+  test.use({ wholeSite: true });
 
-  type Chunk = { path: string; kind: string; name: string; start_line: number };
-  const chunks = await jsonLines<Chunk>(join(scratch, "home"), "-C", project, "chunks");
-  const rows = await fileRows(dowse);
-  expect(rows.filter(({ reason }) => reason)).toEqual([]);
-  const withFunctions = new Set();
-  for (const { path, language } of rows) {
-    const expected = chunks.filter(
-      (chunk) => chunk.path === path && /function|method|type|constant/.test(chunk.kind),
-    );
-    const found = (await outline(dowse, path)).filter((line) =>
-      /^(function|method|type|constant)/.test(line),
-    );
-    expect(found, path).toEqual(
-      expected.map(({ kind, name, start_line }) => `${kind} ${name} ${start_line}`),
-    );
-    if (found.some((line) => /^(function|method)/.test(line))) withFunctions.add(language);
-  }
-  expect(withFunctions.size).toBeGreaterThanOrEqual(20);
+  test("every language's fixture is cut as the command cuts it", async ({ dowse, scratch }) => {
+    const [languages, project] = [join(ROOT, "crate/languages/data"), join(scratch, "languages")];
+    for (const path of readdirSync(languages, { recursive: true, encoding: "utf8" })) {
+      if (/fixture\.\w+$/.test(path) && !path.endsWith(".snap"))
+        cpSync(join(languages, path), join(project, path));
+    }
+    await indexKeywords(dowse, project);
+
+    type Chunk = { path: string; kind: string; name: string; start_line: number };
+    const chunks = await jsonLines<Chunk>(join(scratch, "home"), "-C", project, "chunks");
+    const rows = await fileRows(dowse);
+    expect(rows.filter(({ reason }) => reason)).toEqual([]);
+    const withFunctions = new Set();
+    for (const { path, language } of rows) {
+      const expected = chunks.filter(
+        (chunk) => chunk.path === path && /function|method|type|constant/.test(chunk.kind),
+      );
+      const found = (await outline(dowse, path)).filter((line) =>
+        /^(function|method|type|constant)/.test(line),
+      );
+      expect(found, path).toEqual(
+        expected.map(({ kind, name, start_line }) => `${kind} ${name} ${start_line}`),
+      );
+      if (found.some((line) => /^(function|method)/.test(line))) withFunctions.add(language);
+    }
+    expect(withFunctions.size).toBeGreaterThanOrEqual(20);
+  });
 });
 
-test("a project downloads only the grammars that it needs", async ({ dowse, site, folder }) => {
-  await indexKeywords(
-    dowse,
-    folder("tool", { "main.rs": "fn main() {}\n", "README.md": "# Tool\n" }),
-  );
-  const parsers = site.requests.filter((path) => path.includes("downloads/parser"));
-  expect(parsers).toEqual([expect.stringContaining("parser-systems")]);
+test.describe(() => {
+  test.use({ wholeSite: true });
+
+  test("a project downloads only the grammars that it needs", async ({ dowse, site, folder }) => {
+    await indexKeywords(
+      dowse,
+      folder("tool", { "main.rs": "fn main() {}\n", "README.md": "# Tool\n" }),
+    );
+    const parsers = site.requests.filter((path) => path.includes("downloads/parser"));
+    expect(parsers).toEqual([expect.stringContaining("parser-systems")]);
+  });
 });
 
 const CLEAN = "# café\nimport os\n\n\ndef greet():\n    return os.name\n";

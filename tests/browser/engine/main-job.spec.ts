@@ -5,6 +5,8 @@ import { jsonLines } from "../support/command";
 import { askProvider } from "./chat";
 import { exportTo } from "./projects";
 
+test.use({ wholeSite: true });
+
 interface Results {
   hits: { path: string; start_line: number }[];
 }

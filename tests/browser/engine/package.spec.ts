@@ -7,6 +7,8 @@ import { expect, ROOT, test } from "../support";
 import { COMMAND } from "../support/command";
 import { SMALL } from "./projects";
 
+test.use({ wholeSite: true });
+
 const PACKAGES = join(dirname(COMMAND), "../package");
 
 test("the packaged site works under a sub-path of Python's server, and offline", async ({

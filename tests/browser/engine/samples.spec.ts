@@ -6,6 +6,8 @@ import { jsonLines } from "../support/command";
 import { type Dump, readDatabase, writeDatabase } from "./database";
 import { withoutModel } from "./projects";
 
+test.use({ wholeSite: true });
+
 const SAMPLES = join(ROOT, "tests/samples");
 /** Only the summary of `round_cents` speaks of this. */
 const BY_SUMMARY = "trim money to whole pennies";

@@ -61,9 +61,6 @@ test("a worker that traps, hangs or runs out of memory costs only its file", asy
   folder,
 }) => {
   withoutModel(site);
-  await dowse.page.evaluate(
-    async () => void (await (await navigator.serviceWorker.ready).unregister()),
-  );
   await dowse.page.goto("about:blank");
   patchWorker(site, "pool", sabotageParser);
   patchWorker(site, "engine", hurryWatchdog);

@@ -5,35 +5,39 @@ import { DIST, Dowse } from "../support";
 import { BOOKSHOP, PRICING } from "./bookshop";
 import { button, expect, expectHits, expectReading, test } from "./support";
 
-test("the first visit is usable within 200 KB, installable, and opens Dowse's own source", async ({
-  page,
-  site,
-}) => {
-  // Neither the engine nor what the service worker fetches for later may be needed yet.
-  const release = site.hold(/^\/downloads\/|service-worker/);
-  await page.goto(site.url);
-  await expect(page.getByRole("heading", { name: "Drop a project folder here" })).toBeVisible();
-  await page.evaluate(() => document.fonts.ready);
-  await expect.poll(() => site.requests.join()).toContain("/downloads/");
-  const needed = [...new Set(site.requests)].filter((path) => /^\/assets\/|\.svg$/.test(path));
-  const sizes = ["index.html", ...needed].map(
-    (path) => gzipSync(readFileSync(join(DIST, path))).length,
-  );
-  expect(needed.some((path) => path.endsWith(".js"))).toBe(true);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(200_000);
-  release();
+test.describe(() => {
+  test.use({ wholeSite: true });
 
-  const dowse = new Dowse(page, site.url);
-  const session = await page.context().newCDPSession(page);
-  const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
-  expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
+  test("the first visit is usable within 200 KB, installable, and opens Dowse's own source", async ({
+    page,
+    site,
+  }) => {
+    // Neither the engine nor what the service worker fetches for later may be needed yet.
+    const release = site.hold(/^\/downloads\/|service-worker/);
+    await page.goto(site.url);
+    await expect(page.getByRole("heading", { name: "Drop a project folder here" })).toBeVisible();
+    await page.evaluate(() => document.fonts.ready);
+    await expect.poll(() => site.requests.join()).toContain("/downloads/");
+    const needed = [...new Set(site.requests)].filter((path) => /^\/assets\/|\.svg$/.test(path));
+    const sizes = ["index.html", ...needed].map(
+      (path) => gzipSync(readFileSync(join(DIST, path))).length,
+    );
+    expect(needed.some((path) => path.endsWith(".js"))).toBe(true);
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(200_000);
+    release();
 
-  await expect(page.getByTestId("index-status")).toHaveAttribute("data-ready", "none");
-  await button(page, "Try it on Dowse's own source").click();
-  await dowse.ready("semantic");
-  await dowse.expectFirstHit("parseFragment", "www/src/place/fragment.ts");
-  await expect(page.getByText("Ready offline")).toBeVisible();
-  expect(site.requests.filter((path) => path.endsWith(".dowse"))).toHaveLength(1);
+    const dowse = new Dowse(page, site.url);
+    const session = await page.context().newCDPSession(page);
+    const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
+    expect(installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito")).toEqual([]);
+
+    await expect(page.getByTestId("index-status")).toHaveAttribute("data-ready", "none");
+    await button(page, "Try it on Dowse's own source").click();
+    await dowse.ready("semantic");
+    await dowse.expectFirstHit("parseFragment", "www/src/place/fragment.ts");
+    await expect(page.getByText("Ready offline")).toBeVisible();
+    expect(site.requests.filter((path) => path.endsWith(".dowse"))).toHaveLength(1);
+  });
 });
 
 test("indexing shows its progress, can be cancelled, and is searchable meanwhile", async ({

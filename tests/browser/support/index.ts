@@ -14,6 +14,11 @@ export { DIST, ROOT } from "./site";
 export type Files = Record<string, string | Uint8Array>;
 
 interface Fixtures {
+  /**
+   * Whether the site has every grammar, and its service worker. The page keeps all that for offline
+   * use, which takes a third of a short test's time. Without, it has the grammars of the `web` pack.
+   */
+  wholeSite: boolean;
   site: Site;
   /** The page on `site`, loaded, in a fresh private context. An uncaught error fails the test. */
   dowse: Dowse;
@@ -29,14 +34,17 @@ interface Fixtures {
 
 /* eslint-disable no-empty-pattern -- Playwright reads a fixture's needs from this pattern. */
 export const test = base.extend<Fixtures>({
+  wholeSite: [true, { option: true }],
+  serviceWorkers: ({ wholeSite }, use) => use(wholeSite ? "allow" : "block"),
   // Chromium can crash if a private context closes while a folder's observer is starting.
   context: async ({ context }, use) => {
     await use(context);
     const hasStarted = () => navigator.locks.request("dowse-observer", () => {});
     for (const page of context.pages()) await page.evaluate(hasStarted).catch(() => {});
   },
-  site: async ({}, use) => {
+  site: async ({ wholeSite }, use) => {
     const site = await new Site().start();
+    if (!wholeSite) site.intercept(/parser-(?!web)/, (response) => response.writeHead(404).end());
     await use(site);
     await site.stop();
   },
