@@ -104,3 +104,13 @@ impl Loading {
         self.was_missed.get()
     }
 }
+
+/// Raises `counter` until the result is dropped, and reports both changes.
+pub(crate) fn counting(counter: &Cell<usize>, changed: impl Fn()) -> impl Drop {
+    counter.update(|count| count + 1);
+    changed();
+    scopeguard::guard((), move |()| {
+        counter.update(|count| count - 1);
+        changed();
+    })
+}

@@ -207,14 +207,8 @@ impl Library {
         }
     }
 
-    /// Raises `counter` until the result is dropped.
     fn counting<'a>(&'a self, counter: &'a Cell<usize>) -> impl Drop + 'a {
-        counter.update(|count| count + 1);
-        self.send(self.activity());
-        scopeguard::guard((), move |()| {
-            counter.update(|count| count - 1);
-            self.send(self.activity());
-        })
+        crate::task::counting(counter, move || self.send(self.activity()))
     }
 
     fn milliseconds(&self) -> u64 {

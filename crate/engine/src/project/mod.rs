@@ -167,14 +167,8 @@ impl Project {
         (self.listener)(self, event);
     }
 
-    /// Raises `counter` until the result is dropped.
     fn counting<'a>(&'a self, counter: &'a Cell<usize>) -> impl Drop + 'a {
-        counter.update(|count| count + 1);
-        self.tell(Event::Activity);
-        scopeguard::guard((), move |()| {
-            counter.update(|count| count - 1);
-            self.tell(Event::Activity);
-        })
+        crate::task::counting(counter, move || self.tell(Event::Activity))
     }
 
     fn shared(&self) -> Rc<Self> {
