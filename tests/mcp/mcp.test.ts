@@ -21,6 +21,8 @@ describe.each(REVISIONS)("a client of %s", (revision) => {
       "search_semantic_codebase",
       "read",
       "outline",
+      "references",
+      "routes",
       "callers",
       "callees",
       "impact",
@@ -51,6 +53,8 @@ describe.each(REVISIONS)("a client of %s", (revision) => {
     for (const [tool, args, words] of [
       ["read", { target: "transmit" }, "message.upper()"],
       ["outline", { target: "geometry.rs" }, "pub fn disc_area"],
+      ["references", { target: "transmit" }, "outbox.py"],
+      ["routes", {}, "No route"],
       ["callers", { target: "transmit" }, "outbox.py"],
       ["callees", { target: "send" }, "transport.py"],
       ["impact", { target: diff }, "outbox.py"],

@@ -16,6 +16,8 @@ Examples:
   dowse search where are failed requests retried
   dowse search '/fn \\w+_test/ path:src'
   dowse callers Outbox.send
+  dowse references User.email
+  dowse search POST /api/users/42
   git diff | dowse impact -
   dowse context 'how does login work?' --budget 4000
 
@@ -34,7 +36,7 @@ A query is one of:
 
 Narrow it with path:, lang: and kind:, or exclude with -path:, as in 'retry -path:test'.";
 
-/// Search code by meaning, follow its calls, or serve both to an agent.
+/// Search code by meaning, follow its links, or serve both to an agent.
 #[derive(Parser)]
 #[command(name = "dowse", version, after_help = EXAMPLES)]
 pub struct Args {
@@ -101,15 +103,28 @@ pub enum Command {
     },
     /// Show where a symbol is defined
     Definition(Target),
+    /// Show every use of a symbol: calls, writes, reads, types, imports, templates and requests
+    References {
+        #[command(flatten)]
+        of: Target,
+        /// Also show the other lines that hold the name as text
+        #[arg(long)]
+        mentions: bool,
+    },
+    /// List the HTTP routes, each with its handler
+    Routes {
+        /// A request (POST /api/users/42), or words of a path or a handler
+        filter: Vec<String>,
+    },
     /// Show the calls to a symbol
     Callers(Target),
     /// Show the calls that a symbol makes
     Callees(Target),
-    /// Show the callers and tests that a change can reach
+    /// Show the code and the tests that a change can reach
     Impact {
         /// A symbol, a place, or - to read a unified diff from standard input
         target: String,
-        /// How many calls away to look [default: 3]
+        /// How many links away to look [default: 3]
         #[arg(long, value_name = "N")]
         hops: Option<u32>,
     },
@@ -144,6 +159,8 @@ pub enum Command {
     Chunks(ModeArg),
     /// List every call, and what it reaches
     Calls,
+    /// List every use of a name that is no call, and what it reaches
+    Uses,
     /// Write the index, with the project's source in it, to one .dowse file
     Export {
         /// Where to write it
@@ -225,7 +242,7 @@ pub struct ModeArg {
 
 #[derive(clap::Args)]
 pub struct Target {
-    /// A name (send, Outbox.send), a place (src/outbox.py:12, src/outbox.py:send) or an address
+    /// A name (send, Outbox.send), a place (src/outbox.py:12, src/outbox.py:send), a request ('GET /users') or an address
     pub target: String,
 }
 

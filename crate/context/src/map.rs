@@ -1,12 +1,16 @@
 //! A map of the project within a budget: what it is, where it starts, its parts and key symbols.
 
+use std::collections::BTreeSet;
+
 use dowse_index::File;
-use dowse_search::{Error, Result, Searcher, counted};
+use dowse_search::{Error, Result, RouteRow, Searcher, counted};
 use dowse_types::ChunkKind;
+use rustc_hash::FxHashMap;
 
 use crate::{
     Context, MapRequest,
     builder::{ContextBuilder, Relation},
+    estimate_tokens,
     pack::MAX_BUDGET,
 };
 
@@ -45,6 +49,7 @@ pub(crate) fn draw_map(builder: &mut ContextBuilder, folder: &str) -> Result<()>
             };
         }
     }
+    add_routes(builder, &folder);
     let (modules, dependencies) = searcher.modules(&files);
     for module in &modules {
         let uses = dependencies.iter().filter(|dependency| dependency.from == module.path);
@@ -61,7 +66,7 @@ pub(crate) fn draw_map(builder: &mut ContextBuilder, folder: &str) -> Result<()>
         if !uses.is_empty() {
             line += &format!("; calls {}", uses.join(", "));
         }
-        if builder.used() < budget / 2 {
+        if builder.used() < budget * 3 / 5 {
             builder.add_line(MODULES, &line);
         }
     }
@@ -79,6 +84,44 @@ pub(crate) fn draw_map(builder: &mut ContextBuilder, folder: &str) -> Result<()>
         ));
     }
     Ok(())
+}
+
+/// `GET /users/{id}: Users.show at app/users.rb:12`
+pub(crate) fn route_line(
+    RouteRow { method, route, qualified_name, path, line, .. }: &RouteRow,
+) -> String {
+    let name = qualified_name.as_ref().map(|name| format!("{name} at ")).unwrap_or_default();
+    format!("{method} {route}: {name}{path}:{line}")
+}
+
+/// Where not all fit, the handlers' files take turns, so that each part of the application shows.
+fn add_routes(builder: &mut ContextBuilder, folder: &str) {
+    let searcher = builder.searcher;
+    let mut routes = searcher.routes("");
+    routes.retain(|route| {
+        searcher.one_file(&route.path).is_ok_and(|file| file.path().starts_with(folder))
+    });
+    let mut counts = FxHashMap::default();
+    let turn = |(at, route): (usize, &RouteRow)| {
+        let count = counts.entry(route.path.clone()).and_modify(|count| *count += 1).or_insert(0);
+        (*count, route.route.matches('/').count(), at)
+    };
+    let mut turns: Vec<_> = routes.iter().enumerate().map(turn).collect();
+    turns.sort_unstable();
+    let mut tokens = builder.used();
+    let fits = |&at: &usize| {
+        tokens += estimate_tokens(&route_line(&routes[at])) + 1;
+        tokens < builder.budget * 2 / 5
+    };
+    let shown: BTreeSet<usize> = turns.into_iter().map(|(.., at)| at).take_while(fits).collect();
+    let added = shown
+        .into_iter()
+        .filter(|&at| builder.add_line(ENTRY_POINTS, &route_line(&routes[at])))
+        .count();
+    if added < routes.len() {
+        let left_out = counted(routes.len() - added, "more route");
+        builder.note(format!("Left out: {left_out}. Ask for the routes to see all."));
+    }
 }
 
 fn add_summary(builder: &mut ContextBuilder, folder: &str) -> Result<()> {

@@ -21,6 +21,20 @@ pub enum LinkKind {
 }
 
 impl LinkKind {
+    /// The heading of a list of such links.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Route => "Routes and requests",
+            Self::Call => "Callers",
+            Self::Template => "Rendered by",
+            Self::Write => "Writes",
+            Self::Read => "Reads",
+            Self::Inherit => "Extended by",
+            Self::Type => "Uses as a type",
+            Self::Import => "Imports",
+        }
+    }
+
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Route => "route",

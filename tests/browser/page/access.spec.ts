@@ -85,7 +85,7 @@ test("the keyboard does everything, and the focus is never lost", async ({ shop:
 
   // The link that has the focus goes away with the list that it is in.
   await page.getByRole("region", { name: "Callers" }).getByRole("link").first().press("Enter");
-  await expect(page.getByRole("region", { name: "Outline and calls" })).toBeFocused();
+  await expect(page.getByRole("region", { name: "Outline and references" })).toBeFocused();
 
   await keyboard.press("/");
   await expect(box).toBeFocused();

@@ -80,6 +80,51 @@ test("callers show their lines and their doubt, and the graph unfolds", async ({
   await expectReading(page, PRICING, "def add_tax");
 });
 
+test("a field's writes stand apart from its reads, and a URL leads to its handler", async ({
+  dowse,
+  folder,
+}) => {
+  const { page } = dowse;
+  await dowse.index(
+    folder("till", {
+      "basket.py":
+        "class Basket:\n    def __init__(self):\n        self.total = 0\n\n    def forgotten(self):\n        pass\n",
+      "app.py": `from flask import Flask
+from basket import Basket
+
+app = Flask(__name__)
+
+
+@app.post("/baskets/<int:number>")
+def pay(number, basket: Basket):
+    due = basket.total
+    basket.total = 0
+    return due
+`,
+      "notes.md": "Is forgotten still needed?\n",
+    }),
+  );
+  const list = (title: string) => page.getByRole("region", { name: title, exact: true });
+  await dowse.expectFirstHit("https://till.example/baskets/42?paid=1", "app.py");
+  await expect(page.getByTestId("hit").first()).toContainText("handles POST /baskets/{number}");
+
+  await dowse.visit("#file=app.py");
+  await name(page, "due =", "total").click();
+  await expectReading(page, "basket.py", "self.total = 0");
+  await expect(list("Reads").getByRole("link")).toHaveText([/9 due = basket\.total/]);
+  await expect(list("Writes")).toContainText("10 basket.total = 0");
+
+  await dowse.visit("#file=app.py");
+  await name(page, "def pay", "Basket").click();
+  await expect(list("Uses as a type")).toContainText("pay");
+  await expect(list("Imports")).toContainText("from basket import Basket");
+
+  await dowse.visit("#file=basket.py&lines=5");
+  await expect(list("No references")).toContainText("stands as text on 1 other line");
+  await button(page, "Show 1 line").click();
+  await expect(list("Other lines with the name")).toContainText("Is forgotten still needed?");
+});
+
 test("mentions include imports, and Ctrl-F finds in the open file from anywhere", async ({
   shop,
 }) => {

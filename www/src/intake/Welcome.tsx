@@ -10,7 +10,7 @@ const RECENT_PROJECTS = 4;
 
 const FEATURES = [
   [Search, "One box finds anything", "Plain words, names, a regex, a stack trace or a diff."],
-  [Network, "Follow the calls", "Definitions, callers and callees, in 21 languages."],
+  [Network, "Follow every use", "Definitions, references and routes, in 21 languages."],
   [MessageSquare, "Ask, with evidence", "Bring your own model, or copy context for any chat."],
 ] as const;
 

@@ -2,27 +2,30 @@ import { signal } from "@preact/signals";
 import { PanelRightClose, PanelRightOpen } from "lucide";
 import { targetOf } from "../code/SymbolLink";
 import type { FileView, SymbolInfo } from "../engine";
-import { IconButton, Segmented } from "../ui";
-import { Calls } from "./Calls";
+import { Button, IconButton, Segmented } from "../ui";
 import { Outline } from "./Outline";
+import { References } from "./References";
+import { SymbolPanel } from "./SymbolPanel";
 
-const tab = signal<"calls" | "outline">("calls");
+const tab = signal<"references" | "outline">("references");
+/** The file whose own uses were asked for. */
+const fileWithUses = signal<string | null>(null);
 const isFolded = signal(matchMedia("(width < 600px)").matches);
 
-/** Beside the code: the file's outline, or the calls of the definition at the cursor. */
+/** Beside the code: the file's outline, or the references to the definition at the cursor. */
 export function Inspector({ file, symbol }: { file: FileView; symbol: SymbolInfo | null }) {
   const definition = symbol?.kind === "section" ? null : symbol;
   return (
     <section
       class="inspector"
-      aria-label="Outline and calls"
+      aria-label="Outline and references"
       data-folded={isFolded.value}
       tabIndex={-1}
     >
       <div class="inspector-bar row">
         <Segmented
           label="Beside the code"
-          options={{ calls: "Calls", outline: "Outline" }}
+          options={{ references: "References", outline: "Outline" }}
           value={tab.value}
           onChange={(chosen) => {
             tab.value = chosen;
@@ -33,17 +36,26 @@ export function Inspector({ file, symbol }: { file: FileView; symbol: SymbolInfo
           small
           class="push"
           icon={isFolded.value ? PanelRightOpen : PanelRightClose}
-          label={isFolded.value ? "Show outline and calls" : "Hide outline and calls"}
+          label={isFolded.value ? "Show outline and references" : "Hide outline and references"}
           onClick={() => (isFolded.value = !isFolded.value)}
         />
       </div>
       {!isFolded.value &&
-        (tab.value === "calls" && definition ? (
-          <Calls key={targetOf(definition)} symbol={definition} />
+        (tab.value === "references" && definition ? (
+          <SymbolPanel key={targetOf(definition)} symbol={definition} />
+        ) : tab.value === "references" && fileWithUses.value === file.path ? (
+          <div class="pane-scroll calls">
+            <References key={file.path} target={file.path} />
+          </div>
         ) : (
           <>
-            {tab.value === "calls" && file.outline.length > 0 && (
-              <p class="inspector-hint muted small">Pick a definition to see its callers.</p>
+            {tab.value === "references" && (
+              <p class="inspector-hint muted small">
+                Pick a definition to see what uses it.{" "}
+                <Button small onClick={() => (fileWithUses.value = file.path)}>
+                  Uses of this file
+                </Button>
+              </p>
             )}
             <Outline file={file} current={symbol} />
           </>

@@ -30,17 +30,18 @@ export function Reader({ path }: { path: string }) {
       <ReaderBar path={file.path} lines={lines} symbol={symbol} />
       <div class="reader">
         <Viewer file={file} lines={lines} />
-        <Splitter label="Width of the outline and calls" width={inspectorWidth} pane="next" />
+        <Splitter label="Width of the outline and references" width={inspectorWidth} pane="next" />
         <Inspector file={file} symbol={symbol} />
       </div>
     </>
   );
 }
 
-/** The innermost definition around a line. */
-function symbolAt({ outline }: FileView, line: number): SymbolInfo | null {
+/** The definition that is named on a line, or else the innermost one around it. */
+function symbolAt({ outline, minor_symbols }: FileView, line: number): SymbolInfo | null {
   const around = outline.findLast(
     ({ symbol }) => symbol.start_line <= line && line <= symbol.end_line,
   );
-  return around?.symbol ?? null;
+  if (around?.symbol.line === line) return around.symbol;
+  return minor_symbols.find((symbol) => symbol.line === line) ?? around?.symbol ?? null;
 }

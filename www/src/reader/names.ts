@@ -32,7 +32,8 @@ export function nameNavigation(path: string, show: (peek: Peek | null) => void):
   /** Null where there is nothing to go to, or the viewer has moved on to another file. */
   async function look(view: EditorView, { name, line, from }: Name) {
     const { doc } = view.state;
-    const found = await engine.query.definitionAt({ path, line, name }).catch(() => null);
+    const column = Array.from(doc.sliceString(doc.line(line).from, from)).length + 1;
+    const found = await engine.query.definitionAt({ path, line, column, name }).catch(() => null);
     const isItself = found?.symbols.some((symbol) => symbol.path === path && symbol.line === line);
     const at = view.state.doc === doc && view.dom.isConnected && view.coordsAtPos(from);
     return found && found.symbols.length > 0 && !isItself && at ? { definitions: found, at } : null;

@@ -1,7 +1,7 @@
 /** The part of the call graph that the user has unfolded. */
 import { targetOf } from "../code/SymbolLink";
 import type { Arrow } from "../diagram/layout";
-import type { CallSite, SymbolInfo } from "../engine";
+import type { Reference, SymbolInfo } from "../engine";
 
 export type Side = "callers" | "callees";
 
@@ -19,7 +19,7 @@ export function around(root: SymbolInfo): Subgraph {
 }
 
 /** Adds the next few of a symbol's callers or callees, and every arrow to those already shown. */
-export function unfold(before: Subgraph, target: string, side: Side, calls: CallSite[]): Subgraph {
+export function unfold(before: Subgraph, target: string, side: Side, calls: Reference[]): Subgraph {
   const [symbols, arrows] = [new Map(before.symbols), new Map(before.arrows)];
   const left = new Set<string>();
   for (const call of calls) {

@@ -5,6 +5,7 @@ const FORMS = [
   ["/fn \\w+_at/", "Every match of a regular expression"],
   ["path:src lang:go", "Filters; also kind:function, and -path:test to leave out"],
   ["outbox.py:120", "A place"],
+  ["POST /api/users/42", "The handler of a request or a URL"],
   ["like:Outbox.send", "Similar code"],
 ] as const;
 

@@ -14,6 +14,7 @@ const KIND_NAMES: Record<QueryKind, string | null> = {
   exact: "Exact text",
   regex: "Regular expression",
   place: "Place",
+  route: "Route",
   stack_trace: "Stack trace",
   diff: "Diff",
   similar: "Similar code",

@@ -12,7 +12,7 @@ export interface Group {
  * so there only adjacent hits share a heading.
  */
 export function groupHits(response: Pick<SearchResponse, "kind" | "hits"> | null): Group[] {
-  const keepsOrder = response?.kind === "stack_trace" || response?.kind === "diff";
+  const keepsOrder = ["route", "stack_trace", "diff"].includes(response?.kind ?? "");
   const groups: Group[] = [];
   const byPath = new Map<string, Group>();
   response?.hits.forEach((hit, at) => {

@@ -8,7 +8,7 @@ export const STAGE_NAMES: Record<Progress["stage"], string> = {
   downloading: "Downloading the index",
   listing: "Listing files",
   parsing: "Parsing",
-  linking: "Linking calls",
+  linking: "Linking names",
   model: "Loading the model",
   embedding: "Embedding",
 };

@@ -1,12 +1,12 @@
-//! `files`, `chunks` and `calls`: the whole index, a row to a line.
+//! `files`, `chunks`, `calls`, `uses` and `routes`: the whole index, a row to a line.
 
 use anyhow::Result;
-use dowse_search::FileStatus;
+use dowse_search::{FileStatus, LinkRow};
 
 use super::{Outcome, navigate::doubt};
 use crate::{
     session::Session,
-    terminal::{Line, Output},
+    terminal::{Line, Output, say},
 };
 
 pub fn files(session: &Session, output: &mut Output) -> Result<Outcome> {
@@ -43,15 +43,38 @@ pub fn chunks(session: &Session, output: &mut Output) -> Result<Outcome> {
 }
 
 pub fn calls(session: &Session, output: &mut Output) -> Result<Outcome> {
-    session.read_index(|searcher| {
-        for row in searcher.call_rows() {
-            output.print(&row?, |row| {
-                let to = row.to.as_ref().map(|to| format!("to {}:{}", to.path, to.line));
-                let remark = format!("{}{}", to.unwrap_or_default(), doubt(row.confidence));
-                [Line::place(&row.path, row.line).text(' ').text(&row.name).aside(remark.trim())]
-            })?;
-        }
-        Ok(())
-    })?;
+    session.read_index(|searcher| print_links(searcher.call_rows(), output))?;
     Ok(Outcome::Done)
+}
+
+pub fn uses(session: &Session, output: &mut Output) -> Result<Outcome> {
+    session.read_index(|searcher| print_links(searcher.use_rows(), output))?;
+    Ok(Outcome::Done)
+}
+
+/// A project without routes is no failure, but a filter that matches none is.
+pub fn routes(session: &Session, filter: &str, output: &mut Output) -> Result<Outcome> {
+    let routes = session.ask(|searcher| Ok(searcher.routes(filter)))?;
+    for route in &routes {
+        output.print(route, |row| {
+            let line = Line::place(&row.path, row.line).text(' ').text(&row.method).text(' ');
+            [line.strong(&row.route).aside(row.qualified_name.as_deref().unwrap_or_default())]
+        })?;
+    }
+    if routes.is_empty() {
+        say(session.ask(|searcher| Ok(searcher.no_routes()))?);
+    }
+    Ok(Outcome::found(!routes.is_empty() || filter.is_empty()))
+}
+
+fn print_links(rows: impl Iterator<Item = LinkRow>, output: &mut Output) -> Result<()> {
+    for row in rows {
+        output.print(&row, |row| {
+            let to = row.to.as_ref().map(|to| format!(" to {}:{}", to.path, to.line));
+            let remark =
+                format!("{}{}{}", row.kind.as_str(), to.unwrap_or_default(), doubt(row.confidence));
+            [Line::place(&row.path, row.line).text(' ').text(&row.name).aside(&remark)]
+        })?;
+    }
+    Ok(())
 }

@@ -59,6 +59,12 @@ pub fn run(Args { command, mut global }: Args) -> Result<Outcome> {
         Command::Definition(of) => {
             navigate::definition(question()?.refreshed()?, &of.target, output)
         }
+        Command::References { of, mentions } => {
+            navigate::references(question()?.refreshed()?, of.target, mentions, output)
+        }
+        Command::Routes { filter } => {
+            lists::routes(open(Role::Report, None)?.refreshed()?, &filter.join(" "), output)
+        }
         Command::Callers(of) => navigate::callers(question()?.refreshed()?, &of.target, output),
         Command::Callees(of) => navigate::callees(question()?.refreshed()?, &of.target, output),
         Command::Impact { target, hops } => {
@@ -81,6 +87,7 @@ pub fn run(Args { command, mut global }: Args) -> Result<Outcome> {
         Command::Chunks(mode) => open(Role::Report, mode.mode)?
             .run(|session| lists::chunks(session.refreshed()?, output)),
         Command::Calls => lists::calls(open(Role::Report, None)?.refreshed()?, output),
+        Command::Uses => lists::uses(open(Role::Report, None)?.refreshed()?, output),
         Command::Export { file, no_embed, mode } => open(Role::Batch, mode.mode)?
             .run(|session| portable::export(session.refreshed()?, &file, no_embed, output)),
         Command::Import { file } => {

@@ -1,10 +1,13 @@
-//! The commands that follow the call graph.
+//! The commands that follow links.
 
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
 use dowse_context::{MapRequest, project_map};
-use dowse_search::{Affected, CallPathRequest, CallSite, Certainty, ImpactRequest, SymbolInfo};
+use dowse_search::{
+    Affected, CallPathRequest, Certainty, ImpactRequest, Mention, Reference, ReferencesRequest,
+    SymbolInfo,
+};
 
 use super::{Outcome, shortened, symbol_line};
 use crate::{
@@ -18,22 +21,48 @@ pub fn definition(session: &Session, target: &str, output: &mut Output) -> Resul
     Ok(Outcome::found(!definitions.symbols.is_empty()))
 }
 
+pub fn references(
+    session: &Session,
+    target: String,
+    mentions: bool,
+    output: &mut Output,
+) -> Result<Outcome> {
+    let request = ReferencesRequest { target, mentions };
+    let found = session.ask(|searcher| searcher.references(&request))?;
+    let mention_line = |Mention { path, line, text }: &Mention| {
+        Line::place(path, *line).text(' ').text(shortened(text))
+    };
+    output.print(&found, |found| {
+        let kinds = found.references.chunk_by(|a, b| a.kind == b.kind);
+        let lines =
+            |all: &[Reference]| all.iter().map(|one| use_line(one, &found.symbols)).collect();
+        let sections = kinds.map(move |all| (all[0].kind.title(), lines(all)));
+        let others = mentions.then(|| {
+            ("Other lines with the name", found.mentions.iter().map(mention_line).collect())
+        });
+        sections.chain(others).flat_map(section)
+    })?;
+    output.flush()?;
+    found.notes.iter().for_each(say);
+    if found.mention_count > Some(found.mentions.len()) {
+        say("--mentions shows those lines");
+    }
+    Ok(Outcome::found(!found.references.is_empty() || !found.mentions.is_empty()))
+}
+
 pub fn callers(session: &Session, target: &str, output: &mut Output) -> Result<Outcome> {
     let found = session.ask(|searcher| searcher.callers(target))?;
-    let is_ambiguous = found.symbols.len() > 1;
-    output.print(&found, |found| {
-        found.calls.iter().map(|call| {
-            let reaches =
-                if is_ambiguous { format!(", to {}", destination(call)) } else { String::new() };
-            call_line(call, &format!("in {}{reaches}", name_of(&call.from)))
-        })
-    })?;
-    Ok(found_or_say(!found.calls.is_empty(), || format!("nothing in the project calls {target}")))
+    output.print(&found, |found| found.calls.iter().map(|call| use_line(call, &found.symbols)))?;
+    found.notes.iter().for_each(say);
+    let advice = || format!("`dowse references --mentions {target}` shows all that may use it");
+    Ok(found_or_say(!found.calls.is_empty(), advice))
 }
 
 pub fn callees(session: &Session, target: &str, output: &mut Output) -> Result<Outcome> {
     let found = session.ask(|searcher| searcher.callees(target))?;
     output.print(&found, |found| found.calls.iter().map(step_line))?;
+    output.flush()?;
+    found.notes.iter().for_each(say);
     Ok(found_or_say(!found.calls.is_empty(), || format!("{target} calls nothing")))
 }
 
@@ -46,9 +75,13 @@ pub fn impact(
     let request = ImpactRequest { target, hops };
     let impact = session.ask(|searcher| searcher.impact(&request))?;
     let affected_line = |affected: &Affected| {
-        let Affected { symbol, hops, confidence, call_line, calls } = affected;
-        let how =
-            format!("calls {calls}, {} away{}", counted(*hops as usize, "hop"), doubt(*confidence));
+        let Affected { symbol, hops, confidence, kind, call_line, calls } = affected;
+        let verb = Certainty::Resolved.verb(*kind);
+        let how = format!(
+            "{verb} {calls}, {} away{}",
+            counted(*hops as usize, "hop"),
+            doubt(*confidence)
+        );
         Line::place(&symbol.path, *call_line).text(' ').strong(name_of(symbol)).aside(&how)
     };
     output.print(&impact, |impact| {
@@ -57,11 +90,7 @@ pub fn impact(
             ("Callers", impact.callers.iter().map(affected_line).collect()),
             ("Tests", impact.tests.iter().map(affected_line).collect()),
         ];
-        sections.into_iter().flat_map(|(title, lines)| {
-            [Line::default().strong(format_args!("{title} ({})", lines.len()))]
-                .into_iter()
-                .chain(lines)
-        })
+        sections.into_iter().flat_map(section)
     })?;
     output.flush()?;
     impact.notes.iter().for_each(say);
@@ -88,16 +117,27 @@ pub fn map(
     Ok(Outcome::found(!session.project.snapshot().files().is_empty()))
 }
 
-fn step_line(call: &CallSite) -> Line {
+fn section((title, lines): (&str, Vec<Line>)) -> impl Iterator<Item = Line> + use<> {
+    [Line::default().strong(format_args!("{title} ({})", lines.len()))].into_iter().chain(lines)
+}
+
+/// It says which of `symbols` is meant, if there are several.
+fn use_line(reference: &Reference, symbols: &[SymbolInfo]) -> Line {
+    let to =
+        if symbols.len() > 1 { format!(", to {}", destination(reference)) } else { String::new() };
+    call_line(reference, &format!("in {}{to}", name_of(&reference.from)))
+}
+
+fn step_line(call: &Reference) -> Line {
     call_line(call, &format!("to {}", destination(call)))
 }
 
-fn call_line(call: &CallSite, remark: &str) -> Line {
+fn call_line(call: &Reference, remark: &str) -> Line {
     let line = Line::place(&call.path, call.line).text(' ').text(shortened(&call.text));
     line.aside(&format!("{remark}{}", doubt(call.confidence)))
 }
 
-fn destination(call: &CallSite) -> String {
+fn destination(call: &Reference) -> String {
     match &call.to {
         Some(to) => format!("{} at {}:{}", name_of(to), to.path, to.line),
         None => call.name.clone(),

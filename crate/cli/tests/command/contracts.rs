@@ -153,6 +153,31 @@ fn the_graph_commands_follow_calls() {
 }
 
 #[test]
+fn uses_references_and_routes_have_their_fields() {
+    let app = "from flask import Flask\napp = Flask(__name__)\nLIMIT = 3\n\n@app.get('/items/<id>')\ndef item(id):\n    return LIMIT\n\ndef spare():\n    pass\n";
+    let project = Project::of(&[("app.py", app), ("notes.md", "Drop spare.\n")]);
+    let to = json!({"path": "app.py", "line": 3, "name": "LIMIT"});
+    let read = json!({"path": "app.py", "line": 7, "kind": "read", "confidence": "resolved"});
+    let uses = project.rows(&["uses"]);
+    assert_has(find(&uses, "name", "LIMIT"), read.clone());
+    assert_eq!(find(&uses, "name", "LIMIT")["to"], to);
+
+    let found = project.row(&["references", "LIMIT"]);
+    assert_has(&found["references"][0], read);
+    assert_eq!(
+        [&found["symbols"][0]["name"], &found["references"][0]["from"]["name"]],
+        ["LIMIT", "item"]
+    );
+    project.run(&["references", "LIMIT"]).ends(0).prints("Reads (1)\napp.py:7: return LIMIT");
+    project.run(&["references", "spare"]).ends(1).says("on 1 other line");
+    project.run(&["references", "spare", "--mentions"]).ends(0).prints("notes.md:1: Drop spare.");
+
+    let route = json!({"method": "GET", "route": "/items/{id}", "path": "app.py", "line": 6, "name": "item"});
+    assert_has(&project.row(&["routes"]), route);
+    project.run(&["routes", "POST", "/items/1"]).ends(1).says("none of the 1 route");
+}
+
+#[test]
 fn it_behaves_like_a_grep() {
     let project = Project::sample();
     let exact = ["search", "\"message.upper\""];

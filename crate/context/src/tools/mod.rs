@@ -1,7 +1,7 @@
 //! The tools of agents, for chat and MCP alike. They only read the index.
 
-mod calls;
 mod definitions;
+mod links;
 mod read;
 
 pub use definitions::{INSTRUCTIONS, tool_definitions};
@@ -90,9 +90,11 @@ fn run(
         }
         tool::READ => read::read(&mut builder, arguments(call)?)?,
         tool::OUTLINE => read::outline(&mut builder, arguments(call)?)?,
-        tool::CALLERS => calls::list_callers(&mut builder, arguments(call)?)?,
-        tool::CALLEES => calls::list_callees(&mut builder, arguments(call)?)?,
-        tool::IMPACT => calls::list_impact(&mut builder, arguments(call)?)?,
+        tool::REFERENCES => links::list_references(&mut builder, arguments(call)?)?,
+        tool::ROUTES => links::list_routes(&mut builder, arguments(call)?),
+        tool::CALLERS => links::list_callers(&mut builder, arguments(call)?)?,
+        tool::CALLEES => links::list_callees(&mut builder, arguments(call)?)?,
+        tool::IMPACT => links::list_impact(&mut builder, arguments(call)?)?,
         tool::PROJECT_MAP => {
             let tool::ProjectMap { path } = arguments(call)?;
             draw_map(&mut builder, &path.unwrap_or_default())?;
@@ -112,7 +114,7 @@ fn incompleteness(searcher: Searcher, call: &ToolCall) -> Option<String> {
     let status = searcher.index().status();
     match status.ready {
         Ready::None => Some(format!(
-            "The index is incomplete: {} files are in it, {} are waiting, and calls are not resolved yet.",
+            "The index is incomplete: {} files are in it, {} are waiting, and names are not linked yet.",
             status.files, status.pending_files
         )),
         Ready::Keyword if call.name == tool::SEARCH => Some(format!(

@@ -32,6 +32,35 @@ fn the_search_comes_first_and_takes_a_query() {
 }
 
 #[test]
+fn references_come_under_their_kinds_and_mentions_on_request() {
+    let expected = ["## Writes", "self.queue = []", "## Reads", "for message in self.queue"];
+    check("references", json!({"target": "Outbox.queue"}), &expected);
+    check("references", json!({"target": "SMTP_PASSWORD"}), &["no other indexed line"]);
+    let mentions = json!({"target": "Mailer.deliver", "mentions": true});
+    check("references", mentions, &["## Callers", "self.mailer.deliver(body)"]);
+}
+
+#[test]
+fn routes_are_listed_and_are_entry_points_of_the_map() {
+    let route = |at| format!("app.get('/items/{at}/:id', function item{at}() {{}});\n");
+    let app =
+        "const app = require('express')();\n".to_owned() + &String::from_iter((0..200).map(route));
+    let index = index_of(&[("app.js", &app)]);
+    let text = |name: &str, arguments| {
+        let call = ToolCall { name: name.into(), arguments, ..ToolCall::default() };
+        call_tool(dowse_search::Searcher::new(&index), &call, None).text.into_string()
+    };
+    let one = text("routes", json!({"filter": "GET /items/7/9"}));
+    assert_eq!(one, "## Routes\nGET /items/7/{id}: item7 at app.js:9\n");
+    assert!(text("routes", json!({"budget": 500})).contains("more routes"));
+    let map = text("project_map", json!({}));
+    assert!(
+        map.contains("GET /items/0/{id}: item0 at app.js:2") && map.contains("more routes"),
+        "{map}"
+    );
+}
+
+#[test]
 fn each_tool_answers_with_paths_and_lines() {
     check(
         "search_semantic_codebase",

@@ -6,11 +6,10 @@ use dowse_context::{
     AnswerCheckRequest, ChatPrompts, Context, ContextRequest, Finding, MapRequest, QuestionReading,
     ToolCall, ToolDefinition, ToolResult, Unsummarised, UnsummarisedRequest, Upload,
 };
-use dowse_index::Snapshot;
 use dowse_search::{
     CallPath, CallPathRequest, Calls, Completion, CompletionRequest, Definitions, FileRow,
-    FileView, Impact, ImpactRequest, NameAt, Overview, SearchRequest, SearchResponse, Searcher,
-    Using,
+    FileView, Impact, ImpactRequest, NameAt, Overview, References, ReferencesRequest,
+    SearchRequest, SearchResponse, Searcher, Using,
 };
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +44,7 @@ queries! {
     CallTool(ToolCall) -> ToolResult,
     Definition(String) -> Definitions,
     DefinitionAt(NameAt) -> Definitions,
+    References(ReferencesRequest) -> References,
     Callers(String) -> Calls,
     Callees(String) -> Calls,
     Impact(ImpactRequest) -> Impact,
@@ -107,58 +107,54 @@ impl Library {
 }
 
 async fn answer(project: &Project, query: Query) -> Result<Answered<QueryAnswer>> {
-    fn wrapped<T>(answered: Answered<T>, wrap: fn(T) -> QueryAnswer) -> Answered<QueryAnswer> {
-        Answered { answer: wrap(answered.answer), without_model: answered.without_model }
-    }
-    Ok(match &query {
-        Query::Search(request) => wrapped(project.search(request).await?, QueryAnswer::Search),
-        Query::Context(request) => wrapped(project.context(request).await?, QueryAnswer::Context),
-        Query::CallTool(call) => wrapped(project.call_tool(call).await?, QueryAnswer::CallTool),
-        _ => {
-            let answer = project.ask(|searcher| at_once(searcher, &query)).await?;
-            Answered { answer, without_model: None }
-        }
-    })
-}
-
-/// Without a vector, and without giving way during a scan.
-fn at_once(searcher: Searcher, query: &Query) -> dowse_search::Result<QueryAnswer> {
+    use QueryAnswer as Answer;
     use dowse_context as context;
-    let index: &Snapshot = searcher.index();
-    Ok(match query {
-        Query::Search(request) => QueryAnswer::Search(searcher.search(request, None)?),
-        Query::Context(request) => QueryAnswer::Context(context::pack(searcher, request, None)?),
-        Query::CallTool(call) => QueryAnswer::CallTool(context::call_tool(searcher, call, None)),
-        Query::Definition(target) => QueryAnswer::Definition(searcher.definition(target)?),
-        Query::DefinitionAt(name) => QueryAnswer::DefinitionAt(searcher.definition_at(name)?),
-        Query::Callers(target) => QueryAnswer::Callers(searcher.callers(target)?),
-        Query::Callees(target) => QueryAnswer::Callees(searcher.callees(target)?),
-        Query::Impact(request) => QueryAnswer::Impact(searcher.impact(request)?),
-        Query::CallPath(request) => QueryAnswer::CallPath(searcher.call_path(request)?),
-        Query::ProjectMap(request) => {
-            QueryAnswer::ProjectMap(context::project_map(searcher, request)?)
+    // For what needs neither a vector nor a scan.
+    let ask = async |question: &dyn Fn(Searcher) -> dowse_search::Result<Answer>| {
+        Ok(Answered { answer: project.ask(question).await?, without_model: None })
+    };
+    let known = |answer| Ok(Answered { answer, without_model: None });
+    match &query {
+        Query::Search(request) => Ok(project.search(request).await?.map(Answer::Search)),
+        Query::Context(request) => Ok(project.context(request).await?.map(Answer::Context)),
+        Query::CallTool(call) => Ok(project.call_tool(call).await?.map(Answer::CallTool)),
+        Query::Definition(target) => ask(&|it| it.definition(target).map(Answer::Definition)).await,
+        Query::DefinitionAt(name) => {
+            ask(&|it| it.definition_at(name).map(Answer::DefinitionAt)).await
         }
-        Query::Overview => QueryAnswer::Overview(searcher.overview()?),
-        Query::Files => QueryAnswer::Files(searcher.files()),
-        Query::File(path) => QueryAnswer::File(searcher.file(path)?),
-        Query::Complete(request) => QueryAnswer::Complete(searcher.complete(request)?),
+        Query::References(request) => {
+            ask(&|it| it.references(request).map(Answer::References)).await
+        }
+        Query::Callers(target) => ask(&|it| it.callers(target).map(Answer::Callers)).await,
+        Query::Callees(target) => ask(&|it| it.callees(target).map(Answer::Callees)).await,
+        Query::Impact(request) => ask(&|it| it.impact(request).map(Answer::Impact)).await,
+        Query::CallPath(request) => ask(&|it| it.call_path(request).map(Answer::CallPath)).await,
+        Query::ProjectMap(request) => {
+            ask(&|it| context::project_map(it, request).map(Answer::ProjectMap)).await
+        }
+        Query::Overview => ask(&|it| it.overview().map(Answer::Overview)).await,
+        Query::File(path) => ask(&|it| it.file(path).map(Answer::File)).await,
+        Query::Complete(request) => ask(&|it| it.complete(request).map(Answer::Complete)).await,
         Query::CheckAnswer(request) => {
-            QueryAnswer::CheckAnswer(context::check_answer(index, request)?)
+            ask(&|it| context::check_answer(it.index(), request).map(Answer::CheckAnswer)).await
         }
         Query::Unsummarised(request) => {
-            QueryAnswer::Unsummarised(context::unsummarised(index, request)?)
+            ask(&|it| context::unsummarised(it.index(), request).map(Answer::Unsummarised)).await
         }
-        Query::SummaryUpload => QueryAnswer::SummaryUpload(context::summary_upload(index)?),
-        Query::EmbeddingUpload => QueryAnswer::EmbeddingUpload(context::embedding_upload(index)?),
-        Query::Tools => QueryAnswer::Tools(context::tool_definitions()),
-        Query::Instructions => QueryAnswer::Instructions(context::INSTRUCTIONS.to_owned()),
-        Query::ChatPrompts => QueryAnswer::ChatPrompts(context::chat_prompts()),
-        Query::ReadQuestion(question) => {
-            QueryAnswer::ReadQuestion(context::read_question(question))
+        Query::SummaryUpload => {
+            ask(&|it| context::summary_upload(it.index()).map(Answer::SummaryUpload)).await
         }
-        Query::Mask(text) => QueryAnswer::Mask(dowse_secrets::mask_secrets(text).into_string()),
-        Query::CountTokens(texts) => QueryAnswer::CountTokens(
+        Query::EmbeddingUpload => {
+            ask(&|it| context::embedding_upload(it.index()).map(Answer::EmbeddingUpload)).await
+        }
+        Query::Files => ask(&|it| Ok(Answer::Files(it.files()))).await,
+        Query::Tools => known(Answer::Tools(context::tool_definitions())),
+        Query::Instructions => known(Answer::Instructions(context::INSTRUCTIONS.to_owned())),
+        Query::ChatPrompts => known(Answer::ChatPrompts(context::chat_prompts())),
+        Query::ReadQuestion(text) => known(Answer::ReadQuestion(context::read_question(text))),
+        Query::Mask(text) => known(Answer::Mask(dowse_secrets::mask_secrets(text).into_string())),
+        Query::CountTokens(texts) => known(Answer::CountTokens(
             texts.iter().map(|text| context::estimate_tokens(text)).collect(),
-        ),
-    })
+        )),
+    }
 }

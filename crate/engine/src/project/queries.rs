@@ -37,6 +37,12 @@ pub struct Answered<T> {
     pub without_model: Option<Error>,
 }
 
+impl<T> Answered<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Answered<U> {
+        Answered { answer: change(self.answer), without_model: self.without_model }
+    }
+}
+
 impl Project {
     /// For a question that needs neither a vector nor a scan. It may be asked twice.
     pub async fn ask<T>(

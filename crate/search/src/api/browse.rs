@@ -89,6 +89,8 @@ pub struct FileView {
     pub text: String,
     /// Definitions and headings, in the file's order.
     pub outline: Vec<OutlineItem>,
+    /// The symbols that are too small for the outline, such as fields.
+    pub minor_symbols: Vec<SymbolInfo>,
 }
 
 #[derive(Clone, Debug, Serialize)]

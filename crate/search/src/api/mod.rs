@@ -1,7 +1,8 @@
 //! Requests and responses. Their fields are also the command's JSON and the page's types.
 //!
 //! Wherever a request takes a `target`, that is a name (`send`, `Outbox.send`, `Outbox::send`), a
-//! place (`src/outbox.py:12`), a name in a file (`src/outbox.py:send`), or an address in a disassembly.
+//! place (`src/outbox.py:12`), a name in a file (`src/outbox.py:send`) or on a line
+//! (`src/outbox.py:12:send`), a request (`POST /api/users`), or an address in a disassembly.
 
 mod browse;
 mod navigate;

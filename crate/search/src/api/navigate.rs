@@ -1,9 +1,10 @@
+use dowse_types::LinkKind;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::SymbolInfo;
 
-/// How sure it is that a call reaches a definition.
+/// How sure it is that a link reaches a definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
@@ -14,12 +15,33 @@ pub enum Certainty {
     External,
 }
 
+impl Certainty {
+    /// What code does by a link of this kind: `calls`, or `may call`.
+    pub fn verb(self, kind: LinkKind) -> String {
+        let verb = match kind {
+            LinkKind::Call => "call",
+            LinkKind::Route => "lead",
+            LinkKind::Template => "render",
+            LinkKind::Write => "write",
+            LinkKind::Read => "read",
+            LinkKind::Inherit => "extend",
+            LinkKind::Type => "name",
+            LinkKind::Import => "import",
+        };
+        let to = if kind == LinkKind::Route { " by HTTP to" } else { "" };
+        if self == Self::Resolved { format!("{verb}s{to}") } else { format!("may {verb}{to}") }
+    }
+}
+
 /// A name that was clicked.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct NameAt {
     pub path: String,
     pub line: u32,
+    /// Where the name starts, in characters from 1. It tells two of one line apart.
+    #[serde(default)]
+    pub column: Option<u32>,
     pub name: String,
 }
 
@@ -39,18 +61,56 @@ pub struct Calls {
     /// What the target names. A bare name may name several.
     pub symbols: Vec<SymbolInfo>,
     /// One for each place of a call and what it may reach; resolved ones first.
-    pub calls: Vec<CallSite>,
+    pub calls: Vec<Reference>,
+    /// Where there are no callers: what else may show a use.
+    pub notes: Vec<String>,
 }
 
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ReferencesRequest {
+    pub target: String,
+    /// Whether to list the other lines that hold the name as text.
+    #[serde(default)]
+    pub mentions: bool,
+}
+
+/// Every use of what a target names.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct CallSite {
+pub struct References {
+    pub symbols: Vec<SymbolInfo>,
+    /// By kind; within one, the resolved first.
+    pub references: Vec<Reference>,
+    /// How many other lines hold the name. They are counted on request, or if there is no reference.
+    pub mention_count: Option<usize>,
+    /// Those lines, on request.
+    pub mentions: Vec<Mention>,
+    pub notes: Vec<String>,
+}
+
+/// A line that holds a name, with no link to show that it means the same thing.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Mention {
     pub path: String,
     pub line: u32,
-    /// The name as the call has it.
-    pub name: String,
-    /// The line of the call, without its indentation.
     pub text: String,
+}
+
+/// A link, as lists show it.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Reference {
+    pub path: String,
+    pub line: u32,
+    /// Where the name starts, in characters from 1; 0 if that is not known.
+    pub column: u32,
+    /// The name as it is written there.
+    pub name: String,
+    /// The line, without its indentation.
+    pub text: String,
+    pub kind: LinkKind,
     pub confidence: Certainty,
     pub from: SymbolInfo,
     /// `None` for an external call.
@@ -71,7 +131,7 @@ pub struct CallPath {
     pub from: Vec<SymbolInfo>,
     pub to: Vec<SymbolInfo>,
     /// In order. Empty if no calls lead from the one to the other.
-    pub calls: Vec<CallSite>,
+    pub calls: Vec<Reference>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -79,7 +139,7 @@ pub struct CallPath {
 pub struct ImpactRequest {
     /// A target, or a unified diff.
     pub target: String,
-    /// How many calls away to look; three unless given.
+    /// How many links away to look; three unless given.
     #[serde(default)]
     pub hops: Option<u32>,
 }
@@ -89,7 +149,7 @@ pub struct ImpactRequest {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Impact {
     pub changed: Vec<SymbolInfo>,
-    /// Callers outside the tests, the nearest first.
+    /// What uses them outside the tests, the nearest first.
     pub callers: Vec<Affected>,
     pub tests: Vec<Affected>,
     pub notes: Vec<String>,
@@ -100,10 +160,11 @@ pub struct Impact {
 pub struct Affected {
     pub symbol: SymbolInfo,
     pub hops: u32,
-    /// That of the least certain call on the way.
+    /// That of the least certain link on the way.
     pub confidence: Certainty,
-    /// The line of its call towards the change.
+    /// The kind and the line of its link towards the change.
+    pub kind: LinkKind,
     pub call_line: u32,
-    /// The qualified name of what it calls there.
+    /// The qualified name of what it uses there.
     pub calls: String,
 }

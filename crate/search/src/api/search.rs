@@ -64,6 +64,8 @@ pub enum QueryKind {
     Regex,
     /// `file.py:120`, or an address in a disassembly.
     Place,
+    /// `POST /api/users/42` or a URL, which a route serves.
+    Route,
     StackTrace,
     Diff,
     /// `like:TARGET`

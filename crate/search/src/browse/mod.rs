@@ -4,12 +4,12 @@ mod complete;
 mod modules;
 mod overview;
 
-use dowse_graph::{Confidence, SymbolId};
+use dowse_graph::{Confidence, Link, SymbolId};
 use dowse_index::{ChunkView, File};
-use dowse_types::{ChunkKind, ChunkMode, FileRole};
+use dowse_types::{ChunkKind, ChunkMode, FileRole, LinkKind};
 
 use crate::{
-    CallRow, ChunkRow, FileRow, FileStatus, FileView, NamePlace, OutlineItem, Result, Searcher,
+    ChunkRow, FileRow, FileStatus, FileView, LinkRow, NamePlace, OutlineItem, Result, Searcher,
     SymbolInfo, view::ChunkExt,
 };
 
@@ -55,11 +55,15 @@ impl<'a> Searcher<'a> {
             symbol: SymbolInfo { end_line: chunk.extent().end, ..self.describe(chunk) },
             depth: chunk.lineage().count().saturating_sub(2) as u32,
         };
+        let symbols = self.index.graph().symbols_in(file.id.0);
+        let definitions = symbols.map(|symbol| self.definition_of_symbol(symbol.id));
+        let minor: Vec<_> = definitions.filter(|definition| definition.is_nested).collect();
         Ok(FileView {
             path: self.shown_path(file),
             language: file.language().to_owned(),
             text: self.source(file)?.text().to_owned(),
             outline: outline_of(file.chunk(0)).map(item).collect(),
+            minor_symbols: self.infos(&minor)?,
         })
     }
 
@@ -86,26 +90,35 @@ impl<'a> Searcher<'a> {
         })
     }
 
-    /// Every call, by file and line.
-    pub fn call_rows(self) -> impl Iterator<Item = Result<CallRow>> + 'a {
-        let graph = self.index.graph();
-        let place = move |&id: &SymbolId| {
-            let symbol = graph.symbol(id);
+    /// Every link that may run its target, by file and line.
+    pub fn call_rows(self) -> impl Iterator<Item = LinkRow> + 'a {
+        self.index.graph().calls().map(move |call| self.link_row(call))
+    }
+
+    /// Every link of another kind than a call, by file and line.
+    pub fn use_rows(self) -> impl Iterator<Item = LinkRow> + 'a {
+        let uses = self.index.graph().links().filter(|link| link.kind != LinkKind::Call);
+        uses.map(move |link| self.link_row(link))
+    }
+
+    fn link_row(&self, link: Link) -> LinkRow {
+        let place = |&id: &SymbolId| {
+            let symbol = self.index.graph().symbol(id);
             let path = self.shown_path(self.numbered(symbol.file));
             NamePlace { path, line: symbol.line, name: symbol.name.to_owned() }
         };
-        graph.calls().map(move |call| {
-            let candidates =
-                if call.confidence == Confidence::Possible { call.targets } else { &[] };
-            Ok(CallRow {
-                path: self.shown_path(self.numbered(call.file)),
-                line: call.line,
-                name: call.name.to_owned(),
-                confidence: call.confidence.into(),
-                to: call.targets.first().map(place),
-                candidates: candidates.iter().map(place).collect(),
-            })
-        })
+        let candidates = if link.confidence == Confidence::Possible { link.targets } else { &[] };
+        LinkRow {
+            path: self.shown_path(self.numbered(link.file)),
+            line: link.line,
+            column: link.column,
+            name: link.name.to_owned(),
+            kind: link.kind,
+            confidence: link.confidence.into(),
+            to: link.targets.first().map(place),
+            candidates: candidates.iter().map(place).collect(),
+            more_candidates: link.is_cut,
+        }
     }
 
     /// The files that make the product: its own code, or failing that, whatever there is.

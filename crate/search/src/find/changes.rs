@@ -1,6 +1,6 @@
 //! Finds the symbols that a diff touches, whether or not it has been applied.
 
-use dowse_graph::SymbolId;
+use dowse_graph::{SymbolId, SymbolKind};
 use dowse_index::{ChunkView, File};
 use dowse_types::{ChunkKind, Source, words::identifiers};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -145,7 +145,8 @@ impl<'a> Searcher<'a> {
             removed.filter_map(|(_, text)| defined_name(text)).collect();
         let graph = self.index.graph();
         if !names.is_empty() {
-            graph.symbols().for_each(|symbol| _ = names.remove(symbol.name));
+            let callable = graph.symbols().filter(|symbol| symbol.kind != SymbolKind::Field);
+            callable.for_each(|symbol| _ = names.remove(symbol.name));
         }
         if names.is_empty() {
             return Vec::new();

@@ -15,7 +15,7 @@ pub use self::{scan::Scan, scope::Scope, snippet::Highlighter};
 use crate::{
     Certainty, Filter, Hit, MatchCount, QueryKind, Result, SearchRequest, SearchResponse, Searcher,
     Using, counted,
-    query::{Form, Place, Query, has_prose},
+    query::{Form, Place, Query, Request, has_prose},
     rank::{self, Words},
     view::{ChunkExt, FileExt},
 };
@@ -134,6 +134,12 @@ impl<'a> Searcher<'a> {
     /// What only looks like a place or a trace, such as `localhost:8080`, is read as words.
     pub fn plan(&self, typed: &str) -> Result<Plan<'a>> {
         let (query, scope) = self.parse(typed)?;
+        let request = Request::parse(&query.text).filter(|_| !matches!(query.form, Form::Regex(_)));
+        let mut served = request.map(|request| self.served(&request)).unwrap_or_default();
+        served.found.retain(|found| scope.takes(found.chunk));
+        if !served.found.is_empty() {
+            return Ok(Plan { query, kind: QueryKind::Route, scope, pointed_at: served });
+        }
         let mut pointed_at = match &query.form {
             Form::Words => self.addresses_in(&query.text)?,
             Form::Place(place) => self.place(place),
@@ -141,6 +147,7 @@ impl<'a> Searcher<'a> {
             _ => Results::default(),
         };
         pointed_at.found.retain(|found| scope.takes(found.chunk));
+        pointed_at.notes.extend(served.notes);
         let is_one_line = !query.text.contains('\n');
         let kind = match &query.form {
             Form::Empty => QueryKind::Filters,
@@ -212,6 +219,7 @@ impl<'a> Searcher<'a> {
                 }
                 top = ranked_top;
             }
+            _ if plan.kind == QueryKind::Route => {}
             (Form::Exact(_) | Form::Regex(_), _) => results = self.matches(plan, options.top)?,
             (Form::Diff(files), _) => results = self.review(files, scope)?,
             (Form::Similar(target), _) => {

@@ -1,38 +1,24 @@
 //! Callers, callees and chains of calls.
 
+use std::collections::BTreeSet;
+
 use dowse_graph::{Follow, Link, SymbolId};
-use dowse_types::ChunkKind;
 use rustc_hash::FxHashSet;
 
 use super::Definition;
-use crate::{
-    CallPath, CallPathRequest, CallSite, Calls, Result, Searcher, shortened, view::FileExt,
-};
+use crate::{CallPath, CallPathRequest, Calls, Result, Searcher, text::some_of};
 
 impl<'a> Searcher<'a> {
     /// The calls that reach what `target` names. For a file, those that come from other files.
     pub fn callers(&self, target: &str) -> Result<Calls> {
         let definitions = self.resolve(target)?;
-        let mut seen = FxHashSet::default();
-        let mut calls = Vec::new();
-        for definition in &definitions {
-            let is_file = definition.chunk.kind == ChunkKind::File;
-            for id in self.symbols_of(definition) {
-                for caller in self.index.graph().callers(id) {
-                    let call = caller.link;
-                    let is_inside = is_file && call.file == definition.chunk.file.id.0;
-                    if !is_inside && seen.insert((call.file, call.line, call.name, call.confidence))
-                    {
-                        calls.push((call, caller.through.unwrap_or(id)));
-                    }
-                }
-            }
-        }
-        calls.sort_by_key(|(call, _)| {
-            (call.confidence, self.numbered(call.file).order(), call.line)
-        });
-        let sites = calls.iter().map(|(call, to)| self.call_site(call, Some(*to)));
-        Ok(Calls { symbols: self.infos(&definitions)?, calls: sites.collect::<Result<_>>()? })
+        let calls = self.links_to(&definitions, Link::as_call);
+        let note = calls.is_empty().then(|| self.no_callers(&definitions)).transpose()?;
+        Ok(Calls {
+            symbols: self.infos(&definitions)?,
+            calls: self.as_references(&calls)?,
+            notes: Vec::from_iter(note),
+        })
     }
 
     /// The calls within what `target` names, those of its members and nested functions included.
@@ -47,11 +33,19 @@ impl<'a> Searcher<'a> {
             let external = call.targets.is_empty().then_some(None);
             for to in call.targets.iter().copied().map(Some).chain(external) {
                 if seen.insert((call.file, call.line, call.name, to)) {
-                    sites.push(self.call_site(call, to)?);
+                    sites.push(self.reference(call, to)?);
                 }
             }
         }
-        Ok(Calls { symbols: self.infos(&definitions)?, calls: sites })
+        let cut: BTreeSet<&str> =
+            calls.iter().filter(|call| call.is_cut).map(|call| call.name).collect();
+        let note = (!cut.is_empty()).then(|| {
+            format!(
+                "Only some of the candidates are listed for: {}.",
+                some_of(&Vec::from_iter(cut))
+            )
+        });
+        Ok(Calls { symbols: self.infos(&definitions)?, calls: sites, notes: Vec::from_iter(note) })
     }
 
     /// A shortest chain of calls. One of resolved calls is preferred to a shorter, uncertain one.
@@ -62,7 +56,7 @@ impl<'a> Searcher<'a> {
         };
         let steps =
             self.index.graph().path(&ids(&from), &ids(&to), Follow::Possible).unwrap_or_default();
-        let calls = steps.iter().map(|step| self.call_site(&step.link, Some(step.symbol)));
+        let calls = steps.iter().map(|step| self.reference(&step.link, Some(step.symbol)));
         Ok(CallPath {
             from: self.infos(&from)?,
             to: self.infos(&to)?,
@@ -79,18 +73,5 @@ impl<'a> Searcher<'a> {
                 calls.filter(|call| chunk.extent().contains(call.line)).collect()
             }
         }
-    }
-
-    fn call_site(&self, call: &Link, to: Option<SymbolId>) -> Result<CallSite> {
-        let file = self.numbered(call.file);
-        Ok(CallSite {
-            path: self.shown_path(file),
-            line: call.line,
-            name: call.name.to_owned(),
-            text: shortened(self.source(file)?.line(call.line).trim(), 240).into_owned(),
-            confidence: call.confidence.into(),
-            from: self.info(&self.maker_of(call))?,
-            to: to.map(|id| self.info(&self.definition_of_symbol(id))).transpose()?,
-        })
     }
 }

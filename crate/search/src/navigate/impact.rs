@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use dowse_graph::{Follow, SymbolId};
-use dowse_types::{ChunkKind, FileRole};
+use dowse_types::{ChunkKind, FileRole, LinkKind};
 
 use super::Definition;
 use crate::{
@@ -16,24 +16,25 @@ use crate::{
 
 pub(crate) const DEFAULT_HOPS: u32 = 3;
 
-/// A definition from which calls lead to a change.
+/// A definition from which links lead to a change.
 pub(crate) struct Reached<'a> {
     pub definition: Definition<'a>,
     pub hops: u32,
     pub confidence: Certainty,
     pub is_test: bool,
+    pub kind: LinkKind,
     pub call_line: u32,
-    /// The qualified name of what it calls there.
+    /// The qualified name of what it uses there.
     pub calls: String,
 }
 
 impl<'a> From<Reached<'a>> for Found<'a> {
     fn from(reached: Reached<'a>) -> Self {
-        let Reached { definition, hops, confidence, is_test, call_line, calls } = reached;
-        let verb = if confidence == Certainty::Resolved { "calls" } else { "may call" };
+        let Reached { definition, hops, confidence, is_test, kind, call_line, calls } = reached;
+        let verb = confidence.verb(kind);
         let mut reason = format!("{}{verb} {calls}", if is_test { "a test that " } else { "" });
         if hops > 1 {
-            reason += &format!(", {} from the change", counted(hops as usize, "call"));
+            reason += &format!(", {} from the change", counted(hops as usize, "link"));
         }
         let chunk = definition.chunk.part_at(call_line);
         Self::new(chunk, HitKind::Calling(confidence), reason, vec![call_line])
@@ -63,6 +64,7 @@ impl<'a> Searcher<'a> {
                 definition: self.definition_of_chunk(found.chunk),
                 hops: 1,
                 confidence: Certainty::Possible,
+                kind: LinkKind::Call,
                 call_line: found.lines[0],
                 calls,
             }));
@@ -85,7 +87,7 @@ impl<'a> Searcher<'a> {
         if let Some(Definition { chunk, .. }) = changed.iter().find(is_untracked) {
             let name = &chunk.name;
             notes.push(format!(
-                "Only calls are followed. For the uses of {name}, search for /\\b{name}\\b/."
+                "The uses of {name} are not followed. For those, search for /\\b{name}\\b/."
             ));
         }
         notes.extend(self.heirs(&changed));
@@ -95,12 +97,13 @@ impl<'a> Searcher<'a> {
             tests: Vec::new(),
             notes,
         };
-        for Reached { definition, hops, confidence, is_test, call_line, calls } in reached {
+        for Reached { definition, hops, confidence, is_test, kind, call_line, calls } in reached {
             let list = if is_test { &mut impact.tests } else { &mut impact.callers };
             list.push(Affected {
                 symbol: self.info(&definition)?,
                 hops,
                 confidence,
+                kind,
                 call_line,
                 calls,
             });
@@ -129,7 +132,7 @@ impl<'a> Searcher<'a> {
         symbols
     }
 
-    /// Whatever reaches `symbols` in at most `hops` calls, the nearest first.
+    /// Whatever reaches `symbols` in at most `hops` links, the nearest first.
     pub(crate) fn reaching(&self, symbols: &[SymbolId], hops: u32) -> Vec<Reached<'a>> {
         let graph = self.index.graph();
         let steps = graph.impact(symbols, hops, Follow::Possible).into_iter();
@@ -138,8 +141,9 @@ impl<'a> Searcher<'a> {
             hops: step.hops,
             confidence: step.confidence.into(),
             is_test: graph.symbol(step.symbol).is_test,
+            kind: step.link.kind,
             call_line: step.link.line,
-            calls: graph.qualified_name(step.previous),
+            calls: self.name_of(step.previous),
         });
         reached.collect()
     }

@@ -1,8 +1,11 @@
-//! Definitions, callers, callees, impact and paths: the call graph in terms of chunks.
+//! Definitions, references, routes, impact and paths: the link graph in terms of chunks.
 
 mod address;
 mod calls;
 mod impact;
+mod mentions;
+mod references;
+mod routes;
 mod target;
 
 use dowse_graph::{Confidence, SymbolId, SymbolKind};
@@ -57,21 +60,22 @@ impl<'a> Searcher<'a> {
         let is_own =
             |chunk: &ChunkView| chunk.kind.is_definition() && chunk.name_line == symbol.line;
         let own = around.lineage().filter(is_own).min_by_key(|chunk| chunk.name != symbol.name);
+        let own = own.filter(|chunk| symbol.kind != SymbolKind::Field || chunk.name == symbol.name);
         let is_nested = own.is_none();
         Definition { chunk: own.unwrap_or(around).first_part(), symbol: Some(id), is_nested }
     }
 
-    /// Who makes a call. Outside functions, the chunk says more than the graph's symbol does.
-    fn maker_of(&self, call: &dowse_graph::Link) -> Definition<'a> {
-        match self.index.graph().symbol(call.from).kind {
+    /// Who makes a link. Outside functions, the chunk says more than the graph's symbol does.
+    fn maker_of(&self, link: &dowse_graph::Link) -> Definition<'a> {
+        match self.index.graph().symbol(link.from).kind {
             SymbolKind::File => {
-                self.definition_of_chunk(self.numbered(call.file).innermost(call.line))
+                self.definition_of_chunk(self.numbered(link.file).innermost(link.line))
             }
-            _ => self.definition_of_symbol(call.from),
+            _ => self.definition_of_symbol(link.from),
         }
     }
 
-    /// A file stands for all that it defines; anything else for itself.
+    /// A file stands for itself and all that it defines; anything else for itself.
     fn symbols_of(&self, definition: &Definition) -> Vec<SymbolId> {
         match definition.chunk.kind {
             ChunkKind::File | ChunkKind::Module if !definition.is_nested => {
@@ -83,8 +87,9 @@ impl<'a> Searcher<'a> {
 
     fn symbols_within(&self, chunk: ChunkView) -> Vec<SymbolId> {
         let symbols = self.index.graph().symbols_in(chunk.file.id.0);
-        let within =
-            symbols.filter(|s| s.kind != SymbolKind::File && chunk.extent().contains(s.line));
+        let is_file = chunk.kind == ChunkKind::File;
+        let within = symbols
+            .filter(|s| is_file || s.kind != SymbolKind::File && chunk.extent().contains(s.line));
         within.map(|symbol| symbol.id).collect()
     }
 
@@ -101,13 +106,14 @@ impl<'a> Searcher<'a> {
             end_line: symbol.line,
             line: symbol.line,
             name: symbol.name.to_owned(),
-            qualified_name: self.index.graph().qualified_name(symbol.id),
+            qualified_name: self.name_of(symbol.id),
             kind: match symbol.kind {
                 SymbolKind::Type => ChunkKind::Type,
                 SymbolKind::Variable => ChunkKind::Constant,
-                _ => ChunkKind::Function,
+                SymbolKind::Field | SymbolKind::Property => ChunkKind::Property,
+                SymbolKind::File | SymbolKind::Function => ChunkKind::Function,
             },
-            visibility: if chunk.kind.is_callable() {
+            visibility: if chunk.kind.is_callable() && symbol.kind != SymbolKind::Field {
                 Visibility::Private
             } else {
                 chunk.visibility
@@ -118,7 +124,24 @@ impl<'a> Searcher<'a> {
         })
     }
 
-    fn infos(&self, definitions: &[Definition]) -> Result<Vec<SymbolInfo>> {
+    /// The qualified name. A file goes by its path, and a handler without a name by its route.
+    fn name_of(&self, id: SymbolId) -> String {
+        let graph = self.index.graph();
+        let symbol = graph.symbol(id);
+        let route = || graph.routes().iter().find(|route| route.handler == Some(id));
+        match symbol.name.is_empty().then(route) {
+            _ if symbol.kind == SymbolKind::File => self.shown_path(self.numbered(symbol.file)),
+            Some(Some(route)) => routes::label(route),
+            _ => graph.qualified_name(id),
+        }
+    }
+
+    pub(crate) fn infos(&self, definitions: &[Definition]) -> Result<Vec<SymbolInfo>> {
         definitions.iter().map(|definition| self.info(definition)).collect()
     }
+}
+
+/// A line of code as lists show it.
+fn quoted(line: &str) -> String {
+    crate::shortened(line.trim(), 240).into_owned()
 }

@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use dowse_graph::Confidence;
+use dowse_graph::{Confidence, Link, SymbolKind};
 use dowse_index::ChunkView;
 use dowse_types::{Addresses, ChunkKind, Lines, words::identifiers};
 
 use super::Definition;
 use crate::{
     Certainty, Definitions, Error, NameAt, Result, Searcher, counted,
-    query::Place,
+    query::{Place, Request},
     view::{ChunkExt, FileExt},
 };
 
@@ -21,37 +21,49 @@ impl<'a> Searcher<'a> {
         Ok(Definitions { confidence, symbols })
     }
 
-    /// Where a name in the code leads: by the call graph for a call, and by name for the rest.
+    /// Where a name in the code leads: by its link if it has one, and else by the name alone.
     pub fn definition_at(&self, at: &NameAt) -> Result<Definitions> {
+        let (confidence, found) = self.meant_by(at)?;
+        Ok(Definitions { confidence, symbols: self.infos(&found)? })
+    }
+
+    fn meant_by(&self, at: &NameAt) -> Result<(Certainty, Vec<Definition<'a>>)> {
         let file = self.one_file(&at.path)?;
         let graph = self.index.graph();
-        let calls =
-            graph.calls_in(file.id.0).filter(|call| call.line == at.line && call.name == at.name);
-        if let Some(call) = calls.min_by_key(|call| call.confidence) {
-            let targets = call.targets.iter().map(|&id| self.definition_of_symbol(id));
-            let symbols = self.infos(&targets.collect::<Vec<_>>())?;
-            return Ok(Definitions { confidence: call.confidence.into(), symbols });
+        // A template's name or a route's path is longer than the word that was clicked.
+        let is_meant = |link: &Link| {
+            link.name == at.name || identifiers(link.name).any(|word| word == at.name)
+        };
+        let links = graph.links_in(file.id.0).filter(|link| link.line == at.line).filter(is_meant);
+        let distance = |link: &Link| at.column.map(|column| column.abs_diff(link.column));
+        let link = links.min_by_key(|link| (link.name != at.name, distance(link), link.confidence));
+        let own =
+            graph.symbols_in(file.id.0).find(|own| own.line == at.line && own.name == at.name);
+        // Where the line also defines the name, only the column can say that the use is meant.
+        if let Some(link) = link.filter(|link| own.is_none() || distance(link) == Some(0)) {
+            let targets = link.targets.iter().map(|&id| self.definition_of_symbol(id));
+            return Ok((link.confidence.into(), targets.collect()));
+        }
+        if let Some(own) = own {
+            return Ok((Certainty::Resolved, vec![self.definition_of_symbol(own.id)]));
         }
         let mut found = self.named(&at.name);
         let is_here =
             |found: &Definition| found.chunk.file.id == file.id && found.chunk.name_line == at.line;
         if let Some(own) = found.iter().find(|found| is_here(found)) {
-            return Ok(Definitions {
-                confidence: Certainty::Resolved,
-                symbols: vec![self.info(own)?],
-            });
+            return Ok((Certainty::Resolved, vec![*own]));
         }
-        // What the file's calls of this name reach is what its other mentions are likely to mean.
-        let calls =
-            graph.calls_in(file.id.0).filter(|call| call.confidence == Confidence::Resolved);
-        let called: Vec<_> =
-            calls.filter(|call| call.name == at.name).flat_map(|call| call.targets).collect();
+        // What the file's links of this name reach is what its other mentions are likely to mean.
+        let links =
+            graph.links_in(file.id.0).filter(|link| link.confidence == Confidence::Resolved);
+        let linked: Vec<_> =
+            links.filter(|link| link.name == at.name).flat_map(|link| link.targets).collect();
         let imported = graph.imports(file.id.0);
         found.sort_by_key(|found| {
             let other = found.chunk.file;
-            let is_called = found.symbol.is_some_and(|id| called.contains(&&id));
+            let is_linked = found.symbol.is_some_and(|id| linked.contains(&&id));
             (
-                !is_called,
+                !is_linked,
                 other.id != file.id,
                 !imported.contains(&other.id.0),
                 other.language() != file.language(),
@@ -59,7 +71,7 @@ impl<'a> Searcher<'a> {
         });
         found.retain(|found| !found.is_nested || found.chunk.file.id == file.id);
         let confidence = if found.is_empty() { Certainty::External } else { Certainty::Possible };
-        Ok(Definitions { confidence, symbols: self.infos(&found)? })
+        Ok((confidence, found))
     }
 
     /// Never empty: an unknown target is an error.
@@ -74,6 +86,10 @@ impl<'a> Searcher<'a> {
                 "Give a name, such as Outbox.send, or a path:line.".into(),
             ));
         }
+        let handlers = self.handlers_of(target);
+        if !handlers.is_empty() {
+            return Ok(handlers);
+        }
         if let Some(place) = Place::parse(target) {
             return Ok(vec![self.at_place(&place)?]);
         }
@@ -84,6 +100,9 @@ impl<'a> Searcher<'a> {
         }
         if found.is_empty() {
             found = self.named_in_file(target);
+        }
+        if found.is_empty() {
+            found = self.named_on_line(target)?;
         }
         if found.is_empty() {
             let files = self.files_meant(target).into_iter();
@@ -186,6 +205,13 @@ impl<'a> Searcher<'a> {
         found
     }
 
+    /// `src/outbox.py:12:send`
+    fn named_on_line(&self, target: &str) -> Result<Vec<Definition<'a>>> {
+        let parts = target.rsplit_once(':').and_then(|(at, name)| Some((Place::parse(at)?, name)));
+        let Some((Place { path, lines }, name)) = parts else { return Ok(Vec::new()) };
+        Ok(self.meant_by(&NameAt { path, line: lines.start, column: None, name: name.into() })?.1)
+    }
+
     fn at_place(&self, place: &Place) -> Result<Definition<'a>> {
         let (file, line) = (self.one_file(&place.path)?, place.lines.start);
         if line == 0 || line > file.line_count().max(1) {
@@ -196,7 +222,11 @@ impl<'a> Searcher<'a> {
             )));
         }
         let chunk = file.innermost(line);
-        match self.index.graph().symbol_at(file.id.0, line, &chunk.name) {
+        let graph = self.index.graph();
+        // A line of a method names the method, also if it gives a field its first value.
+        let is_meant =
+            |&id: &_| !chunk.kind.is_callable() || graph.symbol(id).kind != SymbolKind::Field;
+        match graph.symbol_at(file.id.0, line, &chunk.name).filter(is_meant) {
             Some(id) if chunk.name_line != line || !chunk.kind.is_definition() => {
                 Ok(self.definition_of_symbol(id))
             }
@@ -205,6 +235,12 @@ impl<'a> Searcher<'a> {
     }
 
     fn not_found(&self, target: &str) -> Error {
+        if Request::parse(target).is_some_and(|request| request.method.is_some()) {
+            let target = crate::shortened(target, 200);
+            return Error::NotFound(format!(
+                "Route not found: none of those listed serves {target}."
+            ));
+        }
         if target.contains('/') && !target.contains(':') {
             return self.no_such_file(target);
         }

@@ -5,6 +5,7 @@ mod filters;
 pub mod pattern;
 mod place;
 mod prose;
+mod request;
 pub mod trace;
 
 use std::{borrow::Cow, sync::LazyLock};
@@ -15,6 +16,7 @@ pub use pattern::Pattern;
 pub use place::Place;
 pub use prose::has_prose;
 use regex::Regex;
+pub use request::Request;
 pub use trace::Frame;
 
 use self::filters::Ends;

@@ -8,4 +8,5 @@ mod places;
 mod project;
 mod properties;
 mod ranking;
+mod references;
 mod viewpoint;

@@ -1,4 +1,4 @@
-use dowse_search::{CallPathRequest, CallSite, Certainty, ImpactRequest, NameAt, Searcher};
+use dowse_search::{CallPathRequest, Certainty, ImpactRequest, NameAt, Reference, Searcher};
 
 use crate::project::*;
 
@@ -7,8 +7,8 @@ fn defined(target: &str) -> Vec<String> {
     symbols.map(|symbol| format!("{}:{}", symbol.path, symbol.line)).collect()
 }
 
-fn show(calls: &[CallSite]) -> Vec<String> {
-    let show = |call: &CallSite| {
+fn show(calls: &[Reference]) -> Vec<String> {
+    let show = |call: &Reference| {
         let to = call.to.as_ref().map_or(&call.name, |to| &to.qualified_name);
         let confidence = format!("{:?}", call.confidence).to_lowercase();
         format!("{}:{} {confidence} {to}", call.from.qualified_name, call.line)

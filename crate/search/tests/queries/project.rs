@@ -136,7 +136,7 @@ pub fn hits(searcher: Searcher, query: &str) -> Vec<String> {
 /// Pieces of every syntax that the box and the masking know, in any order.
 pub fn jumble() -> impl Strategy<Value = String> {
     let pieces = "\"|/|\n| |:|-|@|(|)|\\|'|é|😀|0|17|4294967295|0x|%|path:|lang:py|kind:|like:|send|Outbox.|\
-        shop/outbox.py|report.py|File \"|\", line |  at |#L|password|=|://|Bearer |-----BEGIN PRIVATE KEY-----|\
+        shop/outbox.py|report.py|File \"|\", line |  at |#L|GET /|http://|password|=|://|Bearer |-----BEGIN PRIVATE KEY-----|\
         --- a/shop/outbox.py\n+++ b/shop/outbox.py\n@@ -|diff --git |\n@@ -1,0 +|\n+|\n-def x(";
     prop::collection::vec(select(pieces.split('|').collect::<Vec<_>>()), 0..12)
         .prop_map(|pieces| pieces.concat())

@@ -1,49 +1,88 @@
-//! The tools `callers`, `callees` and `impact`.
+//! The tools that follow links: `references`, `routes`, `callers`, `callees` and `impact`.
 
 use dowse_index::ChunkView;
 use dowse_search::{
-    Affected, CallSite, Calls, Certainty, ImpactRequest, Result, SymbolInfo, counted,
+    Affected, Calls, Certainty, ImpactRequest, Mention, Reference, References, ReferencesRequest,
+    Result, SymbolInfo, counted,
     view::{ChunkExt, FileExt},
 };
 use rustc_hash::FxHashSet;
 
 use super::{definitions as tool, note_left_out};
-use crate::builder::{ContextBuilder, Relation};
+use crate::{
+    builder::{ContextBuilder, Relation},
+    map::route_line,
+};
 
 /// How many of the definitions that a name has are listed above its calls.
 const DEFINITIONS: usize = 8;
 
-pub(super) fn list_callers(builder: &mut ContextBuilder, arguments: tool::Symbol) -> Result<()> {
+pub(super) fn list_references(
+    builder: &mut ContextBuilder,
+    arguments: tool::References,
+) -> Result<()> {
     let searcher = builder.searcher;
-    let Calls { symbols, calls } = searcher.callers(&arguments.target)?;
+    let request =
+        ReferencesRequest { target: arguments.target, mentions: arguments.mentions == Some(true) };
+    let References { symbols, references, mention_count, mentions, notes } =
+        searcher.references(&request)?;
     list_symbols(builder, "Definition", &symbols, DEFINITIONS)?;
+    let heading = |Reference { kind, confidence, .. }: &Reference| match confidence {
+        Certainty::Resolved => kind.title().to_owned(),
+        _ => format!("{}, possibly of something else", kind.title()),
+    };
+    let headings: Vec<String> = references.iter().map(heading).collect();
+    builder.lay_out(&Vec::from_iter(headings.iter().map(String::as_str)));
+    // Sections take turns, so that a hundred reads leave room for the one write.
+    let sections = references.chunk_by(|a, b| (a.kind, a.confidence) == (b.kind, b.confidence));
+    let mut turns: Vec<_> = sections.flat_map(|section| section.iter().enumerate()).collect();
+    turns.sort_by_key(|&(turn, _)| turn);
+    let in_turn = turns.into_iter().map(|(_, reference)| (heading(reference), reference));
+    quote_references(builder, &symbols, in_turn, "reference")?;
+
     let mut left_out = 0;
-    for CallSite { path, line, confidence, to, .. } in &calls {
-        let heading = match confidence {
-            Certainty::Resolved => "Resolved calls",
-            _ => "Possible calls, which may go elsewhere",
-        };
-        let to = to
-            .as_ref()
-            .filter(|to| symbols.len() > 1 || to.qualified_name != symbols[0].qualified_name);
-        let relation = Relation {
-            words: to.map(|to| format!("to {}", to.qualified_name)),
-            confidence: Some(*confidence),
-        };
-        let fits = left_out == 0
-            && builder.add_quote(heading, searcher.one_file(path)?, *line, &relation)?;
-        left_out += usize::from(!fits);
+    for Mention { path, line, .. } in &mentions {
+        let (heading, file) = ("Other lines with the name", searcher.one_file(path)?);
+        left_out += usize::from(
+            left_out > 0 || !builder.add_quote(heading, file, *line, &Relation::default())?,
+        );
     }
-    note_left_out(builder, left_out, "call");
+    note_left_out(builder, left_out, "mention");
+    notes.into_iter().for_each(|note| builder.note(note));
+    if mention_count > Some(mentions.len()) {
+        builder.note("To see those lines, call this again with \"mentions\": true.");
+    }
+    Ok(())
+}
+
+pub(super) fn list_routes(builder: &mut ContextBuilder, arguments: tool::Routes) {
+    let routes = builder.searcher.routes(arguments.filter.as_deref().unwrap_or_default());
+    let listed =
+        routes.iter().take_while(|route| builder.add_line("Routes", &route_line(route))).count();
+    note_left_out(builder, routes.len() - listed, "route");
+    if routes.is_empty() {
+        builder.note(builder.searcher.no_routes());
+    }
+}
+
+pub(super) fn list_callers(builder: &mut ContextBuilder, arguments: tool::Symbol) -> Result<()> {
+    let Calls { symbols, calls, notes } = builder.searcher.callers(&arguments.target)?;
+    list_symbols(builder, "Definition", &symbols, DEFINITIONS)?;
+    let heading = |call: &Reference| match call.confidence {
+        Certainty::Resolved => "Resolved calls".to_owned(),
+        _ => "Possible calls, which may go elsewhere".to_owned(),
+    };
+    quote_references(builder, &symbols, calls.iter().map(|call| (heading(call), call)), "call")?;
+    notes.into_iter().for_each(|note| builder.note(note));
     if calls.is_empty() {
-        builder.note("No call in the project reaches it. It may still be passed as a value, or used from outside.");
+        builder.note("The tool references lists the other uses, and on request the mentions.");
     }
     Ok(())
 }
 
 pub(super) fn list_callees(builder: &mut ContextBuilder, arguments: tool::Symbol) -> Result<()> {
     let searcher = builder.searcher;
-    let Calls { symbols, calls } = searcher.callees(&arguments.target)?;
+    let Calls { symbols, calls, notes } = searcher.callees(&arguments.target)?;
     list_symbols(builder, "Definition", &symbols, DEFINITIONS)?;
     let mut external: Vec<&str> =
         calls.iter().filter(|call| call.to.is_none()).map(|call| call.name.as_str()).collect();
@@ -51,7 +90,7 @@ pub(super) fn list_callees(builder: &mut ContextBuilder, arguments: tool::Symbol
     external.dedup();
     let mut seen = FxHashSet::default();
     let mut left_out = 0;
-    for CallSite { line, confidence, to, .. } in &calls {
+    for Reference { line, confidence, to, .. } in &calls {
         let Some(to) = to.as_ref().filter(|to| seen.insert((&to.path, to.line))) else {
             continue;
         };
@@ -68,6 +107,7 @@ pub(super) fn list_callees(builder: &mut ContextBuilder, arguments: tool::Symbol
         }
     }
     note_left_out(builder, left_out, "callee");
+    notes.into_iter().for_each(|note| builder.note(note));
     if calls.is_empty() {
         builder.note("It makes no calls.");
     }
@@ -77,7 +117,7 @@ pub(super) fn list_callees(builder: &mut ContextBuilder, arguments: tool::Symbol
 pub(super) fn list_impact(builder: &mut ContextBuilder, arguments: tool::Impact) -> Result<()> {
     let searcher = builder.searcher;
     const CHANGED: &str = "Changed";
-    const CALLERS: &str = "Callers, the nearest first";
+    const CALLERS: &str = "Callers and other users, the nearest first";
     const TESTS: &str = "Tests that reach the change";
     let impact =
         searcher.impact(&ImpactRequest { target: arguments.target, hops: arguments.hops })?;
@@ -113,6 +153,28 @@ pub(super) fn list_impact(builder: &mut ContextBuilder, arguments: tool::Impact)
         counted(impact.changed.len(), "symbol")
     ));
     impact.notes.into_iter().for_each(|note| builder.note(note));
+    Ok(())
+}
+
+/// Quotes each under its heading, for as long as they fit.
+fn quote_references<'r>(
+    builder: &mut ContextBuilder,
+    symbols: &[SymbolInfo],
+    references: impl Iterator<Item = (String, &'r Reference)>,
+    noun: &str,
+) -> Result<()> {
+    let mut left_out = 0;
+    for (heading, Reference { path, line, confidence, to, .. }) in references {
+        let to = to
+            .as_ref()
+            .filter(|to| symbols.len() > 1 || to.qualified_name != symbols[0].qualified_name);
+        let words = to.map(|to| format!("to {}", to.qualified_name));
+        let relation = Relation { words, confidence: Some(*confidence) };
+        let file = builder.searcher.one_file(path)?;
+        left_out +=
+            usize::from(left_out > 0 || !builder.add_quote(&heading, file, *line, &relation)?);
+    }
+    note_left_out(builder, left_out, noun);
     Ok(())
 }
 
