@@ -1,66 +1,20 @@
-//! The resolved graph as it is stored, and views of its symbols and links.
-
-use std::{ops::Range, sync::OnceLock};
+//! The resolved graph, and views of its symbols and links.
 
 use dowse_types::LinkKind;
 use serde::{Deserialize, Serialize};
 
-use crate::traverse::Adjacency;
+use crate::{
+    draft::Manner,
+    hash::key_of,
+    stored::{Relation, Stored},
+};
 
 /// Symbols are numbered by file, and within a file in the order of their definitions.
 pub type SymbolId = u32;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// It reads only the sections that a question needs, and keeps what it has decoded.
 pub struct LinkGraph {
-    pub(crate) names: Vec<Box<str>>,
-    pub(crate) symbols: Vec<StoredSymbol>,
-    /// By file, then by line.
-    pub(crate) links: Vec<StoredLink>,
-    /// Where each file's links end.
-    pub(crate) link_ends: Vec<u32>,
-    /// The outcomes that links share.
-    pub(crate) outcomes: Vec<Outcome>,
-    pub(crate) routes: Vec<Route>,
-    /// Each type with a direct supertype. This and the next three are sorted.
-    pub(crate) inherits: Vec<(SymbolId, SymbolId)>,
-    /// Each method with one that it overrides or implements, however far up.
-    pub(crate) overrides: Vec<(SymbolId, SymbolId)>,
-    /// Each constructor with a type whose creation runs it.
-    pub(crate) constructs: Vec<(SymbolId, SymbolId)>,
-    /// Each file with a file that it imports.
-    pub(crate) imports: Vec<(u32, u32)>,
-    #[serde(skip)]
-    pub(crate) adjacency: OnceLock<Adjacency>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct StoredSymbol {
-    pub file: u32,
-    pub line: u32,
-    pub name: u32,
-    pub kind: SymbolKind,
-    pub owner: Option<SymbolId>,
-    pub is_test: bool,
-    pub importance: u8,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct StoredLink {
-    pub line: u32,
-    pub column: u32,
-    pub name: u32,
-    pub from: SymbolId,
-    pub outcome: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Outcome {
-    pub kind: LinkKind,
-    pub confidence: Confidence,
-    pub call: Option<Confidence>,
-    pub targets: Vec<SymbolId>,
-    pub is_super: bool,
-    pub is_cut: bool,
+    pub(crate) stored: Stored,
 }
 
 /// An HTTP route.
@@ -127,6 +81,11 @@ pub enum SymbolKind {
     Property,
 }
 
+impl SymbolKind {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::File, Self::Function, Self::Type, Self::Variable, Self::Field, Self::Property];
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Symbol<'a> {
     pub id: SymbolId,
@@ -173,29 +132,51 @@ impl Link<'_> {
     }
 }
 
+impl Default for LinkGraph {
+    fn default() -> Self {
+        Self::open(|_| Vec::new())
+    }
+}
+
 impl LinkGraph {
+    /// `read` gives one of the sections of an [`Update`](crate::Update). If it cannot, it gives no
+    /// bytes, and what they held counts as blank.
+    pub fn open(read: impl Fn(usize) -> Vec<u8> + Send + Sync + 'static) -> Self {
+        Self { stored: Stored::open(Box::new(read)) }
+    }
+
+    pub fn from_sections(sections: Vec<Vec<u8>>) -> Self {
+        Self::open(move |at| sections.get(at).cloned().unwrap_or_default())
+    }
+
     pub fn symbol(&self, id: SymbolId) -> Symbol<'_> {
-        let StoredSymbol { file, line, name, kind, owner, is_test, importance } =
-            self.symbols[id as usize];
-        let importance = f32::from(importance) / f32::from(u8::MAX);
-        let name = &self.names[name as usize];
-        Symbol { id, file, line, name, kind, owner, is_test, importance }
+        self.stored.symbol(id)
     }
 
     pub fn symbols(&self) -> impl Iterator<Item = Symbol<'_>> {
-        (0..self.symbols.len() as u32).map(|id| self.symbol(id))
+        (0..self.stored.symbols.total()).map(|id| self.symbol(id))
     }
 
     /// The file's own symbol comes first. A file without code has none.
     pub fn symbols_in(&self, file: u32) -> impl Iterator<Item = Symbol<'_>> {
-        let start = self.symbols.partition_point(|symbol| symbol.file < file) as u32;
-        let end = self.symbols.partition_point(|symbol| symbol.file <= file) as u32;
-        (start..end).map(|id| self.symbol(id))
+        self.stored.symbols.get(file).map(|id| self.symbol(id))
+    }
+
+    /// This reads no symbol.
+    pub fn has_symbols(&self, file: u32) -> bool {
+        !self.stored.symbols.get(file).is_empty()
+    }
+
+    /// The most importance of any symbol that the file defines. This reads no symbol.
+    pub fn file_importance(&self, file: u32) -> f32 {
+        self.stored.file_importance(file)
     }
 
     /// The symbols with exactly this bare name.
     pub fn symbols_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Symbol<'a>> {
-        self.symbols().filter(move |symbol| symbol.kind != SymbolKind::File && symbol.name == name)
+        let pages = self.stored.related(Relation::PagesDefining, key_of(name));
+        let symbols = pages.flat_map(|page| self.stored.symbols_of(page)).map(|id| self.symbol(id));
+        symbols.filter(move |symbol| symbol.kind != SymbolKind::File && symbol.name == name)
     }
 
     /// The symbol whose name stands on `line`: the one called `name`, if there are several.
@@ -209,7 +190,7 @@ impl LinkGraph {
     /// The name after those of its owners, joined by `.`.
     pub fn qualified_name(&self, id: SymbolId) -> String {
         const DEEPEST: usize = 16;
-        let owners = std::iter::successors(Some(id), |&id| self.symbols[id as usize].owner);
+        let owners = std::iter::successors(Some(id), |&id| self.symbol(id).owner);
         let mut names: Vec<&str> = owners.take(DEEPEST).map(|id| self.symbol(id).name).collect();
         names.reverse();
         names.join(".")
@@ -217,14 +198,17 @@ impl LinkGraph {
 
     /// Every link, by file and line.
     pub fn links(&self) -> impl Iterator<Item = Link<'_>> {
-        (0..self.links.len() as u32).map(|at| self.link(at))
+        (0..self.stored.files.total()).flat_map(|file| self.links_in(file))
     }
 
     /// The links of one file, by line.
     pub fn links_in(&self, file: u32) -> impl Iterator<Item = Link<'_>> {
-        let end_of = |file: u32| self.link_ends.get(file as usize).copied();
-        let start = file.checked_sub(1).and_then(end_of).unwrap_or(0);
-        (start..end_of(file).unwrap_or(0)).map(|at| self.link(at))
+        let page = self.stored.files.find(file);
+        let links = match file < self.stored.files.total() {
+            true => self.stored.links(page).files.get(file - self.stored.files.get(page).start),
+            false => 0..0,
+        };
+        links.map(move |at| self.link(page, at))
     }
 
     pub fn calls(&self) -> impl Iterator<Item = Link<'_>> {
@@ -237,49 +221,42 @@ impl LinkGraph {
 
     /// In the order in which a framework tries them.
     pub fn routes(&self) -> &[Route] {
-        &self.routes
+        self.stored.routes()
     }
 
     /// The project's types that this one directly extends or implements.
     pub fn supertypes(&self, id: SymbolId) -> Vec<SymbolId> {
-        rights(&self.inherits, id).collect()
+        self.stored.related(Relation::Supertypes, id).collect()
     }
 
     pub fn subtypes(&self, id: SymbolId) -> Vec<SymbolId> {
-        lefts(&self.inherits, id)
+        self.stored.related(Relation::Subtypes, id).collect()
     }
 
     /// The methods that this one overrides or implements, however far up.
     pub fn overridden(&self, id: SymbolId) -> Vec<SymbolId> {
-        rights(&self.overrides, id).collect()
+        self.stored.related(Relation::Overridden, id).collect()
     }
 
     /// The methods that override or implement this one, however far down.
     pub fn overriders(&self, id: SymbolId) -> Vec<SymbolId> {
-        lefts(&self.overrides, id)
+        self.stored.related(Relation::Overriders, id).collect()
     }
 
     /// The project's files that this one imports.
     pub fn imports(&self, file: u32) -> Vec<u32> {
-        rights(&self.imports, file).collect()
+        self.stored.related(Relation::Imports, file).collect()
     }
 
-    pub(crate) fn link(&self, at: u32) -> Link<'_> {
-        let StoredLink { line, column, name, from, outcome } = self.links[at as usize];
-        let Outcome { kind, confidence, call, ref targets, is_super, is_cut } =
-            self.outcomes[outcome as usize];
-        let (file, name) = (self.symbols[from as usize].file, &self.names[name as usize]);
+    pub(crate) fn link(&self, page: u32, at: u32) -> Link<'_> {
+        let links = self.stored.links(page);
+        let file = self.stored.files.get(page).start + links.files.find(at);
+        let [line, column, from, outcome] =
+            [&links.lines, &links.columns, &links.sources, &links.outcomes]
+                .map(|column| column[at as usize]);
+        let Manner { kind, confidence, call, is_super, is_cut } = links.manner(outcome);
+        let targets = links.targets(outcome);
+        let name = links.name(outcome).unwrap_or_else(|| self.symbol(targets[0]).name);
         Link { kind, file, line, column, name, from, confidence, call, targets, is_super, is_cut }
     }
-}
-
-/// What stands to the right of `left` in sorted pairs.
-pub(crate) fn rights(pairs: &[(u32, u32)], left: u32) -> impl Iterator<Item = u32> {
-    let range: Range<usize> =
-        pairs.partition_point(|pair| pair.0 < left)..pairs.partition_point(|pair| pair.0 <= left);
-    pairs[range].iter().map(|pair| pair.1)
-}
-
-fn lefts(pairs: &[(u32, u32)], right: u32) -> Vec<u32> {
-    pairs.iter().filter(|pair| pair.1 == right).map(|pair| pair.0).collect()
 }

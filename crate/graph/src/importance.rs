@@ -1,6 +1,13 @@
 //! Ranks symbols by how much of the project depends on them: PageRank over the calls.
+//!
+//! Other uses have no say, and neither have fields and variables that nothing calls.
 
-use crate::{Confidence, LinkGraph, SymbolId};
+use dowse_types::LinkKind;
+
+use crate::{
+    Confidence, SymbolId, SymbolKind,
+    draft::{Draft, Outcome},
+};
 
 const ROUNDS: usize = 20;
 const DAMPING: f32 = 0.8;
@@ -10,7 +17,7 @@ const POSSIBLE_WEIGHT: f32 = 0.2;
 /// A possible call with more candidates than this says nothing about any of them.
 const MOST_CANDIDATES: usize = 3;
 
-pub(crate) fn rank(graph: &mut LinkGraph) {
+pub(crate) fn rank(graph: &mut Draft<'_>) {
     let edges = edges(graph);
     let own: Vec<f32> =
         graph.symbols.iter().map(|symbol| if symbol.is_test { TEST_SHARE } else { 1.0 }).collect();
@@ -38,24 +45,43 @@ pub(crate) fn rank(graph: &mut LinkGraph) {
 }
 
 /// Each pair of symbols once, with the weight of its surest link.
-fn edges(graph: &LinkGraph) -> Vec<(SymbolId, SymbolId, f32)> {
+fn edges(graph: &Draft<'_>) -> Vec<(SymbolId, SymbolId, f32)> {
     let mut edges = Vec::new();
-    for call in graph.calls().filter(|call| call.targets.len() <= MOST_CANDIDATES) {
-        let sureness = if call.confidence == Confidence::Resolved { 1.0 } else { POSSIBLE_WEIGHT };
-        let caller = graph.symbol(call.from);
-        for target in call.targets.iter().map(|&target| graph.symbol(target)) {
+    let symbol = |id: SymbolId| &graph.symbols[id as usize];
+    let owner_of = |id| {
+        let owner = symbol(symbol(id).owner?).ranked_as;
+        (symbol(owner).kind != SymbolKind::File).then_some(owner)
+    };
+    for link in graph.files.iter().flat_map(|file| &file.links) {
+        let Outcome { manner, targets } = &graph.outcomes[link.outcome as usize];
+        let is_call = match manner.kind {
+            LinkKind::Call => true,
+            // A function that is handed on.
+            LinkKind::Read => targets.iter().all(|&id| symbol(id).kind == SymbolKind::Function),
+            _ => false,
+        };
+        let Some(confidence) = manner.call.filter(|_| is_call && targets.len() <= MOST_CANDIDATES)
+        else {
+            continue;
+        };
+        let sureness = if confidence == Confidence::Resolved { 1.0 } else { POSSIBLE_WEIGHT };
+        let caller = symbol(link.from).ranked_as;
+        for &target in targets {
             // Use from another file says more than use of a helper nearby.
-            let reach = if target.file == call.file { 0.5 } else { 1.0 };
-            let weight = sureness * reach / call.targets.len() as f32;
-            edges.push((call.from, target.id, weight));
-            if let Some(owner) = target.owner.filter(|&owner| Some(owner) != caller.owner) {
-                edges.push((call.from, owner, weight / 2.0));
+            let reach = if symbol(target).file == symbol(caller).file { 0.5 } else { 1.0 };
+            let weight = sureness * reach / targets.len() as f32;
+            edges.push((caller, target, weight));
+            if let Some(owner) = owner_of(target).filter(|&owner| Some(owner) != owner_of(caller)) {
+                edges.push((caller, owner, weight / 2.0));
             }
         }
     }
     edges.extend(graph.inherits.iter().map(|&(subtype, supertype)| (subtype, supertype, 1.0)));
     edges.extend(graph.overrides.iter().map(|&(method, above)| (above, method, 0.5)));
-    let file_symbol = |file| graph.symbols_in(file).next().map(|symbol| symbol.id);
+    let file_symbol = |file| {
+        let first = graph.symbols.partition_point(|symbol| symbol.file < file);
+        (graph.symbols.get(first)?.file == file).then_some(first as SymbolId)
+    };
     let imports = graph.imports.iter();
     edges.extend(imports.filter_map(|&(a, b)| Some((file_symbol(a)?, file_symbol(b)?, 0.5))));
     edges.retain(|(from, to, _)| from != to);

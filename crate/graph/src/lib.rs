@@ -2,9 +2,12 @@
 //!
 //! The crate sees only each file's [`References`]: it knows neither syntax trees nor the index.
 
+mod draft;
 mod graph;
+mod hash;
 mod importance;
 mod resolve;
+mod stored;
 mod traverse;
 
 use dowse_types::References;
@@ -22,11 +25,24 @@ pub struct SourceFile<'a> {
     pub references: &'a References,
 }
 
+/// The graph of a project's present files.
+pub struct Update {
+    /// For [`LinkGraph::open`]. They are the same whichever graph was updated.
+    pub sections: Vec<Vec<u8>>,
+    /// The files whose sites were resolved. The others' links were taken over.
+    pub resolved: Vec<u32>,
+}
+
 impl LinkGraph {
     /// Files are numbered by their place in `files`.
     pub fn build(files: &[SourceFile<'_>]) -> Self {
-        let mut graph = resolve::resolve(files);
-        importance::rank(&mut graph);
-        graph
+        Self::from_sections(Self::default().update(files).sections)
+    }
+
+    /// Resolves only the files that differ from this graph's, or that depend on what does.
+    pub fn update(&self, files: &[SourceFile<'_>]) -> Update {
+        let (mut draft, resolved) = resolve::resolve(files, &self.stored);
+        importance::rank(&mut draft);
+        Update { sections: stored::Stored::encode(&draft), resolved }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{VecDeque, hash_map::Entry};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Confidence, Link, LinkGraph, SymbolId, graph::rights};
+use crate::{Confidence, Link, LinkGraph, SymbolId, hash::key_of, stored::Relation};
 
 /// Which calls a walk may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,32 +36,22 @@ pub struct Step<'a> {
     pub confidence: Confidence,
 }
 
-/// Sorted pairs that turn the stored graph round. They are made on first use.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Adjacency {
-    outcomes_by_target: Vec<(SymbolId, u32)>,
-    /// The links whose candidates were cut, by their name.
-    cut_links: FxHashMap<Box<str>, Vec<u32>>,
-    links_by_outcome: Vec<(u32, u32)>,
-    links_by_source: Vec<(SymbolId, u32)>,
-    /// Each symbol with the overrides and constructors that a call to it may run.
-    dispatch: Vec<(SymbolId, SymbolId)>,
-}
-
 impl LinkGraph {
     /// Resolved links first, then by file and line. An override's include those that may run the
     /// methods that it overrides, and a constructor's those that create its type.
     pub fn references(&self, id: SymbolId) -> Vec<Reference<'_>> {
-        let Adjacency { outcomes_by_target, links_by_outcome, cut_links, .. } = self.adjacency();
-        let indirect = rights(&self.overrides, id).chain(rights(&self.constructs, id));
+        let related = |relation| self.stored.related(relation, id);
+        let indirect = related(Relation::Overridden).chain(related(Relation::Constructed));
         let mut seen = FxHashSet::default();
         let mut references = Vec::new();
         for through in std::iter::once(None).chain(indirect.map(Some)) {
-            let outcomes = rights(outcomes_by_target, through.unwrap_or(id));
-            let listed = outcomes.flat_map(|outcome| rights(links_by_outcome, outcome));
-            let unlisted = cut_links.get(self.symbol(id).name).into_iter().flatten().copied();
-            let links =
-                listed.chain(unlisted).filter(|&at| seen.insert(at)).map(|at| self.link(at));
+            let mut places = self.links_to(through.unwrap_or(id));
+            if through.is_none() {
+                places.extend(self.cut_links_named(self.symbol(id).name));
+            }
+            places.retain(|&place| seen.insert(place));
+            places.sort_unstable();
+            let links = places.into_iter().map(|(page, at)| self.link(page, at));
             let links =
                 links.filter(|link| through.is_none() || link.call.is_some() && !link.is_super);
             references.extend(links.map(|link| Reference { link, through }));
@@ -81,9 +71,9 @@ impl LinkGraph {
 
     /// The calls in a symbol's own code, by line. Those of nested symbols are theirs.
     pub fn callees(&self, id: SymbolId) -> Vec<Link<'_>> {
-        rights(&self.adjacency().links_by_source, id)
-            .filter_map(|at| self.link(at).as_call())
-            .collect()
+        let page = self.stored.files.find(self.stored.symbols.find(id));
+        let links = self.stored.links(page).links_from(id);
+        links.filter_map(|at| self.link(page, at).as_call()).collect()
     }
 
     /// Every symbol that reaches one of `changed` in at most `hops` links, once, nearest first.
@@ -133,7 +123,9 @@ impl LinkGraph {
             for &target in call.targets {
                 reached.push((target, call));
                 if !call.is_super {
-                    reached.extend(rights(&self.adjacency().dispatch, target).map(|to| (to, call)));
+                    let related = |relation| self.stored.related(relation, target);
+                    let runs = related(Relation::Overriders).chain(related(Relation::Constructors));
+                    reached.extend(runs.map(|to| (to, call)));
                 }
             }
         }
@@ -141,32 +133,27 @@ impl LinkGraph {
         reached
     }
 
-    fn adjacency(&self) -> &Adjacency {
-        fn sorted(pairs: impl Iterator<Item = (u32, u32)>) -> Vec<(u32, u32)> {
-            let mut pairs: Vec<_> = pairs.collect();
-            pairs.sort_unstable();
-            pairs
+    /// Each as its page and its place there.
+    fn links_to(&self, target: SymbolId) -> Vec<(u32, u32)> {
+        let mut places = Vec::new();
+        for page in self.stored.related(Relation::PagesUsing, target) {
+            let links = self.stored.links(page);
+            let found = links.outcomes_to(target).flat_map(|outcome| links.links_with(outcome));
+            places.extend(found.map(|at| (page, at)));
         }
-        self.adjacency.get_or_init(|| {
-            let outcomes = self.outcomes.iter().zip(0..);
-            let links = || self.links.iter().zip(0..);
-            let mut cut_links: FxHashMap<_, Vec<_>> = FxHashMap::default();
-            for (link, at) in
-                links().filter(|(link, _)| self.outcomes[link.outcome as usize].is_cut)
-            {
-                cut_links.entry(self.names[link.name as usize].clone()).or_default().push(at);
-            }
-            let dispatch = self.overrides.iter().chain(&self.constructs);
-            Adjacency {
-                outcomes_by_target: sorted(outcomes.flat_map(|(outcome, at)| {
-                    outcome.targets.iter().map(move |&target| (target, at))
-                })),
-                cut_links,
-                links_by_outcome: sorted(links().map(|(link, at)| (link.outcome, at))),
-                links_by_source: sorted(links().map(|(link, at)| (link.from, at))),
-                dispatch: sorted(dispatch.map(|&(runs, named)| (named, runs))),
-            }
-        })
+        places
+    }
+
+    fn cut_links_named(&self, name: &str) -> Vec<(u32, u32)> {
+        let mut places = Vec::new();
+        for page in self.stored.related(Relation::PagesCutting, key_of(name)) {
+            let links = self.stored.links(page);
+            let cut = (0..links.outcome_count()).filter(|&outcome| links.manner(outcome).is_cut);
+            let found = cut.flat_map(|outcome| links.links_with(outcome));
+            places
+                .extend(found.filter(|&at| self.link(page, at).name == name).map(|at| (page, at)));
+        }
+        places
     }
 }
 

@@ -35,7 +35,7 @@ pub struct References {
     pub routing: Routing,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Definition {
     pub kind: DefinitionKind,
     pub flags: Flags,
@@ -51,7 +51,7 @@ pub struct Definition {
     pub optional: u8,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum DefinitionKind {
     /// A file, namespace or package. Its name may be a path, joined by `.`.
     #[default]
@@ -75,7 +75,7 @@ pub enum DefinitionKind {
     Mapping,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Flags(u16);
 
 impl Flags {
@@ -186,7 +186,7 @@ pub struct TermList {
 }
 
 /// A place where a name is used.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Site {
     pub kind: LinkKind,
     pub line: u32,

@@ -1,200 +1,196 @@
-//! Numbers the symbols and puts the resolutions and links into their stored form.
+//! Gathers every file's links, old or new, and puts them in terms of symbols.
 
-use dowse_types::{DefinitionKind, Flags, Site};
-use rustc_hash::{FxHashMap, FxHashSet};
+use dowse_types::{DefinitionKind, LinkKind, Site};
+use rustc_hash::FxHashMap;
 
 use super::{
     Resolver,
-    project::{DefId, FileId, Name},
+    incremental::{Digests, Previous, Trace},
+    project::{DefId, FileId},
     routes::{JoinedRoute, JoinedRoutes},
     sites::Resolution,
+    symbols::{Numbering, Usage},
     targets::Namesakes,
 };
 use crate::{
-    LinkGraph, Route, SymbolId, SymbolKind,
-    graph::{Outcome, StoredLink, StoredSymbol},
+    Route,
+    draft::{Draft, DraftFile, DraftLink, Manner, Outcome},
+    hash::{hash_of, mix},
+    stored::{Stored, sorted},
 };
 
-/// What each definition is in the graph.
-struct Numbering {
-    /// Its symbol, or that of the definition which it declares or continues.
-    symbol: Vec<Option<SymbolId>>,
-    /// The symbol that its code belongs to.
-    around: Vec<SymbolId>,
+/// The distinct resolutions, each with the hash of its targets.
+pub(super) struct Resolutions<'d> {
+    digests: &'d Digests,
+    numbers: FxHashMap<Resolution, u32>,
+    hashes: Vec<u64>,
 }
 
-/// The names that the graph keeps, numbered in the order of their first use.
-#[derive(Default)]
-struct KeptNames {
-    numbers: FxHashMap<Name, u32>,
-    names: Vec<Name>,
-}
-
-impl KeptNames {
-    fn keep(&mut self, name: Name) -> u32 {
-        *self.numbers.entry(name).or_insert_with(|| {
-            self.names.push(name);
-            self.names.len() as u32 - 1
+impl Resolutions<'_> {
+    pub fn number(&mut self, resolution: Resolution) -> u32 {
+        *self.numbers.entry(resolution).or_insert_with_key(|resolution| {
+            self.hashes.push(self.digests.of_targets(&resolution.targets));
+            self.hashes.len() as u32 - 1
         })
+    }
+
+    fn into_list(self) -> Vec<Resolution> {
+        let mut list = vec![None; self.hashes.len()];
+        for (resolution, number) in self.numbers {
+            list[number as usize] = Some(resolution);
+        }
+        list.into_iter().flatten().collect()
     }
 }
 
-impl Resolver<'_> {
-    pub fn assemble(mut self) -> LinkGraph {
-        let mut graph = LinkGraph::default();
-        let mut names = KeptNames::default();
+impl<'a> Resolver<'a> {
+    /// Also gives the files whose sites had to be resolved.
+    pub fn assemble(mut self, previous: &Stored) -> (Draft<'a>, Vec<FileId>) {
+        let digests = Digests::new(&self);
         // Supertypes come first: one that is looked up in the middle of a call may need itself.
         let links = self.links();
         let JoinedRoutes { routes, links: route_links } = self.join_routes();
-        let resolutions = self.resolve_sites(route_links, &mut graph, &mut names);
-        let targets = resolutions.iter().flat_map(|resolution| &resolution.targets).copied();
-        let used = targets.chain(routes.iter().filter_map(|route| route.handler)).collect();
-        let Numbering { symbol, around } = self.number(&used, &mut graph, &mut names);
-        for link in &mut graph.links {
-            link.from = around[link.from as usize];
+        let (numbers, hashes) = Default::default();
+        let mut resolutions = Resolutions { digests: &digests, numbers, hashes };
+        let (mut files, resolved) = self.link_files(previous, &mut resolutions);
+        self.forget();
+        for (file, site, mut resolution) in route_links {
+            resolution.targets.iter_mut().for_each(|id| *id = self.stands_for(*id));
+            let link = self.link(file, 0, &site, resolutions.number(resolution));
+            files[file as usize].links.push(link);
         }
-        let route = |JoinedRoute { method, path, tail, framework, file, line, handler }| {
-            let handler = handler.and_then(|id: DefId| symbol[id as usize]);
-            Route { method, path, tail, framework, file, line, handler }
-        };
-        graph.routes = routes.into_iter().map(route).collect();
-        let outcome = |Resolution { kind, confidence, call, targets, is_super, is_cut }| {
-            let targets = targets.into_iter().filter_map(|id: DefId| symbol[id as usize]).collect();
-            Outcome { kind, confidence, call, targets, is_super, is_cut }
-        };
-        graph.outcomes = resolutions.into_iter().map(outcome).collect();
+        let resolutions = resolutions.into_list();
 
+        let mut usage = self.usage(&files, &resolutions);
+        for handler in routes.iter().filter_map(|route| route.handler) {
+            usage[handler as usize] = usage[handler as usize].max(Usage::Named);
+        }
+        let Numbering { symbols, symbol, around } = self.number(&usage, &digests.ranks);
+        for file in &mut files {
+            file.links.sort_by_key(|link| (link.line, link.column));
+            file.links.iter_mut().for_each(|link| link.from = around[link.from as usize]);
+        }
+        let symbol = |id: DefId| symbol[id as usize];
+        let route = |JoinedRoute { method, path, tail, framework, file, line, handler }| Route {
+            method,
+            path,
+            tail,
+            framework,
+            file,
+            line,
+            handler: handler.and_then(symbol),
+        };
+        let outcome = |Resolution { kind, confidence, call, targets, is_super, is_cut }| Outcome {
+            manner: Manner { kind, confidence, call, is_super, is_cut },
+            targets: targets.into_iter().filter_map(symbol).collect(),
+        };
         let between_symbols = |pairs: Vec<(DefId, DefId)>| {
-            sorted(
-                pairs.into_iter().filter_map(|(a, b)| symbol[a as usize].zip(symbol[b as usize])),
-            )
+            let pairs = pairs.into_iter().filter_map(|(a, b)| symbol(a).zip(symbol(b)));
+            sorted(pairs.filter(|(a, b)| a != b).collect())
         };
-        graph.inherits = between_symbols(links.inherits);
-        graph.overrides = between_symbols(links.overrides);
-        graph.constructs = between_symbols(links.constructs);
-        graph.imports = sorted(links.imports.into_iter());
-        graph.names = names.names.into_iter().map(|name| self.project.text(name).into()).collect();
-        graph
+        let draft = Draft {
+            names: self.project.texts,
+            files,
+            symbols,
+            outcomes: resolutions.into_iter().map(outcome).collect(),
+            routes: routes.into_iter().map(route).collect(),
+            inherits: between_symbols(links.inherits),
+            overrides: between_symbols(links.overrides),
+            constructs: between_symbols(links.constructs),
+            imports: sorted(links.imports),
+        };
+        (draft, resolved)
     }
 
-    /// Adds every link, for now from a definition, and gives the distinct resolutions.
-    fn resolve_sites(
+    fn link_files(
         &mut self,
-        mut route_links: Vec<(FileId, Site, Resolution)>,
-        graph: &mut LinkGraph,
-        names: &mut KeptNames,
-    ) -> Vec<Resolution> {
+        previous: &Stored,
+        resolutions: &mut Resolutions<'_>,
+    ) -> (Vec<DraftFile>, Vec<FileId>) {
         let namesakes = Namesakes::new(&self.project);
-        let mut resolutions = Vec::new();
-        let mut numbers: FxHashMap<Resolution, u32> = FxHashMap::default();
-        let mut number = |resolution| {
-            *numbers.entry(resolution).or_insert_with_key(|resolution| {
-                resolutions.push(resolution.clone());
-                resolutions.len() as u32 - 1
-            })
-        };
-        route_links.sort_by_key(|(file, ..)| *file);
-        let mut route_links = route_links.into_iter().peekable();
-        for file in 0..self.project.files.len() as u32 {
+        let mut previous = Previous::new(previous, &self.project, resolutions.digests);
+        let (mut files, mut resolved) = (Vec::new(), Vec::new());
+        for file in 0..self.project.files.len() as FileId {
+            let old = previous.trace(file, resolutions);
+            let kept = old.filter(|old| old.seal == self.seal(file, old, resolutions));
+            let Trace { outcomes, keys, seal } = kept.unwrap_or_else(|| {
+                resolved.push(file);
+                self.resolve_file(file, &namesakes, resolutions)
+            });
             let source = self.project.file(file);
-            let (sites, first) = (&source.references.sites, source.first_definition);
-            let mut by_term = FxHashMap::default();
-            let mut outcomes = Vec::new();
-            for site in sites {
-                let resolve = || self.resolve_site(file, site, &namesakes).map(&mut number);
-                let outcome = *by_term.entry((site.kind, site.term)).or_insert_with(resolve);
-                outcomes.extend(outcome.map(|outcome| (*site, outcome)));
-            }
-            while let Some((_, site, resolution)) = route_links.next_if(|link| link.0 == file) {
-                outcomes.push((site, number(resolution)));
-            }
-            outcomes.sort_by_key(|(site, _)| (site.line, site.column));
-            for (Site { line, column, name, within, .. }, outcome) in outcomes {
-                let name = names.keep(self.name_in(file, name));
-                graph.links.push(StoredLink { line, column, name, from: first + within, outcome });
-            }
-            graph.link_ends.push(graph.links.len() as u32);
+            let link = |(at, outcome)| {
+                self.link(file, at + 1, &source.references.sites[at as usize], outcome)
+            };
+            let links = outcomes.into_iter().map(link).collect();
+            files.push(DraftFile { path: path_hash(source.path), links, keys, seal });
         }
-        resolutions
+        (files, resolved)
     }
 
-    fn number(
+    /// Starts from nothing, so that the outcome depends on no file that came before.
+    fn resolve_file(
         &mut self,
-        used: &FxHashSet<DefId>,
-        graph: &mut LinkGraph,
-        names: &mut KeptNames,
-    ) -> Numbering {
-        let count = self.project.defs.len();
-        let mut symbol = vec![None; count];
-        let mut is_test = vec![false; count];
-        let mut stand_ins = Vec::new();
-        let mut own = Vec::new();
-        for id in 0..count as DefId {
-            self.refuel();
-            let def = self.project.def(id);
-            is_test[id as usize] = def.flags.has(Flags::TEST)
-                || is_test[def.parent as usize]
-                || self.project.file(def.file).is_test;
-            let (kind, real) = match def.kind {
-                _ if def.parent == id => (SymbolKind::File, id),
-                _ if def.name == 0 && used.contains(&id) => (SymbolKind::Function, id),
-                _ if def.name == 0 => continue,
-                DefinitionKind::Function if def.flags.has(Flags::GETTER) => {
-                    (SymbolKind::Property, self.implementations(id)[0])
-                }
-                DefinitionKind::Function => (SymbolKind::Function, self.implementations(id)[0]),
-                DefinitionKind::Type => (SymbolKind::Type, self.project.whole(id)),
-                _ if self.project.is_type_module(id) => (SymbolKind::Type, self.project.whole(id)),
-                DefinitionKind::Alias => (SymbolKind::Type, id),
-                DefinitionKind::Variable if self.project.owner(id).is_some() => {
-                    (SymbolKind::Field, id)
-                }
-                DefinitionKind::Variable if !def.flags.has(Flags::LOCAL) => {
-                    (SymbolKind::Variable, id)
-                }
-                _ if used.contains(&id) => (SymbolKind::Variable, id),
-                _ => continue,
-            };
-            if real != id {
-                stand_ins.push((id, real));
-                continue;
-            }
-            symbol[id as usize] = Some(graph.symbols.len() as SymbolId);
-            own.push(id);
-            let (name, is_test) = (names.keep(def.name), is_test[id as usize]);
-            let (file, line) = (def.file, def.line);
-            graph.symbols.push(StoredSymbol {
-                file,
-                line,
-                name,
-                kind,
-                owner: None,
-                is_test,
-                importance: 0,
+        file: FileId,
+        namesakes: &Namesakes,
+        resolutions: &mut Resolutions<'_>,
+    ) -> Trace {
+        self.forget();
+        let (source, reads) = (self.project.file(file), &self.project.reads);
+        reads.take();
+        source.names.iter().for_each(|&name| reads.note(self.project.key_of_name(name)));
+        let (sites, own_keys) = (&source.references.sites, reads.count());
+        self.find_supertypes(file);
+        let mut by_term = FxHashMap::default();
+        let mut outcomes = Vec::new();
+        for (site, at) in sites.iter().zip(0..) {
+            let outcome = by_term.entry((site.kind, site.term)).or_insert_with(|| {
+                let mut resolution = self.resolve_site(file, site, namesakes)?;
+                resolution.targets.iter_mut().for_each(|id| *id = self.stands_for(*id));
+                Some(resolutions.number(resolution))
             });
+            outcomes.extend(outcome.map(|outcome| (at, outcome)));
         }
-        let mut around: Vec<SymbolId> = Vec::with_capacity(count);
-        for (id, real) in stand_ins {
-            symbol[id as usize] = symbol[real as usize];
+        let mut keys = self.project.reads.take().split_off(own_keys);
+        keys.sort_unstable();
+        let trace = Trace { outcomes, keys, seal: 0 };
+        Trace { seal: self.seal(file, &trace, resolutions), ..trace }
+    }
+
+    /// A site that names a supertype would otherwise need itself to look that name up.
+    fn find_supertypes(&mut self, file: FileId) {
+        for id in self.project.definitions_in(file) {
+            let def = &self.project.defs[id as usize];
+            if def.kind != DefinitionKind::Function && def.terms.count > 0 {
+                self.refuel();
+                let this = self.this(id);
+                self.ancestors(this);
+            }
         }
-        for (def, symbol) in self.project.defs.iter().zip(&symbol) {
-            // A call's file is that of its caller, so a part of a type in another file cannot be one.
-            let here = symbol.filter(|&symbol| graph.symbols[symbol as usize].file == def.file);
-            around.push(here.unwrap_or_else(|| around[def.parent as usize]));
+    }
+
+    fn seal(&self, file: FileId, trace: &Trace, resolutions: &Resolutions<'_>) -> u64 {
+        let targets = trace.outcomes.iter().map(|&(_, number)| resolutions.hashes[number as usize]);
+        resolutions.digests.seal(&self.project, file, &trace.keys, targets.fold(0, mix))
+    }
+
+    /// For now, it comes from a definition.
+    fn link(&self, file: FileId, number: u32, site: &Site, outcome: u32) -> DraftLink {
+        let (file, Site { line, column, name, within, .. }) = (self.project.file(file), *site);
+        let (name, from) = (file.names[name as usize], file.first_definition + within);
+        DraftLink { site: number, line, column, name, from, outcome }
+    }
+
+    fn usage(&self, files: &[DraftFile], resolutions: &[Resolution]) -> Vec<Usage> {
+        let mut usage = vec![Usage::None; self.project.defs.len()];
+        for link in files.iter().flat_map(|file| &file.links) {
+            let Resolution { kind, targets, .. } = &resolutions[link.outcome as usize];
+            let by_link = if *kind == LinkKind::Call { Usage::Called } else { Usage::Named };
+            targets.iter().for_each(|&id| usage[id as usize] = usage[id as usize].max(by_link));
         }
-        for (at, id) in own.into_iter().enumerate() {
-            let owner = self.project.owner(id).and_then(|owner| symbol[owner as usize]);
-            let owner = owner.unwrap_or(around[self.project.def(id).parent as usize]);
-            let is_owned = graph.symbols[owner as usize].kind != SymbolKind::File;
-            graph.symbols[at].owner = is_owned.then_some(owner);
-        }
-        Numbering { symbol, around }
+        usage
     }
 }
 
-fn sorted(pairs: impl Iterator<Item = (u32, u32)>) -> Vec<(u32, u32)> {
-    let mut pairs: Vec<_> = pairs.filter(|(a, b)| a != b).collect();
-    pairs.sort_unstable();
-    pairs.dedup();
-    pairs
+pub(super) fn path_hash(path: &str) -> u32 {
+    hash_of(path) as u32
 }

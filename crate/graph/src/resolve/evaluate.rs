@@ -80,7 +80,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn name_in(&self, file: FileId, name: u32) -> Name {
-        self.project.file(file).names[name as usize]
+        self.project.name_in(file, name)
     }
 
     fn value_of(&mut self, file: FileId, term: Term, want: Want) -> ValueId {

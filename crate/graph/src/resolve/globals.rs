@@ -51,6 +51,18 @@ impl<'a> Globals<'a> {
         }
         globals
     }
+
+    /// Each with the name that it goes by, and an auto-import with its folder.
+    pub fn all(&self) -> impl Iterator<Item = (&str, Option<&str>, DefId)> {
+        let of_scripts = self
+            .of_scripts
+            .iter()
+            .flat_map(|(&name, all)| all.iter().map(move |&id| (name, None, id)));
+        let imported = self.auto_imports.iter().flat_map(|(name, all)| {
+            all.iter().map(move |&(folder, id)| (name.as_str(), Some(folder), id))
+        });
+        of_scripts.chain(imported)
+    }
 }
 
 impl Resolver<'_> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Resolver,
-    evaluate::{NOT_EVALUATED, Want},
+    evaluate::Want,
     project::{DefId, FileId, Name, Space},
     values::{Value, ValueId},
 };
@@ -65,14 +65,12 @@ impl Resolver<'_> {
             }
         }
         // What was worked out so far did not see the new members.
-        self.evaluated.fill([NOT_EVALUATED; 4]);
-        self.ancestors.clear();
-        self.imported.clear();
+        self.forget();
     }
 
     fn foreign_space(&mut self, file: FileId, name: Name) -> Space {
         let key = (self.project.file(file).root, name);
-        *self.foreign_spaces.entry(key).or_insert_with(|| self.project.new_space())
+        *self.foreign_spaces.entry(key).or_insert_with(|| self.project.new_space(key.0, name))
     }
 
     pub fn links(&mut self) -> Links {

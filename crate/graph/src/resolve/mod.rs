@@ -12,6 +12,7 @@ mod foreign;
 mod generics;
 mod globals;
 mod hierarchy;
+mod incremental;
 mod invoke;
 mod library;
 mod lookup;
@@ -21,6 +22,7 @@ mod overloads;
 mod project;
 mod routes;
 mod sites;
+mod symbols;
 mod targets;
 mod templates;
 mod uses;
@@ -33,12 +35,13 @@ use rustc_hash::FxHashMap;
 use self::{
     evaluate::{NOT_EVALUATED, Want},
     globals::Globals,
+    incremental::Memo,
     library::Library,
     modules::Modules,
     project::{FileId, Name, Project, Space},
     values::{ValueId, Values},
 };
-use crate::{LinkGraph, SourceFile};
+use crate::{SourceFile, draft::Draft, stored::Stored};
 
 struct Resolver<'a> {
     project: Project<'a>,
@@ -49,8 +52,9 @@ struct Resolver<'a> {
     /// The members that the project adds to libraries' types, by language root and type name.
     foreign_spaces: FxHashMap<(Space, Name), Space>,
 
+    // What is remembered from here on is dropped in `forget`.
     /// By term, then by [`Want`].
-    evaluated: Vec<[ValueId; 4]>,
+    evaluated: Memo<[ValueId; 4]>,
     ancestors: FxHashMap<ValueId, Rc<[ValueId]>>,
     /// What a space's wildcard imports give for a name.
     imported: FxHashMap<(Space, Name, Want, bool), Option<ValueId>>,
@@ -66,7 +70,8 @@ struct Resolver<'a> {
     cut_short: u32,
 }
 
-pub(crate) fn resolve(files: &[SourceFile<'_>]) -> LinkGraph {
+/// Also gives the files whose links could not be taken over from `previous`.
+pub(crate) fn resolve<'a>(files: &[SourceFile<'a>], previous: &Stored) -> (Draft<'a>, Vec<FileId>) {
     let mut project = Project::new(files);
     let term_count = project.files.iter().map(|file| file.references.terms.len()).sum();
     let modules = Modules::new(&project);
@@ -77,7 +82,7 @@ pub(crate) fn resolve(files: &[SourceFile<'_>]) -> LinkGraph {
         project,
         values: Values::default(),
         foreign_spaces: FxHashMap::default(),
-        evaluated: vec![[NOT_EVALUATED; 4]; term_count],
+        evaluated: Memo::new([NOT_EVALUATED; 4], term_count),
         ancestors: FxHashMap::default(),
         imported: FxHashMap::default(),
         provisional: Vec::new(),
@@ -88,5 +93,16 @@ pub(crate) fn resolve(files: &[SourceFile<'_>]) -> LinkGraph {
         cut_short: 0,
     };
     resolver.apply_extensions();
-    resolver.assemble()
+    resolver.find_modules();
+    resolver.assemble(previous)
+}
+
+impl Resolver<'_> {
+    /// Drops all that evaluation has remembered, but for the modules.
+    fn forget(&mut self) {
+        self.values.forget();
+        self.evaluated.clear();
+        self.ancestors = FxHashMap::default();
+        self.imported = FxHashMap::default();
+    }
 }

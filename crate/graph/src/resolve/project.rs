@@ -1,12 +1,16 @@
 //! Every file's definitions in one table, sorted into the spaces in which names are looked up.
 
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
 use dowse_languages::{Language, Linking, Sharing};
-use dowse_types::{DefinitionKind, FileRole, Flags, References, TermIndex, TermList};
+use dowse_types::{DefinitionKind, FileRole, Flags, NameIndex, References, TermIndex, TermList};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::SourceFile;
+use super::incremental::Reads;
+use crate::{
+    SourceFile,
+    hash::{Key, hash_of, key, key_of, mix},
+};
 
 pub(super) type FileId = u32;
 pub(super) type DefId = u32;
@@ -20,8 +24,12 @@ static NO_REFERENCES: LazyLock<References> = LazyLock::new(References::default);
 /// What a header declares as private is private to each file that includes it.
 const HEADER_ENDINGS: [&str; 6] = [".h", ".hh", ".hpp", ".hxx", ".inl", ".inc"];
 
+const DEFAULT_EXPORT: &str = "default";
+
 pub(super) struct File<'a> {
     pub path: &'a str,
+    /// The folder of its language.
+    pub folder: &'a str,
     pub language: &'static Linking,
     pub references: &'a References,
     pub names: Vec<Name>,
@@ -48,6 +56,8 @@ pub(super) struct Def {
     pub own: Space,
     /// Its members that other files see, with those of its other parts.
     pub shared: Space,
+    /// What a file that reads it depends on: its name, or else the place where it stands.
+    pub key: Key,
 }
 
 #[derive(Default)]
@@ -73,15 +83,21 @@ pub(super) struct Project<'a> {
     pub sole_methods: FxHashMap<DefId, Option<DefId>>,
     /// The first declaration of each namespace.
     pub declaration_of: FxHashMap<Space, DefId>,
-    next_space: Space,
+    /// The hashes of the names, and of the paths of the shared spaces.
+    hashes: Vec<u64>,
+    pub places: Vec<u64>,
+    first_shared: Space,
+    pub reads: Reads,
 }
 
 impl<'a> Project<'a> {
     pub fn new(sources: &[SourceFile<'a>]) -> Self {
         let count = sources.iter().map(|source| source.references.definitions.len()).sum();
-        let mut project = Self { next_space: count as Space, ..Self::default() };
+        let mut project = Self { first_shared: count as Space, ..Self::default() };
         project.defs.reserve(count);
         project.name("");
+        // Rules ask whether it is known, which must not depend on what other files mention.
+        project.name(DEFAULT_EXPORT);
         let paths: FxHashSet<&str> = sources.iter().map(|source| source.path).collect();
         let mut roots = FxHashMap::default();
         let mut first_term = 0;
@@ -94,12 +110,13 @@ impl<'a> Project<'a> {
             let references = if is_sound { source.references } else { &*NO_REFERENCES };
             let file = File {
                 path: source.path,
+                folder: source.language,
                 language,
                 references,
                 names: references.names.split('\n').map(|text| project.name(text)).collect(),
                 first_definition: project.defs.len() as DefId,
                 first_term,
-                root: *roots.entry(family).or_insert_with(|| project.new_space()),
+                root: *roots.entry(family).or_insert_with(|| project.space(hash_of(family))),
                 is_test: role == FileRole::Test,
             };
             first_term += references.terms.len() as u32;
@@ -110,14 +127,42 @@ impl<'a> Project<'a> {
     }
 
     pub fn name(&mut self, text: &'a str) -> Name {
-        *self.names.entry(text).or_insert_with(|| {
+        let name = *self.names.entry(text).or_insert_with(|| {
             self.texts.push(text);
+            self.hashes.push(hash_of(text));
             self.texts.len() as Name - 1
-        })
+        });
+        self.noted(name)
     }
 
     pub fn known_name(&self, text: &str) -> Option<Name> {
+        self.reads.note(key_of(text));
         self.names.get(text).copied()
+    }
+
+    /// One of the names in a file's references.
+    pub fn name_in(&self, file: FileId, name: NameIndex) -> Name {
+        self.noted(self.file(file).names[name as usize])
+    }
+
+    fn noted(&self, name: Name) -> Name {
+        self.reads.note(self.key_of_name(name));
+        name
+    }
+
+    pub fn hash_of_name(&self, name: Name) -> u64 {
+        self.hashes[name as usize]
+    }
+
+    pub fn key_of_name(&self, name: Name) -> Key {
+        key(self.hash_of_name(name))
+    }
+
+    pub fn key_of_space(&self, space: Space) -> Key {
+        match space.checked_sub(self.first_shared) {
+            Some(shared) => key(self.places[shared as usize]),
+            None => self.defs[space as usize].key,
+        }
     }
 
     pub fn text(&self, name: Name) -> &'a str {
@@ -125,7 +170,14 @@ impl<'a> Project<'a> {
     }
 
     pub fn def(&self, id: DefId) -> Def {
-        self.defs[id as usize]
+        let def = self.defs[id as usize];
+        self.reads.note(def.key);
+        def
+    }
+
+    pub fn definitions_in(&self, file: FileId) -> Range<DefId> {
+        let File { first_definition, references, .. } = *self.file(file);
+        first_definition..first_definition + references.definitions.len() as DefId
     }
 
     pub fn file(&self, id: FileId) -> &File<'a> {
@@ -145,7 +197,13 @@ impl<'a> Project<'a> {
     /// The first few: no real lookup has more answers, and a hostile one must stay cheap.
     pub fn members(&self, space: Space, name: Name) -> &[DefId] {
         const MOST: usize = 64;
-        self.members.get(&(space, name)).map_or(&[], |defs| &defs[..defs.len().min(MOST)])
+        self.reads.note(self.key_of_space(space));
+        let members = self.members.get(&(space, self.noted(name)));
+        members.map_or(&[], |defs| &defs[..defs.len().min(MOST)])
+    }
+
+    pub fn all_members(&self) -> impl Iterator<Item = (Space, DefId)> {
+        self.members.iter().flat_map(|(&(space, _), defs)| defs.iter().map(move |&id| (space, id)))
     }
 
     pub fn child(&self, space: Space, text: &str) -> Option<Space> {
@@ -184,9 +242,18 @@ impl<'a> Project<'a> {
             && self.language_of(id).modules_are_types
     }
 
-    pub fn new_space(&mut self) -> Space {
-        self.next_space += 1;
-        self.next_space - 1
+    /// A space that is reached from `parent` by `name`, but is no child of it.
+    pub fn new_space(&mut self, parent: Space, name: Name) -> Space {
+        let around = match parent.checked_sub(self.first_shared) {
+            Some(shared) => self.places[shared as usize],
+            None => self.key_of_space(parent).into(),
+        };
+        self.space(mix(around, self.hash_of_name(name)))
+    }
+
+    fn space(&mut self, place: u64) -> Space {
+        self.places.push(place);
+        self.first_shared + self.places.len() as Space - 1
     }
 
     pub fn add_member(&mut self, space: Space, id: DefId) {
@@ -217,7 +284,9 @@ impl<'a> Project<'a> {
                 optional: definition.optional,
                 own: id,
                 shared: id,
+                key: 0,
             });
+            self.defs[id as usize].key = self.key_of_definition(id);
             let shared = match definition.kind {
                 _ if id == first_definition => self.space_of_file(file, paths),
                 DefinitionKind::Module => {
@@ -236,6 +305,22 @@ impl<'a> Project<'a> {
             {
                 def.own = shared;
             }
+        }
+    }
+
+    /// Many files import a name or export a default, and that concerns only those who look there.
+    fn key_of_definition(&self, id: DefId) -> Key {
+        use DefinitionKind::{Alias, Function, Type, Variable};
+        let def = self.def(id);
+        let is_member = matches!(def.kind, Type | Function | Variable | Alias)
+            && !def.flags.has(Flags::LOCAL.with(Flags::CONSTRUCTOR))
+            && !["", DEFAULT_EXPORT].contains(&self.text(def.name));
+        if def.parent == id {
+            key_of(self.file(def.file).path)
+        } else if is_member || def.flags.has(Flags::MACRO.with(Flags::EXTENDS)) {
+            self.key_of_name(def.name)
+        } else {
+            self.key_of_space(self.def(def.parent).own)
         }
     }
 
@@ -318,7 +403,7 @@ impl<'a> Project<'a> {
         for segment in path.filter(|segment| !segment.is_empty()) {
             let key = (space, self.name(segment));
             space = self.children.get(&key).copied().unwrap_or_else(|| {
-                let child = self.new_space();
+                let child = self.new_space(space, key.1);
                 self.children.insert(key, child);
                 self.parents.insert(child, space);
                 child

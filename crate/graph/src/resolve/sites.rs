@@ -4,6 +4,7 @@ use dowse_types::{LinkKind, Site};
 
 use super::{
     Resolver,
+    incremental::PATHS,
     project::{DefId, FileId},
     targets::Namesakes,
 };
@@ -37,7 +38,10 @@ impl Resolver<'_> {
         self.refuel();
         match site.kind {
             LinkKind::Call => self.resolve_call(file, site, namesakes),
-            LinkKind::Template => self.resolve_template(file, site),
+            LinkKind::Template => {
+                self.project.reads.note(PATHS);
+                self.resolve_template(file, site)
+            }
             _ => self.resolve_use(file, site),
         }
     }

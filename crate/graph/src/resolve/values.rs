@@ -75,20 +75,34 @@ pub(super) struct Values {
     ids: FxHashMap<Value, ValueId>,
     lists: Vec<Rc<[u32]>>,
     list_ids: FxHashMap<Rc<[u32]>, ListId>,
+    /// How many values and lists outlast [`Self::forget`].
+    kept: (usize, usize),
 }
 
 impl Default for Values {
     fn default() -> Self {
         let (ids, list_ids) = (FxHashMap::default(), FxHashMap::default());
-        let mut values = Self { values: Vec::new(), ids, lists: Vec::new(), list_ids };
+        let mut values =
+            Self { values: Vec::new(), ids, lists: Vec::new(), list_ids, kept: (0, 0) };
         values.add_list(&[]);
         values.add(Value::Unknown);
         values.add(Value::Foreign { name: 0, arguments: EMPTY });
+        values.keep_all();
         values
     }
 }
 
 impl Values {
+    pub fn keep_all(&mut self) {
+        self.kept = (self.values.len(), self.lists.len());
+    }
+
+    /// Frees the numbers of the newer values, so that later ones do not depend on them.
+    pub fn forget(&mut self) {
+        self.values.drain(self.kept.0..).for_each(|(value, _)| _ = self.ids.remove(&value));
+        self.lists.drain(self.kept.1..).for_each(|list| _ = self.list_ids.remove(&list));
+    }
+
     pub fn get(&self, id: ValueId) -> Value {
         self.values[id as usize].0
     }

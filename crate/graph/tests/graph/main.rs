@@ -5,3 +5,4 @@ mod frameworks;
 mod languages;
 mod limits;
 mod project;
+mod updates;

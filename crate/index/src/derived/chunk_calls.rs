@@ -1,63 +1,98 @@
 //! The resolved calls, as links between chunks.
 
-use dowse_graph::Confidence;
+use dowse_graph::{Confidence, LinkGraph};
+use dowse_types::LinkKind;
+use serde::{Deserialize, Serialize};
 
-use crate::{ChunkId, FileId, Snapshot};
+use super::chunk_map::ChunkMap;
+use crate::ChunkId;
 
-pub(super) struct ChunkCalls {
-    callees: Neighbours,
-    callers: Neighbours,
+pub(super) const CHUNKS_IN_PAGE: u32 = 1 << 13;
+
+/// The callees and then the callers of a stretch of chunks.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct StoredCalls([StoredPartners; 2]);
+
+#[derive(Default, Serialize, Deserialize)]
+struct StoredPartners {
+    /// By chunk.
+    counts: Vec<u32>,
+    /// How far each partner is from the one before, and the first from its chunk.
+    gaps: Vec<i32>,
 }
 
-struct Neighbours {
+pub(super) struct ChunkCalls {
+    pub callees: Partners,
+    pub callers: Partners,
+}
+
+pub(super) struct Partners {
     /// Where each chunk's partners start, and after the last, where they end.
     starts: Vec<u32>,
     partners: Vec<ChunkId>,
 }
 
-impl Neighbours {
-    fn new(chunks: usize, pairs: impl Iterator<Item = (ChunkId, ChunkId)>) -> Self {
-        let mut pairs = Vec::from_iter(pairs);
+/// `files` has each file's number of chunks, and its map.
+pub(super) fn pages(graph: &LinkGraph, files: &[(u32, &ChunkMap)]) -> Vec<StoredCalls> {
+    let (mut runs, mut chunk_count) = (Vec::new(), 0);
+    for (count, map) in files {
+        runs.push(Vec::from_iter(map.runs().map(|(end, at)| (end, chunk_count + at))));
+        chunk_count += count;
+    }
+    let chunk_at = |file: u32, line| {
+        let runs = &runs[file as usize];
+        Some(runs.get(runs.partition_point(|run| run.0 < line))?.1)
+    };
+    let is_sure = |kind, confidence| kind == LinkKind::Call && confidence == Confidence::Resolved;
+    let calls = graph.calls().filter(|call| is_sure(call.kind, call.confidence));
+    let pairs = calls.filter_map(|call| {
+        let target = graph.symbol(*call.targets.first()?);
+        chunk_at(call.file, call.line).zip(chunk_at(target.file, target.line))
+    });
+    let callees = Vec::from_iter(pairs.filter(|(from, to)| from != to));
+    let callers = callees.iter().map(|&(from, to)| (to, from)).collect();
+
+    let page_count = chunk_count.div_ceil(CHUNKS_IN_PAGE);
+    let mut pages = Vec::from_iter((0..page_count).map(|_| StoredCalls::default()));
+    for (side, mut pairs) in [callees, callers].into_iter().enumerate() {
         pairs.sort_unstable();
         pairs.dedup();
-        let start = |chunk| pairs.partition_point(|(other, _)| other.0 < chunk) as u32;
-        let starts = (0..=chunks as u32).map(start).collect();
-        Self { starts, partners: pairs.into_iter().map(|(_, partner)| partner).collect() }
+        for pairs in pairs.chunk_by(|a, b| a.0 == b.0) {
+            let mut last = pairs[0].0;
+            let stored = &mut pages[(last / CHUNKS_IN_PAGE) as usize].0[side];
+            stored.counts.resize((last % CHUNKS_IN_PAGE) as usize, 0);
+            stored.counts.push(pairs.len() as u32);
+            let gap =
+                |&(_, next): &(u32, u32)| next as i32 - std::mem::replace(&mut last, next) as i32;
+            stored.gaps.extend(pairs.iter().map(gap));
+        }
     }
+    pages
+}
 
-    fn of(&self, ChunkId(chunk): ChunkId) -> &[ChunkId] {
-        let [start, end] = [chunk, chunk + 1].map(|at| self.starts[at as usize] as usize);
-        &self.partners[start..end]
+impl ChunkCalls {
+    pub fn new(page: u32, StoredCalls(sides): StoredCalls) -> Self {
+        let [callees, callers] = sides.map(|StoredPartners { counts, gaps }| {
+            let (mut starts, mut partners, mut gaps) = (vec![0], Vec::new(), gaps.into_iter());
+            for (count, mut last) in counts.into_iter().zip(page * CHUNKS_IN_PAGE..) {
+                for gap in gaps.by_ref().take(count as usize) {
+                    last = last.wrapping_add_signed(gap);
+                    partners.push(ChunkId(last));
+                }
+                starts.push(partners.len() as u32);
+            }
+            Partners { starts, partners }
+        });
+        Self { callees, callers }
     }
 }
 
-impl Snapshot {
-    /// The other chunks that this one surely calls, each once.
-    pub fn callees(&self, chunk: ChunkId) -> &[ChunkId] {
-        self.chunk_calls().callees.of(chunk)
-    }
-
-    pub fn callers(&self, chunk: ChunkId) -> &[ChunkId] {
-        self.chunk_calls().callers.of(chunk)
-    }
-
-    fn chunk_calls(&self) -> &ChunkCalls {
-        self.derived.chunk_calls.get_or_init(|| {
-            let graph = self.graph();
-            let chunk_at = |file, line| Some(self.file(FileId(file)).chunk_at(line)?.id);
-            let resolved = graph.calls().filter(|call| call.confidence == Confidence::Resolved);
-            let pairs = resolved.filter_map(|call| {
-                let target = graph.symbol(*call.targets.first()?);
-                chunk_at(call.file, call.line).zip(chunk_at(target.file, target.line))
-            });
-            let pairs: Vec<_> = pairs.filter(|(from, to)| from != to).collect();
-            ChunkCalls {
-                callers: Neighbours::new(
-                    self.chunk_count(),
-                    pairs.iter().map(|&(from, to)| (to, from)),
-                ),
-                callees: Neighbours::new(self.chunk_count(), pairs.into_iter()),
-            }
-        })
+impl Partners {
+    pub fn of(&self, ChunkId(chunk): ChunkId) -> &[ChunkId] {
+        let at = (chunk % CHUNKS_IN_PAGE) as usize;
+        match self.starts.get(at..at + 2) {
+            Some(&[start, end]) => &self.partners[start as usize..end as usize],
+            _ => &[],
+        }
     }
 }

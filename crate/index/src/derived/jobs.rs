@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::links::{Link, Links};
+use super::link_job::Link;
+use super::links::Links;
 use crate::facts::{Facts, Merge, Merged};
 use crate::store::{Blob, BlobReader, codec};
 use crate::vectors::{Neighbours, Table};

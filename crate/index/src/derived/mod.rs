@@ -1,12 +1,13 @@
 //! What can be made again from facts and vectors, and the jobs that make it.
 
 mod chunk_calls;
+mod chunk_map;
 mod jobs;
+mod link_job;
 mod links;
 
 use std::sync::Arc;
 
-use chunk_calls::ChunkCalls;
 pub use jobs::{Job, JobKind, run_job};
 use links::Links;
 
@@ -16,11 +17,10 @@ use crate::store::BlobReader;
 
 #[derive(Clone, Default)]
 pub(crate) struct Derived {
+    /// It stays when the files change, for the next link job to start from.
     links: Option<Arc<Links>>,
     /// Identifies the present files, and so the call graph that fits them.
     fingerprint: Cached<Key>,
-    importance: Cached<Vec<f32>>,
-    chunk_calls: Cached<ChunkCalls>,
 }
 
 impl Derived {
@@ -37,7 +37,5 @@ impl Derived {
 
     pub fn forget_links(&mut self) {
         self.fingerprint.clear();
-        self.importance.clear();
-        self.chunk_calls.clear();
     }
 }

@@ -5,9 +5,11 @@
 
 use std::{fs, io::Read, path::Path};
 
-use dowse_graph::{GRAPH_REVISION, LinkGraph};
+use dowse_graph::GRAPH_REVISION;
 use dowse_index::{Batch, Writer};
-use dowse_types::{Chunk, ChunkKind, FACTS_REVISION, FileFacts, Lines, Outline, ReferencesBuilder};
+use dowse_types::{
+    Chunk, ChunkKind, DisassembledFunction, FACTS_REVISION, FileFacts, Lines, Outline, References,
+};
 use flate2::bufread::DeflateDecoder;
 use serde::de::DeserializeOwned;
 use serde_reflection::{Error, Tracer, TracerConfig};
@@ -23,15 +25,11 @@ fn a_segment_changes_only_with_facts_revision() {
 
 #[test]
 fn the_call_graph_changes_only_with_graph_revision() {
-    check("call_graph", "GRAPH_REVISION", GRAPH_REVISION, &types_in::<LinkGraph>());
+    check("call_graph", "GRAPH_REVISION", GRAPH_REVISION, "");
 }
 
 fn check(kind: &str, constant: &str, schema: u32, types: &str) {
-    let sections = sample_sections(kind);
-    // A call graph's values follow the files' fingerprint and the resolver's rules.
-    let sample =
-        if kind == "segment" { format!("{sections:?}") } else { sections.len().to_string() };
-    let layout = blake3::hash(format!("{types}{sample}").as_bytes()).to_hex();
+    let layout = blake3::hash(format!("{types}{:?}", sample_sections(kind)).as_bytes()).to_hex();
 
     let path =
         Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/index/schemas/{kind}.txt"));
@@ -84,7 +82,9 @@ fn sample_sections(kind: &str) -> Vec<Vec<u8>> {
     };
     let chunks = vec![Chunk { lines, ..Chunk::default() }, function];
     let outline = Outline { chunks, ..Outline::default() };
-    let facts = FileFacts { outline, references: ReferencesBuilder::default().finish() };
+    let calls = vec![(3, "totalPrice".into()), (3, "sum".into())];
+    let function = DisassembledFunction { name: "totalPrice".into(), line: 2, calls };
+    let facts = FileFacts { outline, references: References::of_disassembly(&[function]) };
 
     let (mut index, mut batch) = (Writer::default(), Batch::default());
     let pending = index.begin_refresh(Folder::of(&[("shop/cart.py", text)]).listing(), false);

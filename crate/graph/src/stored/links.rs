@@ -1,0 +1,178 @@
+//! The links of one page. Links with the same name and resolution share an outcome.
+
+use std::{ops::Range, sync::OnceLock};
+
+use dowse_types::LinkKind;
+use rustc_hash::FxHashMap;
+
+use super::{
+    columns::{Decoder, Encoder, Spans, Texts, after, gap},
+    pairs::{rights, sorted},
+};
+use crate::{
+    Confidence, SymbolId,
+    draft::{Draft, Manner},
+};
+
+const KINDS: [LinkKind; 8] = {
+    use LinkKind::*;
+    [Route, Call, Template, Write, Read, Inherit, Type, Import]
+};
+const CONFIDENCES: [Option<Confidence>; 4] =
+    [Some(Confidence::Resolved), Some(Confidence::Possible), Some(Confidence::External), None];
+
+pub(crate) struct LinkPage {
+    /// The links of each file.
+    pub files: Spans,
+    // By link.
+    pub lines: Vec<u32>,
+    pub columns: Vec<u32>,
+    pub sources: Vec<SymbolId>,
+    pub outcomes: Vec<u32>,
+    // By outcome.
+    manners: Vec<u32>,
+    /// Empty for that of the first target.
+    names: Texts,
+    target_spans: Spans,
+    targets: Vec<SymbolId>,
+    reverse: OnceLock<Reverse>,
+}
+
+/// Sorted pairs that turn the page round. They are made on first use.
+struct Reverse {
+    outcomes_by_target: Vec<(SymbolId, u32)>,
+    links_by_outcome: Vec<(u32, u32)>,
+    links_by_source: Vec<(SymbolId, u32)>,
+}
+
+impl LinkPage {
+    pub(super) fn encode(draft: &Draft<'_>, files: Range<u32>) -> Vec<u8> {
+        let files = &draft.files[files.start as usize..files.end as usize];
+        let links = || files.iter().flat_map(|file| &file.links);
+        let (mut numbers, mut distinct) = (FxHashMap::default(), Vec::new());
+        // 0 for a new outcome, and otherwise how many outcomes back it came up.
+        let distances = links().map(|link| {
+            let count = distinct.len() as u32;
+            let number = *numbers.entry((link.outcome, link.name)).or_insert(count);
+            if number == count {
+                distinct.push((&draft.outcomes[link.outcome as usize], link.name));
+            }
+            count - number
+        });
+        let mut page = Encoder::default();
+        page.column(distances);
+        page.column(files.iter().map(|file| file.links.len() as u32));
+        page.gaps(links().map(|link| link.line));
+        page.column(links().map(|link| link.column));
+        page.gaps(links().map(|link| link.from));
+        page.column(distinct.iter().map(|(outcome, _)| pack(outcome.manner)));
+        page.texts(distinct.iter().map(|&(outcome, name)| {
+            let of_target = outcome.targets.first().map(|&id| draft.symbols[id as usize].name);
+            let is_blank = name == 0 && of_target.is_some_and(|other| other != 0);
+            match of_target == Some(name) {
+                true => "",
+                false if is_blank => NAMELESS,
+                false => draft.names[name as usize],
+            }
+        }));
+        page.column(distinct.iter().map(|(outcome, _)| outcome.targets.len() as u32));
+        let lists = || distinct.iter().map(|(outcome, _)| &outcome.targets);
+        page.gaps(lists().filter_map(|targets| targets.first().copied()));
+        page.column(lists().flat_map(|all| all.windows(2).map(|pair| gap(pair[0], pair[1]))));
+        page.0
+    }
+
+    pub(super) fn decode(bytes: &[u8]) -> Self {
+        let mut page = Decoder(bytes);
+        let (mut outcomes, mut count) = (page.column(), 0);
+        for outcome in &mut outcomes {
+            let distance = std::mem::replace(outcome, count - *outcome);
+            count += u32::from(distance == 0);
+        }
+        let (files, lines, columns) = (page.spans(), page.gaps(), page.column());
+        let (sources, manners, names) = (page.gaps(), page.column(), page.texts());
+        let (target_spans, firsts) = (page.spans(), page.gaps());
+        let (mut firsts, mut gaps) = (firsts.into_iter(), page.column().into_iter());
+        let mut targets = Vec::with_capacity(target_spans.total() as usize);
+        for span in (0..count).map(|at| target_spans.get(at)).filter(|span| !span.is_empty()) {
+            targets.extend(firsts.next());
+            for gap in gaps.by_ref().take(span.len() - 1) {
+                targets.push(after(targets[targets.len() - 1], gap));
+            }
+        }
+        let reverse = OnceLock::new();
+        Self {
+            files,
+            lines,
+            columns,
+            sources,
+            outcomes,
+            manners,
+            names,
+            target_spans,
+            targets,
+            reverse,
+        }
+    }
+
+    pub fn outcome_count(&self) -> u32 {
+        self.manners.len() as u32
+    }
+
+    pub fn manner(&self, outcome: u32) -> Manner {
+        let bits = self.manners[outcome as usize] as usize;
+        Manner {
+            kind: KINDS[bits & 7],
+            confidence: CONFIDENCES[bits >> 3 & 3].unwrap_or(Confidence::External),
+            call: CONFIDENCES[bits >> 5 & 3],
+            is_super: bits >> 7 & 1 != 0,
+            is_cut: bits >> 8 & 1 != 0,
+        }
+    }
+
+    pub fn targets(&self, outcome: u32) -> &[SymbolId] {
+        self.target_spans.slice(outcome, &self.targets)
+    }
+
+    /// `None` if it is that of the first target.
+    pub fn name(&self, outcome: u32) -> Option<&str> {
+        match self.names.get(outcome) {
+            "" if !self.targets(outcome).is_empty() => None,
+            NAMELESS => Some(""),
+            name => Some(name),
+        }
+    }
+
+    pub fn links_with(&self, outcome: u32) -> impl Iterator<Item = u32> {
+        rights(&self.reverse().links_by_outcome, outcome)
+    }
+
+    pub fn outcomes_to(&self, target: SymbolId) -> impl Iterator<Item = u32> {
+        rights(&self.reverse().outcomes_by_target, target)
+    }
+
+    pub fn links_from(&self, source: SymbolId) -> impl Iterator<Item = u32> {
+        rights(&self.reverse().links_by_source, source)
+    }
+
+    fn reverse(&self) -> &Reverse {
+        let targets = |at| self.targets(at).iter().map(move |&target| (target, at));
+        let by_link = |column: &[u32]| sorted(column.iter().copied().zip(0..).collect());
+        self.reverse.get_or_init(|| Reverse {
+            outcomes_by_target: sorted((0..self.outcome_count()).flat_map(targets).collect()),
+            links_by_outcome: by_link(&self.outcomes),
+            links_by_source: by_link(&self.sources),
+        })
+    }
+}
+
+/// Stands for the empty name, as no name has a line break.
+const NAMELESS: &str = "\n";
+
+fn pack(Manner { kind, confidence, call, is_super, is_cut }: Manner) -> u32 {
+    kind as u32
+        | (confidence as u32) << 3
+        | call.map_or(3, |call| call as u32) << 5
+        | u32::from(is_super) << 7
+        | u32::from(is_cut) << 8
+}

@@ -1,0 +1,167 @@
+//! The graph as sections of bytes, each decoded when it is first needed. See `docs/format.md`.
+//!
+//! Neighbouring files form a page, which has a section of symbols, one of links and one of traces.
+
+mod columns;
+mod links;
+mod pairs;
+mod routes;
+mod symbols;
+mod traces;
+
+use std::{ops::Range, sync::OnceLock};
+
+use columns::{Decoder, Encoder, Spans};
+pub(crate) use links::LinkPage;
+pub(crate) use pairs::{Relation, sorted};
+use symbols::SymbolPage;
+pub(crate) use traces::TracePage;
+
+use crate::{Route, Symbol, SymbolId, draft::Draft};
+
+const HEAD: usize = 0;
+const ROUTES: usize = 1;
+/// All pages' symbols come first, then their links, then their traces, and last the relations.
+const FIRST_PAGE: usize = 2;
+
+/// In symbols and links. Between the two sizes, the paths decide where a page ends, so that an edit
+/// leaves the ends of the other pages where they are.
+const PAGE_SIZES: Range<usize> = 8_000..24_000;
+const ONE_PATH_IN: u32 = 8;
+
+type Read = dyn Fn(usize) -> Vec<u8> + Send + Sync;
+
+pub(crate) struct Stored {
+    read: Box<Read>,
+    /// The files of each page.
+    pub files: Spans,
+    /// The symbols of each file.
+    pub symbols: Spans,
+    /// By file: the most of any symbol in it but its own.
+    importance: Vec<u32>,
+    pages: Vec<Page>,
+    relations: [Vec<PairSection>; pairs::RELATIONS],
+    routes: OnceLock<Vec<Route>>,
+}
+
+#[derive(Default)]
+struct Page {
+    symbols: OnceLock<SymbolPage>,
+    links: OnceLock<LinkPage>,
+}
+
+struct PairSection {
+    at: usize,
+    first_left: u32,
+    pairs: OnceLock<Vec<(u32, u32)>>,
+}
+
+impl Stored {
+    pub fn encode(draft: &Draft<'_>) -> Vec<Vec<u8>> {
+        let (mut counts, mut importance) = (vec![0; draft.files.len()], vec![0; draft.files.len()]);
+        for symbol in &draft.symbols {
+            let file = symbol.file as usize;
+            if counts[file] > 0 {
+                importance[file] = u32::from(symbol.importance).max(importance[file]);
+            }
+            counts[file] += 1;
+        }
+        let lengths = page_lengths(draft, &counts);
+        let mut head = Encoder::default();
+        for column in [&lengths, &counts, &importance] {
+            head.column(column.iter().copied());
+        }
+        let (files, symbols) = (Spans::new(lengths), Spans::new(counts));
+        let pages = || (0..files.count()).map(|page| files.get(page));
+        let ids = |files: &Range<u32>| symbols.get(files.start).start..symbols.get(files.end).start;
+        let mut sections = vec![Vec::new(), routes::encode(&draft.routes)];
+        sections.extend(pages().map(|files| SymbolPage::encode(draft, ids(&files))));
+        sections.extend(pages().map(|files| LinkPage::encode(draft, files)));
+        sections.extend(pages().map(|files| TracePage::encode(draft, files.clone(), ids(&files))));
+        let page_of_file: Vec<u32> = (0..files.total()).map(|file| files.find(file)).collect();
+        for relation in pairs::of(draft, &page_of_file) {
+            let parts = pairs::encode(&relation);
+            head.column(parts.iter().map(|part| part.0));
+            sections.extend(parts.into_iter().map(|part| part.1));
+        }
+        sections[HEAD] = head.0;
+        sections
+    }
+
+    pub fn open(read: Box<Read>) -> Self {
+        let head = read(HEAD);
+        let mut head = Decoder(&head);
+        let (files, symbols, importance) = (head.spans(), head.spans(), head.column());
+        let pages: Vec<Page> = (0..files.count()).map(|_| Page::default()).collect();
+        let mut places = FIRST_PAGE + 3 * pages.len()..;
+        let section = |(first_left, at)| PairSection { at, first_left, pairs: OnceLock::new() };
+        let relations = std::array::from_fn(|_| {
+            head.column().into_iter().zip(&mut places).map(section).collect()
+        });
+        Self { read, files, symbols, importance, pages, relations, routes: OnceLock::new() }
+    }
+
+    pub fn symbol(&self, id: SymbolId) -> Symbol<'_> {
+        let file = self.symbols.find(id);
+        let page = self.files.find(file);
+        let decode = || SymbolPage::decode(&self.section(0, page));
+        let symbols = self.pages[page as usize].symbols.get_or_init(decode);
+        symbols.symbol(id - self.symbols_of(page).start, id, file)
+    }
+
+    pub fn symbols_of(&self, page: u32) -> Range<SymbolId> {
+        let files = self.files.get(page);
+        self.symbols.get(files.start).start..self.symbols.get(files.end).start
+    }
+
+    pub fn file_importance(&self, file: u32) -> f32 {
+        symbols::share(self.importance.get(file as usize).copied().unwrap_or(0))
+    }
+
+    pub fn links(&self, page: u32) -> &LinkPage {
+        self.pages[page as usize].links.get_or_init(|| self.read_links(page))
+    }
+
+    /// For a pass that needs the page once.
+    pub fn read_links(&self, page: u32) -> LinkPage {
+        LinkPage::decode(&self.section(1, page))
+    }
+
+    pub fn read_traces(&self, page: u32) -> TracePage {
+        TracePage::decode(&self.section(2, page))
+    }
+
+    pub fn routes(&self) -> &[Route] {
+        self.routes.get_or_init(|| routes::decode(&(self.read)(ROUTES)))
+    }
+
+    /// In ascending order.
+    pub fn related(&self, relation: Relation, left: u32) -> impl Iterator<Item = u32> {
+        let sections = &self.relations[relation as usize];
+        let started = &sections[..sections.partition_point(|section| section.first_left <= left)];
+        let pairs = started.last().map_or(&[][..], |section| {
+            section.pairs.get_or_init(|| pairs::decode(&(self.read)(section.at)))
+        });
+        pairs::rights(pairs, left)
+    }
+
+    fn section(&self, series: usize, page: u32) -> Vec<u8> {
+        (self.read)(FIRST_PAGE + series * self.pages.len() + page as usize)
+    }
+}
+
+/// How many files each page has.
+fn page_lengths(draft: &Draft<'_>, symbol_counts: &[u32]) -> Vec<u32> {
+    let (mut lengths, mut length, mut size) = (Vec::new(), 0, 0);
+    for (file, &symbols) in draft.files.iter().zip(symbol_counts) {
+        length += 1;
+        size += file.links.len() + symbols as usize;
+        let may_end = size >= PAGE_SIZES.start && file.path.is_multiple_of(ONE_PATH_IN);
+        if may_end || size >= PAGE_SIZES.end {
+            lengths.push(std::mem::take(&mut length));
+            size = 0;
+        }
+    }
+    lengths.extend((length > 0).then_some(length));
+    lengths
+}

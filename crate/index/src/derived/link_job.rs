@@ -1,0 +1,137 @@
+//! Makes the graph's blob from the files' references, and from the blob before it if there is one.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use dowse_graph::{LinkGraph, SourceFile};
+use dowse_types::{FACTS_REVISION, Outline, References};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::chunk_calls;
+use super::chunk_map::ChunkMap;
+use super::links::{CHUNK_MAPS, VERSIONS, graph_in, section_from_end};
+use crate::store::{Blob, BlobReader, codec};
+use crate::{Error, File, Key, Result, Snapshot};
+
+/// All that is needed to link a project.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Link {
+    pages: Vec<Page>,
+    files: Vec<LinkedFile>,
+    previous: Option<ByteBuf>,
+}
+
+/// A page of a segment, packed.
+#[derive(Serialize, Deserialize)]
+struct Page {
+    references: ByteBuf,
+    /// Left out if the previous blob has the chunk maps of its files.
+    outlines: Option<ByteBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LinkedFile {
+    path: String,
+    language: String,
+    version: Key,
+    chunk_count: u32,
+    page: usize,
+    /// Its place in that page.
+    at: usize,
+}
+
+impl Snapshot {
+    pub(super) fn link(&self) -> Result<Link> {
+        let previous = self.derived.links.as_ref().and_then(|links| links.blob.as_ref());
+        let mapped = previous.map(|blob| versions_in(blob)).transpose()?.unwrap_or_default();
+        let mapped = FxHashSet::from_iter(mapped);
+        let (mut numbers, mut pages, mut files) = (BTreeMap::new(), Vec::new(), Vec::new());
+        for file in self.files() {
+            let (segment, slot, version) = (&file.segment, file.record.slot, version_of(file));
+            let page = segment.pages().partition_point(|slots| slots.end <= slot);
+            let number = *numbers.entry((&segment.blob.name, page)).or_insert(pages.len());
+            if number == pages.len() {
+                let references = segment.packed_references(page)?.to_vec().into();
+                pages.push(Page { references, outlines: None });
+            }
+            if pages[number].outlines.is_none() && !mapped.contains(&version) {
+                pages[number].outlines = Some(segment.packed_outlines(page)?.to_vec().into());
+            }
+            files.push(LinkedFile {
+                path: file.path().to_owned(),
+                language: file.language().to_owned(),
+                version,
+                chunk_count: file.record.summary.chunk_count,
+                page: number,
+                at: slot - segment.pages()[page].start,
+            });
+        }
+        let previous = previous.map(|blob| blob.to_blob()).transpose()?;
+        Ok(Link { pages, files, previous: previous.map(|blob| blob.bytes.to_vec().into()) })
+    }
+}
+
+impl Link {
+    /// The bytes of the graph's blob, which do not depend on the previous one.
+    pub fn run(mut self) -> Result<Vec<u8>> {
+        let previous = self.previous.take().map(|bytes| BlobReader::new(bytes.into_vec()));
+        let mut sections = self.graph_sections(previous.as_ref())?;
+        let maps = self.chunk_maps(previous.as_deref())?;
+        let counts = self.files.iter().map(|file| file.chunk_count);
+        let graph = LinkGraph::from_sections(sections.clone());
+        let calls = chunk_calls::pages(&graph, &Vec::from_iter(counts.zip(&maps)));
+        sections.extend(calls.iter().rev().map(codec::encode));
+        sections.push(codec::encode(&maps));
+        sections.push(codec::encode(&Vec::from_iter(self.files.iter().map(|file| file.version))));
+
+        // Most sections outlive an edit, and inflating one costs far less than deflating it.
+        let deflate = |(at, section): (usize, &Vec<u8>)| {
+            let old = previous.as_ref().and_then(|blob| blob.section(at).ok());
+            let same = old.filter(|old| codec::inflate(old).is_ok_and(|old| old == *section));
+            same.map_or_else(|| codec::deflate(section), |old| old.to_vec())
+        };
+        let deflated = Vec::from_iter(sections.iter().enumerate().map(deflate));
+        Ok(Blob::join(deflated.iter().map(Vec::as_slice)))
+    }
+
+    fn graph_sections(&self, previous: Option<&Arc<BlobReader>>) -> Result<Vec<Vec<u8>>> {
+        let pages = self.pages.iter().map(|page| codec::unpack(&page.references));
+        let pages: Vec<Vec<References>> = pages.collect::<Result<_>>()?;
+        let files = self.files.iter().map(|LinkedFile { path, language, page, at, .. }| {
+            Some(SourceFile { path, language, references: pages[*page].get(*at)? })
+        });
+        let files: Option<Vec<_>> = files.collect();
+        let files = files.ok_or_else(|| Error::damaged("a file's references are missing"))?;
+        Ok(previous.map(graph_in).unwrap_or_default().update(&files).sections)
+    }
+
+    fn chunk_maps(&self, previous: Option<&BlobReader>) -> Result<Vec<ChunkMap>> {
+        let mut known: FxHashMap<Key, ChunkMap> = FxHashMap::default();
+        if let Some(blob) = previous {
+            let maps: Vec<ChunkMap> = blob.unpack(section_from_end(blob, CHUNK_MAPS)?)?;
+            known.extend(versions_in(blob)?.into_iter().zip(maps));
+        }
+        let pages = self.pages.iter().map(|page| {
+            let outlines =
+                page.outlines.as_ref().map(|packed| codec::unpack(packed)).transpose()?;
+            let outlines: Vec<Outline> = outlines.unwrap_or_default();
+            Ok(outlines.iter().map(ChunkMap::new).collect())
+        });
+        let pages: Vec<Vec<ChunkMap>> = pages.collect::<Result<_>>()?;
+        let maps = self.files.iter().map(|file| {
+            known.remove(&file.version).or_else(|| pages[file.page].get(file.at).cloned())
+        });
+        maps.collect::<Option<_>>().ok_or_else(|| Error::damaged("a file's outline is missing"))
+    }
+}
+
+/// What a file's outline follows from.
+fn version_of(file: &File) -> Key {
+    Key::of(codec::encode(&(FACTS_REVISION, file.source_record())))
+}
+
+fn versions_in(blob: &BlobReader) -> Result<Vec<Key>> {
+    blob.unpack(section_from_end(blob, VERSIONS)?)
+}
