@@ -1,6 +1,7 @@
 /** Anthropic's Messages protocol. A thinking block is signed over all that came before it. */
 import { createHash } from "node:crypto";
 import {
+  CACHED,
   event,
   EVENT_STREAM,
   inputText,
@@ -13,7 +14,10 @@ import {
 
 function signature(body: Json, messagesBefore: number): string {
   const prefix = [body.system, body.tools, body.messages.slice(0, messagesBefore)];
-  return createHash("sha256").update(JSON.stringify(prefix)).digest("base64");
+  const content = JSON.stringify(prefix, (name, value) =>
+    name === "cache_control" ? undefined : value,
+  );
+  return createHash("sha256").update(content).digest("base64");
 }
 
 function hasStaleThinking(body: Json): boolean {
@@ -24,6 +28,8 @@ function hasStaleThinking(body: Json): boolean {
   );
 }
 
+const cacheMarks = (body: Json) => JSON.stringify(body).split('"cache_control":').length - 1;
+
 const error = (type: string, message: string) => ({ type: "error", error: { type, message } });
 
 export const anthropic: Protocol = {
@@ -33,7 +39,10 @@ export const anthropic: Protocol = {
   contentType: EVENT_STREAM,
   keyIn: (headers) => headers["x-api-key"] as string | undefined,
   modelIn: (body) => body.model,
-  models: (names) => ({ data: names.map((id) => ({ type: "model", id })), has_more: false }),
+  models: (names, max_input_tokens) => ({
+    data: names.map((id) => ({ type: "model", id, max_input_tokens })),
+    has_more: false,
+  }),
   error: (_, message) => error("api_error", message),
   objection(body, headers) {
     if (!headers["anthropic-dangerous-direct-browser-access"]) {
@@ -44,9 +53,13 @@ export const anthropic: Protocol = {
     if (["any", "tool"].includes(body.tool_choice?.type)) return "Tool use cannot be forced.";
     const blocks: Json[] = body.messages.flatMap((message: Json) => message.content);
     if (blocks.some((block) => block.text === "")) return "text content blocks must be non-empty";
+    if (cacheMarks(body) > 4) return "A maximum of 4 blocks with cache_control may be provided.";
+    if (blocks.some((block) => block.type === "thinking" && block.cache_control)) {
+      return "thinking.cache_control: Extra inputs are not permitted";
+    }
     return hasStaleThinking(body) ? "Invalid `signature` in `thinking` block" : undefined;
   },
-  stream({ reasoning, text, calls = [], tooLong }, body) {
+  stream({ reasoning, text, calls = [], tooLong, endsWith }, body) {
     const blocks: [start: Json, deltas: Json[]][] = [];
     if (reasoning) {
       const signed = { type: "signature_delta", signature: signature(body, body.messages.length) };
@@ -64,9 +77,16 @@ export const anthropic: Protocol = {
       }));
       blocks.push([{ type: "tool_use", id: newId("toolu"), name, input: {} }, deltas]);
     }
-    const usage = { input_tokens: USAGE.input, output_tokens: 1 };
+    // Only what is marked is cached, and it is not counted among `input_tokens`.
+    const cached = cacheMarks(body) > 0 ? CACHED : 0;
+    const usage = {
+      input_tokens: USAGE.input - cached,
+      cache_read_input_tokens: cached,
+      output_tokens: 1,
+    };
     const message = { id: newId("msg"), role: "assistant", model: body.model, content: [], usage };
-    const stop_reason = tooLong ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn";
+    const stop_reason =
+      endsWith ?? (tooLong ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn");
     return {
       content: [
         { type: "message_start", message },

@@ -1,6 +1,7 @@
 /** The Chat Completions protocol, and the ways in which DeepSeek and OpenRouter speak it. */
 import {
   bearer,
+  CACHED,
   data,
   EVENT_STREAM,
   inputText,
@@ -17,7 +18,7 @@ const chunk = (choices: Json[], more = {}) =>
 const delta = (fields: Json, finish: string | null = null) =>
   chunk([{ index: 0, delta: fields, finish_reason: finish }]);
 
-function stream({ text, calls = [], tooLong }: Speech, opening: string[]) {
+function stream({ text, calls = [], tooLong, endsWith }: Speech, opening: string[]) {
   const callFrames = calls.flatMap(({ name, input }, index) => [
     delta({
       tool_calls: [
@@ -30,6 +31,8 @@ function stream({ text, calls = [], tooLong }: Speech, opening: string[]) {
   ]);
   const usage = {
     prompt_tokens: USAGE.input,
+    prompt_tokens_details: { cached_tokens: CACHED },
+    prompt_cache_hit_tokens: CACHED,
     completion_tokens: USAGE.output,
     total_tokens: USAGE.input + USAGE.output,
   };
@@ -41,7 +44,7 @@ function stream({ text, calls = [], tooLong }: Speech, opening: string[]) {
       ...callFrames,
     ],
     ending: [
-      delta({}, tooLong ? "length" : calls.length > 0 ? "tool_calls" : "stop"),
+      delta({}, endsWith ?? (tooLong ? "length" : calls.length > 0 ? "tool_calls" : "stop")),
       chunk([], { usage }),
       "data: [DONE]\n\n",
     ],
@@ -60,6 +63,12 @@ function unansweredCall(body: Json): string | undefined {
   return "An assistant message with 'tool_calls' must be followed by tool messages.";
 }
 
+/** A list of models, each with these fields. */
+export const modelList = (names: string[], more = {}) => ({
+  object: "list",
+  data: names.map((id) => ({ id, object: "model", ...more })),
+});
+
 export const openAiCompatible: Protocol = {
   base: "/v1",
   chatPath: /^\/chat\/completions$/,
@@ -67,7 +76,7 @@ export const openAiCompatible: Protocol = {
   contentType: EVENT_STREAM,
   keyIn: bearer,
   modelIn: (body) => body.model,
-  models: (names) => ({ object: "list", data: names.map((id) => ({ id, object: "model" })) }),
+  models: (names, max_model_len) => modelList(names, { max_model_len }),
   error: (status, message) => ({ error: { message, type: "error", code: status } }),
   objection: unansweredCall,
   stream: (speech) => stream(speech, thinking(speech)),
@@ -77,6 +86,7 @@ export const openAiCompatible: Protocol = {
 export const deepSeek: Protocol = {
   ...openAiCompatible,
   base: "",
+  models: (names) => modelList(names),
   objection(body) {
     if (body.tool_choice) return "Thinking mode does not support tool_choice.";
     if (callers(body).some((message) => typeof message.reasoning_content !== "string")) {
@@ -92,6 +102,7 @@ const OPENROUTER_SIGNATURE = "signed-by-openrouter";
 export const openRouter: Protocol = {
   ...openAiCompatible,
   base: "/api/v1",
+  models: (names, context_length) => modelList(names, { context_length }),
   objection(body) {
     const signed = (message: Json) =>
       message.reasoning_details?.some((part: Json) => part.signature === OPENROUTER_SIGNATURE);

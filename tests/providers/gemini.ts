@@ -1,5 +1,5 @@
 /** Gemini's own protocol, in which the first function call of a step carries a signature. */
-import { data, EVENT_STREAM, type Json, pieces, type Protocol, USAGE } from "./protocol";
+import { CACHED, data, EVENT_STREAM, type Json, pieces, type Protocol, USAGE } from "./protocol";
 
 const SIGNATURE = "signed-by-gemini";
 
@@ -14,9 +14,10 @@ export const gemini: Protocol = {
   contentType: EVENT_STREAM,
   keyIn: (headers) => headers["x-goog-api-key"] as string | undefined,
   modelIn: (_, path) => path.slice("/models/".length, path.indexOf(":")),
-  models: (names) => ({
+  models: (names, inputTokenLimit) => ({
     models: names.map((name) => ({
       name: `models/${name}`,
+      inputTokenLimit,
       supportedGenerationMethods: ["generateContent"],
     })),
   }),
@@ -29,7 +30,7 @@ export const gemini: Protocol = {
     if (!body.contents.some(unsigned)) return undefined;
     return "Function call is missing a thought_signature in functionCall parts.";
   },
-  stream({ reasoning, text, calls = [], tooLong }) {
+  stream({ reasoning, text, calls = [], tooLong, endsWith }) {
     const parts = [
       ...pieces(reasoning).map((piece) => ({ text: piece, thought: true })),
       ...pieces(text).map((piece) => ({ text: piece })),
@@ -38,8 +39,15 @@ export const gemini: Protocol = {
         thoughtSignature: at === 0 ? SIGNATURE : undefined,
       })),
     ];
-    const usageMetadata = { promptTokenCount: USAGE.input, candidatesTokenCount: USAGE.output };
-    const last = frame({ text: "" }, { finishReason: tooLong ? "MAX_TOKENS" : "STOP" });
+    const usageMetadata = {
+      promptTokenCount: USAGE.input,
+      cachedContentTokenCount: CACHED,
+      candidatesTokenCount: USAGE.output,
+    };
+    const last = frame(
+      { text: "" },
+      { finishReason: endsWith ?? (tooLong ? "MAX_TOKENS" : "STOP") },
+    );
     return {
       content: parts.map((part) => data(frame(part))),
       ending: [data({ ...last, usageMetadata })],

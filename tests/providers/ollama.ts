@@ -20,7 +20,7 @@ export const ollama: Protocol = {
     if (calls.every((call: Json) => typeof call.function.arguments === "object")) return undefined;
     return "json: cannot unmarshal string into Go struct field ToolCallFunction.arguments";
   },
-  stream: ({ reasoning, text, calls = [], tooLong }) => ({
+  stream: ({ reasoning, text, calls = [], tooLong, endsWith }) => ({
     content: [
       ...pieces(reasoning).map((thinking) => frame({ thinking })),
       ...pieces(text).map((content) => frame({ content })),
@@ -33,7 +33,7 @@ export const ollama: Protocol = {
         {},
         {
           done: true,
-          done_reason: tooLong ? "length" : "stop",
+          done_reason: endsWith ?? (tooLong ? "length" : "stop"),
           prompt_eval_count: USAGE.input,
           eval_count: USAGE.output,
         },
@@ -42,3 +42,8 @@ export const ollama: Protocol = {
   }),
   errorFrame: (error) => line({ error }),
 };
+
+/** What `/api/show` says of a model. */
+export const shown = (window?: number) => ({
+  model_info: { "general.architecture": "llama", "llama.context_length": window },
+});

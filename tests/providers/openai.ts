@@ -1,6 +1,15 @@
 /** OpenAI's Responses protocol. */
-import { openAiCompatible } from "./chat-completions";
-import { event, inputText, type Json, newId, pieces, type Protocol, USAGE } from "./protocol";
+import { modelList, openAiCompatible } from "./chat-completions";
+import {
+  CACHED,
+  event,
+  inputText,
+  type Json,
+  newId,
+  pieces,
+  type Protocol,
+  USAGE,
+} from "./protocol";
 
 const ENCRYPTED = "encrypted-by-openai";
 
@@ -37,6 +46,7 @@ const callItem = (name: string, input: string) =>
 export const openAi: Protocol = {
   ...openAiCompatible,
   chatPath: /^\/responses$/,
+  models: (names) => modelList(names),
   objection(body) {
     const lost = (part: Json) =>
       part.type === "item_reference" ||
@@ -46,7 +56,8 @@ export const openAi: Protocol = {
     }
     return "temperature" in body ? "Unsupported parameter: 'temperature'." : undefined;
   },
-  stream({ reasoning, text, calls = [], tooLong }, body) {
+  stream({ reasoning, text, calls = [], tooLong, endsWith }, body) {
+    const reason = endsWith ?? (tooLong && "max_output_tokens");
     const response = { id: newId("resp"), created_at: 1, model: body.model };
     const items = [
       ...(reasoning ? [reasoningItem(reasoning)] : []),
@@ -57,11 +68,15 @@ export const openAi: Protocol = {
       frames.map((frame) => ({ ...frame, output_index })),
     );
     const ending = {
-      type: tooLong ? "response.incomplete" : "response.completed",
+      type: reason ? "response.incomplete" : "response.completed",
       response: {
         ...response,
-        incomplete_details: tooLong ? { reason: "max_output_tokens" } : null,
-        usage: { input_tokens: USAGE.input, output_tokens: USAGE.output },
+        incomplete_details: reason ? { reason } : null,
+        usage: {
+          input_tokens: USAGE.input,
+          input_tokens_details: { cached_tokens: CACHED },
+          output_tokens: USAGE.output,
+        },
       },
     };
     return {

@@ -13,6 +13,8 @@ export interface Speech {
   calls?: { name: string; input: object | string }[];
   /** The answer reached the limit on its length. */
   tooLong?: boolean;
+  /** The reason for ending, in the provider's own words, if it is another. */
+  endsWith?: string;
 }
 
 export interface Protocol {
@@ -25,7 +27,8 @@ export interface Protocol {
   allowedHeaders?: string[];
   keyIn(headers: IncomingHttpHeaders): string | undefined;
   modelIn(body: Json, path: string): string;
-  models(names: string[]): Json;
+  /** `window` is their context window, which not every provider tells. */
+  models(names: string[], window?: number): Json;
   error(status: number, message: string): Json;
   /** Why the real service would answer 400, if it would. */
   objection(body: Json, headers: IncomingHttpHeaders): string | undefined;
@@ -35,6 +38,8 @@ export interface Protocol {
 }
 
 export const USAGE = { input: 1200, output: 34 };
+/** Of the input. Ollama does not tell. */
+export const CACHED = 1024;
 
 export const EVENT_STREAM = "text/event-stream; charset=utf-8";
 

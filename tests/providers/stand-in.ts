@@ -10,11 +10,11 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { anthropic } from "./anthropic";
 import { deepSeek, openAiCompatible, openRouter } from "./chat-completions";
 import { gemini } from "./gemini";
-import { ollama } from "./ollama";
+import { ollama, shown } from "./ollama";
 import { openAi } from "./openai";
 import type { Json, Protocol, Speech } from "./protocol";
 
-export { type Json, USAGE } from "./protocol";
+export { CACHED, type Json, USAGE } from "./protocol";
 
 const PROTOCOLS = {
   ollama,
@@ -36,10 +36,13 @@ export interface Reply extends Speech {
   /** Without a `status`, this follows the speech inside the stream. */
   error?: string;
   headers?: Record<string, string>;
-  /** Leaves out the stream's ending, and then resets the connection, closes it or waits. */
-  stop?: "reset" | "close" | "wait";
+  /**
+   * Leaves out the stream's ending, and then resets the connection, closes it or waits. `hang`
+   * sends not even the headers.
+   */
+  stop?: "reset" | "close" | "wait" | "hang";
   byteByByte?: boolean;
-  /** Sent in place of the protocol's own frames. */
+  /** Sent in place of the protocol's own frames, or of its error. */
   raw?: string;
 }
 
@@ -55,6 +58,7 @@ export type StandIn = Awaited<ReturnType<typeof startStandIn>>;
 
 export async function startStandIn() {
   const queue: Reply[] = [];
+  const waiting: ServerResponse[] = [];
   const server = createServer((request, response) => {
     answer(request, response).catch((error) => response.destroy(error));
   });
@@ -67,7 +71,13 @@ export async function startStandIn() {
     model: "deepseek-v4-stand-in",
     /** Other models that the server has. */
     moreModels: [] as string[],
+    /** The models' context window, for the providers that tell it. */
+    window: undefined as number | undefined,
     allowsCors: true,
+    /** Which errors come without CORS headers. */
+    hidesErrors: "none" as "none" | "of-chat" | "all",
+    /** Whether the list of models needs no key, as OpenRouter's. */
+    listsToAnyone: false,
     dimensions: 64,
     /** The chat requests so far. */
     requests: [] as Heard[],
@@ -77,6 +87,8 @@ export async function startStandIn() {
     url: (provider: ProviderId) =>
       `http://127.0.0.1:${port}/${provider}${PROTOCOLS[provider].base}`,
     reply: (...replies: Reply[]) => void queue.push(...replies),
+    /** Adds to the streams that wait. */
+    write: (text: string) => waiting.forEach((response) => response.write(text)),
     async close() {
       if (!server.listening) return;
       server.close();
@@ -93,21 +105,30 @@ export async function startStandIn() {
     if (request.method === "OPTIONS") return void response.writeHead(204).end();
     if (!protocol) return void response.writeHead(404).end("404 page not found");
 
-    const fail = (status: number, message: string) =>
-      sendJson(response, status, protocol.error(status, message));
+    const path = pathname.slice(`/${provider}${protocol.base}`.length);
+    const isList = path === protocol.modelsPath;
+    const models = [standIn.model, ...standIn.moreModels];
+    const list = () => sendJson(response, 200, protocol.models(models, standIn.window));
+    const fail = (status: number, message: string, raw?: string) => {
+      const isHidden =
+        standIn.hidesErrors === "all" || (standIn.hidesErrors === "of-chat" && !isList);
+      if (isHidden) response.removeHeader("access-control-allow-origin");
+      sendJson(response, status, raw ? JSON.parse(raw) : protocol.error(status, message));
+    };
+    if (isList && standIn.listsToAnyone) return list();
     const key = protocol.keyIn(request.headers);
     if (key !== standIn.key && (key || provider !== "ollama")) {
       if (provider === "gemini") return fail(400, "API key not valid. Pass a valid API key.");
       return fail(401, `Incorrect API key provided: ${key}`);
     }
-    const path = pathname.slice(`/${provider}${protocol.base}`.length);
-    const models = [standIn.model, ...standIn.moreModels];
-    if (path === protocol.modelsPath) return sendJson(response, 200, protocol.models(models));
+    if (isList) return list();
+    if (path === "/api/show") return sendJson(response, 200, shown(standIn.window));
 
     const embeds = path === "/embeddings" || path === "/api/embed";
     if (!embeds && !protocol.chatPath.test(path)) return fail(404, "Not found");
     const text = await readText(request);
     const heard = { path, headers: request.headers, text, body: JSON.parse(text) };
+    if (heard.body.messages?.length === 0) return fail(400, "`messages` must not be empty.");
     (embeds ? standIn.embeddingRequests : standIn.requests).push(heard);
     const model = protocol.modelIn(heard.body, path);
     if (!models.includes(model)) return fail(404, `model '${model}' not found`);
@@ -117,7 +138,9 @@ export async function startStandIn() {
     const reply = queue.shift() ?? standIn.otherwise(heard);
     response.setHeader("content-type", protocol.contentType);
     response.setHeaders(new Map(Object.entries(reply.headers ?? {})));
-    if (reply.status) return fail(reply.status, reply.error ?? "Refused.");
+    if (reply.status) return fail(reply.status, reply.error ?? "Refused.", reply.raw);
+    if (reply.stop === "hang") return;
+    if (reply.stop === "wait") waiting.push(response);
     if (!embeds) return sendStream(response, protocol, reply, heard.body);
     if (reply.stop !== "wait") sendJson(response, 200, embeddings(heard, standIn.dimensions));
   }
@@ -129,6 +152,7 @@ function allowCors(request: IncomingMessage, response: ServerResponse, protocol?
   const asked = request.headers["access-control-request-headers"] ?? "";
   response.setHeader("access-control-allow-origin", "*");
   response.setHeader("access-control-allow-headers", protocol?.allowedHeaders?.join() ?? asked);
+  response.setHeader("access-control-allow-methods", "GET, POST, OPTIONS");
   response.setHeader("access-control-expose-headers", "retry-after");
   response.setHeader("access-control-max-age", "0");
 }

@@ -45,8 +45,7 @@ test("a failure is named, and keeps the question and the partial answer", async 
     [{ status: 401 }, /rejected the API key \(HTTP 401\)/],
     [{ status: 402 }, /out of credit \(HTTP 402\)/],
     [{ status: 404 }, /not found .*HTTP 404/],
-    [{ status: 429 }, /rate limit .*Wait a little/],
-    [{ status: 429, headers: { "retry-after": "17" } }, /rate limit .*Retry in 17 s/],
+    [{ status: 429, headers: { "retry-after": "600" } }, /rate limit .*Retry in 10 minutes/],
     [{ status: 503 }, /server error \(HTTP 503\)/],
     [{ status: 400, error: "maximum context length is 4096" }, /too long for the context window/],
     [{ text: "It is tried", error: "Overloaded" }, /^It is tried.*sent an error.*Overloaded/],
@@ -82,6 +81,39 @@ test("Test connection tells the causes apart", async ({ chat, standIn }) => {
   await expectOutcome({}, `OLLAMA_ORIGINS=${new URL(chat.page.url()).origin}`);
   await standIn.close();
   await expectOutcome({}, "the server is down");
+});
+
+test("a wrong key is named though its error has no CORS headers", async ({ chat, standIn }) => {
+  const good = endpointOf(standIn, "openai-compatible");
+  const wrong = { key: "wrong-key" };
+  const cases = [
+    ["of-chat", false, wrong, "rejected the API key (HTTP 401)"],
+    ["of-chat", true, wrong, "most likely rejected the API key"],
+    ["all", false, wrong, "most likely rejected the API key"],
+    ["all", false, { key: "" }, "most likely wants an API key"],
+    ["all", false, { model: "no-such" }, "accepts the API key, but refused the request"],
+    ["all", false, {}, "Connected"],
+  ] as const;
+  await chat.openSettings();
+  for (const [hidesErrors, listsToAnyone, changes, outcome] of cases) {
+    Object.assign(standIn, { hidesErrors, listsToAnyone });
+    await chat.fill({ ...good, ...changes });
+    await chat.button("Test connection").click();
+    await expect(chat.dialog.getByRole("status")).toContainText(outcome);
+  }
+});
+
+test("an empty budget follows the model's window", async ({ chat, standIn }) => {
+  standIn.window = 8192;
+  await chat.openSettings();
+  await chat.fill(endpointOf(standIn, "ollama"));
+  await chat.page.getByLabel("Token budget").clear();
+  await chat.button("Test connection").click();
+  await expect(chat.dialog).toContainText("window is 8,192 tokens. The budget is 5,000 tokens.");
+  await chat.page.getByTestId("save-settings").click();
+  await expect(chat.dialog).toBeHidden();
+  await chat.ask(QUESTION);
+  expect(standIn.requests.at(-1)?.body.options.num_ctx).toBe(5000 + 4096);
 });
 
 test("a key stays in the tab unless remembered, and with its own address", async ({

@@ -5,8 +5,9 @@ import { engine } from "../../engine";
 import { announce, messageOf } from "../../ui";
 import type { SentRequest } from "../providers/transport";
 import type { Endpoint } from "../providers/types";
+import { budgetFor } from "../settings/budget";
 import { connectionTo } from "../settings/keys";
-import { chosenEndpoint, settings } from "../settings/settings";
+import { chosenEndpoint } from "../settings/settings";
 import { answer } from "./answer";
 import * as store from "./store";
 import { throttled } from "./throttled";
@@ -198,7 +199,7 @@ async function carryOut(project: string, own: Run, replaced: Turn[], { budget }:
         turn: asked,
         earlier,
         connection,
-        budget: budget ?? settings.value.budget,
+        budget: budget ?? (await budgetFor(connection, own.stop.signal)),
         signal: own.stop.signal,
         onRequest: (request) => own.requests.push(request),
         onChange(turn) {

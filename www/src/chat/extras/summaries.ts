@@ -5,11 +5,11 @@ import { engine, type Summary, type SummaryRequest } from "../../engine";
 import { messageOf } from "../../ui";
 import { askForLine } from "../providers/ask";
 import { Failure } from "../providers/failure";
-import type { Endpoint } from "../providers/types";
+import { UNATTENDED } from "../providers/retry";
+import type { Endpoint, Wait } from "../providers/types";
+import { budgetFor } from "../settings/budget";
 import { connectionTo } from "../settings/keys";
-import { settings } from "../settings/settings";
 import { type SummaryOrder, summaryOrders } from "./orders";
-import { patiently } from "./patiently";
 
 /** Summaries are stored this many at a time, since each change makes the index plan anew. */
 const BATCH = 10;
@@ -120,12 +120,11 @@ async function runBatch(
 }
 
 async function summarise(endpoint: Endpoint, system: string, text: string, signal: AbortSignal) {
-  const request = { system, text, budget: settings.value.budget };
-  const attempt = () => askForLine(connectionTo(endpoint), request, { signal });
+  const connection = connectionTo(endpoint);
+  const request = { system, text, budget: await budgetFor(connection, signal) };
+  const onWait = (wait: Wait | null) => void (setback.value = wait?.message ?? null);
   try {
-    const { line } = await patiently(attempt, signal, ({ message }, seconds) => {
-      setback.value = `${message} Dowse tries again by itself after ${seconds} s.`;
-    });
+    const { line } = await askForLine(connection, request, { signal, onWait, retry: UNATTENDED });
     return firstSentence(line);
   } catch (error) {
     if (error instanceof Failure && error.cause === "overflow") return "";

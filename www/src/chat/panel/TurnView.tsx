@@ -5,7 +5,8 @@ import * as session from "../conversation/session";
 import { answerOf } from "../conversation/turns";
 import type { Turn } from "../conversation/types";
 import { Markdown } from "../markdown/Markdown";
-import { BUDGET, settings } from "../settings/settings";
+import { knownBudget } from "../settings/budget";
+import { BUDGET } from "../settings/settings";
 import { Activity } from "./Activity";
 import { compose } from "./draft";
 import { Evidence } from "./Evidence";
@@ -72,7 +73,8 @@ const MENDED_IN_SETTINGS = ["key", "model", "address", "down", "cors", "overflow
 
 function FailureNotice(props: Props & { failure: NonNullable<Turn["failure"]> }) {
   const { turn, failure, isLast, onOpenSettings } = props;
-  const half = Math.floor(settings.value.budget / 2);
+  const endpoint = session.endpoint.value;
+  const half = endpoint ? Math.floor(knownBudget(endpoint) / 2) : 0;
   return (
     <Notice tone="danger">
       <p>{failure.message}</p>

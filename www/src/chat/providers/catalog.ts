@@ -1,15 +1,41 @@
 /** Every provider. The ids are stored in settings and conversations. */
-import { listAt, stringsAt } from "./json";
+import { countAmong, field, listAt } from "./json";
 import { streamWithSdk } from "./sdk";
-import type { Provider } from "./types";
+import type { ListedModel, Provider } from "./types";
 
 const bearer = (key: string): Record<string, string> =>
   key ? { authorization: `Bearer ${key}` } : {};
 
+/** The names that servers give to a model's context window. OpenAI and DeepSeek give none. */
+const WINDOW_FIELDS = [
+  ["max_input_tokens"], // Anthropic
+  ["inputTokenLimit"], // Gemini
+  ["top_provider", "context_length"], // OpenRouter
+  ["context_length"], // OpenRouter, Together
+  ["context_window"], // Groq
+  ["max_model_len"], // vLLM
+  ["max_context_length"], // Mistral
+  ["meta", "n_ctx"], // llama.cpp
+];
+
+function listed(models: unknown[], nameField: string): ListedModel[] {
+  return models.flatMap((model) => {
+    const name = field(model, nameField);
+    const window = countAmong(WINDOW_FIELDS.map((path) => path.reduce(field, model)));
+    return typeof name === "string" ? [{ name, window }] : [];
+  });
+}
+
 const OPENAI_MODELS: Provider["models"] = {
   path: "/models",
-  read: (body) => stringsAt(listAt(body, "data"), "id"),
+  read: (body) => listed(Array.isArray(body) ? body : listAt(body, "data"), "id"),
 };
+
+/** For a provider that is silent while the model loads, reads or reasons. */
+const SLOW_START_SECONDS = 300;
+
+/** Without a cap OpenRouter wants credit for the longest answer that the model could give. */
+const OPENROUTER_OUTPUT_TOKENS = 16_384;
 
 const FROM_A_BROWSER = { "anthropic-dangerous-direct-browser-access": "true" };
 
@@ -23,7 +49,19 @@ export const PROVIDERS: Record<string, Provider> = {
       yield* streamFromOllama(request, connection, fetch, bearer(connection.key));
     },
     headers: bearer,
-    models: { path: "/api/tags", read: (body) => stringsAt(listAt(body, "models"), "name") },
+    models: {
+      path: "/api/tags",
+      read: (body) => listed(listAt(body, "models"), "name"),
+      describe: {
+        path: "/api/show",
+        window(body) {
+          const info = field(body, "model_info");
+          const family = String(field(info, "general.architecture"));
+          return countAmong([field(info, `${family}.context_length`)]);
+        },
+      },
+    },
+    patienceSeconds: SLOW_START_SECONDS,
     embeddings: true,
   },
 
@@ -49,8 +87,13 @@ export const PROVIDERS: Record<string, Provider> = {
         const { createOpenAI } = await import("@ai-sdk/openai");
         return createOpenAI(settings).responses(model);
       },
-      { providerOptions: { openai: { store: false } }, strictTools: false },
+      {
+        // Requests with one key go to the machine that has cached their start.
+        providerOptions: { openai: { store: false, promptCacheKey: "dowse" } },
+        strictTools: false,
+      },
     ),
+    patienceSeconds: SLOW_START_SECONDS,
     headers: bearer,
     models: OPENAI_MODELS,
     embeddings: true,
@@ -60,10 +103,13 @@ export const PROVIDERS: Record<string, Provider> = {
     name: "Anthropic",
     baseUrl: "https://api.anthropic.com/v1",
     needsKey: true,
-    stream: streamWithSdk(async (model, settings) => {
-      const { createAnthropic } = await import("@ai-sdk/anthropic");
-      return createAnthropic({ ...settings, headers: FROM_A_BROWSER })(model);
-    }),
+    stream: streamWithSdk(
+      async (model, settings) => {
+        const { createAnthropic } = await import("@ai-sdk/anthropic");
+        return createAnthropic({ ...settings, headers: FROM_A_BROWSER })(model);
+      },
+      { marksCache: () => true },
+    ),
     headers: (key) => ({ "x-api-key": key, "anthropic-version": "2023-06-01", ...FROM_A_BROWSER }),
     models: { ...OPENAI_MODELS, path: "/models?limit=1000" },
   },
@@ -76,6 +122,7 @@ export const PROVIDERS: Record<string, Provider> = {
       const { createGoogleGenerativeAI } = await import("@ai-sdk/google");
       return createGoogleGenerativeAI(settings)(model);
     }),
+    patienceSeconds: SLOW_START_SECONDS,
     headers: (key) => ({ "x-goog-api-key": key }),
     models: {
       path: "/models?pageSize=1000",
@@ -83,7 +130,10 @@ export const PROVIDERS: Record<string, Provider> = {
         const chatModels = listAt(body, "models").filter((model) =>
           listAt(model, "supportedGenerationMethods").includes("generateContent"),
         );
-        return stringsAt(chatModels, "name").map((name) => name.replace(/^models\//, ""));
+        return listed(chatModels, "name").map(({ name, window }) => ({
+          name: name.replace(/^models\//, ""),
+          window,
+        }));
       },
     },
   },
@@ -92,10 +142,17 @@ export const PROVIDERS: Record<string, Provider> = {
     name: "OpenRouter",
     baseUrl: "https://openrouter.ai/api/v1",
     needsKey: true,
-    stream: streamWithSdk(async (model, settings) => {
-      const { createOpenRouter } = await import("@openrouter/ai-sdk-provider");
-      return createOpenRouter({ ...settings, compatibility: "strict" }).chat(model);
-    }),
+    stream: streamWithSdk(
+      async (model, settings) => {
+        const { createOpenRouter } = await import("@openrouter/ai-sdk-provider");
+        return createOpenRouter({ ...settings, compatibility: "strict" }).chat(model);
+      },
+      {
+        maxOutputTokens: OPENROUTER_OUTPUT_TOKENS,
+        marksCache: (model) => /^~?anthropic\//.test(model),
+        guessesEnding: true,
+      },
+    ),
     headers: bearer,
     models: OPENAI_MODELS,
   },

@@ -13,6 +13,11 @@ export function stringsAt(list: unknown[], name: string): string[] {
   return list.map((item) => field(item, name)).filter((value) => typeof value === "string");
 }
 
+/** The first of `values` that is a count above zero. */
+export function countAmong(values: unknown[]): number | undefined {
+  return values.find((value): value is number => Number.isInteger(value) && Number(value) > 0);
+}
+
 export function parseOr(text: string, otherwise: unknown): unknown {
   try {
     return JSON.parse(text);

@@ -2,14 +2,16 @@
 import { ask } from "./ask";
 import { providerOf } from "./catalog";
 import { Failure, hostOf } from "./failure";
+import { hasBegun } from "./parts";
+import { INTERACTIVE } from "./retry";
 import { requestJson } from "./transport";
 import type { Connection } from "./types";
 
 export async function listModels(connection: Connection, signal: AbortSignal): Promise<string[]> {
   const { models } = providerOf(connection.provider);
-  const names = models.read(await requestJson(connection, models.path, signal));
-  if (names.length === 0) throw new Failure("model", `${hostOf(connection)} lists no models.`);
-  return [...new Set(names)].sort();
+  const listed = models.read(await requestJson(connection, models.path, signal));
+  if (listed.length === 0) throw new Failure("model", `${hostOf(connection)} lists no models.`);
+  return [...new Set(listed.map(({ name }) => name))].sort();
 }
 
 /** Asks for a word. A list of models proves too little: some providers show theirs to anyone. */
@@ -17,7 +19,7 @@ export async function testConnection(connection: Connection, budget: number, sig
   const messages = [{ role: "user" as const, text: "Are you there?" }];
   await ask(
     connection,
-    { system: "Reply with one word.", messages, tools: [], budget },
-    { signal, onReply: ({ parts }) => parts.some((part) => part.type === "call" || part.text) },
+    { system: "Reply with one word.", messages, tools: [], budget, isOneOff: true },
+    { signal, onReply: ({ parts }) => hasBegun(parts), retry: { ...INTERACTIVE, mostRetries: 0 } },
   );
 }

@@ -1,5 +1,6 @@
 /** Ollama's native API. Its OpenAI-compatible one cannot set the context size. */
 import { type ChatRequest, type Message as OllamaMessage, Ollama } from "ollama/browser";
+import { endingFor } from "./ending";
 import { argumentsOf, callsIn, proseIn } from "./parts";
 import type { Call, Connection, Fetch, Message, ModelRequest, Part, Reply } from "./types";
 
@@ -48,7 +49,7 @@ export async function* streamFromOllama(
       continue;
     }
     const usage = { input: chunk.prompt_eval_count ?? 0, output: chunk.eval_count ?? 0 };
-    yield { parts, usage, ending: chunk.done_reason === "length" ? "too-long" : "complete" };
+    yield { parts, usage, ending: endingFor(chunk.done_reason || "stop", connection) };
   }
 }
 

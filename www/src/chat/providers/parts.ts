@@ -4,6 +4,11 @@ export function callsIn(parts: Part[]): Call[] {
   return parts.filter((part) => part.type === "call");
 }
 
+/** Whether the model has said or thought anything yet. */
+export function hasBegun(parts: Part[]): boolean {
+  return parts.some((part) => part.type === "call" || part.text);
+}
+
 /** A call's arguments, or null if they are not a JSON object. */
 export function argumentsOf(call: Call): Record<string, unknown> | null {
   try {

@@ -1,58 +1,21 @@
 /** Every provider's library against a local server that speaks its protocol. */
-import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import {
-  PROVIDER_IDS,
-  type ProviderId,
-  type Reply as Scripted,
-  type StandIn,
-  startStandIn,
-  USAGE,
-} from "../../../../tests/providers/stand-in";
+  connect,
+  failureOf,
+  QUESTION,
+  replyTo,
+  REQUEST,
+  signal,
+  standIn,
+} from "../../../../tests/providers/asking";
+import { CACHED, PROVIDER_IDS, USAGE } from "../../../../tests/providers/stand-in";
 import { ask, askForLine } from "./ask";
 import { PROVIDERS } from "./catalog";
-import { Failure } from "./failure";
 import { listModels } from "./models";
 import { argumentsOf, callsIn, proseIn } from "./parts";
 import type { SentRequest } from "./transport";
-import type { Connection, Message, ModelRequest, Reply } from "./types";
-
-let standIn: StandIn;
-beforeEach(async () => void (standIn = await startStandIn()));
-afterEach(() => standIn.close());
-
-const { signal } = new AbortController();
-const QUESTION: Message = { role: "user", text: "Where is it?" };
-const SEARCH = {
-  name: "search",
-  description: "Finds code.",
-  input_schema: { type: "object", properties: { query: { type: "string" } }, required: ["query"] },
-};
-const REQUEST: ModelRequest = {
-  system: "Be brief.",
-  messages: [QUESTION],
-  tools: [SEARCH],
-  budget: 8000,
-};
-
-function connect(provider: ProviderId, changes: Partial<Connection> = {}): Connection {
-  const { key, model } = standIn;
-  return { provider, baseUrl: standIn.url(provider), key, model, ...changes };
-}
-
-async function replyTo(connection: Connection, scripted: Scripted) {
-  standIn.reply(scripted);
-  return ask(connection, REQUEST, { signal });
-}
-
-/** The failure, and the text that had arrived before it. */
-async function failureOf(connection: Connection, scripted: Scripted = {}) {
-  standIn.reply(scripted);
-  let partial = "";
-  const onReply = ({ parts }: Reply) => void (partial = proseIn(parts).text);
-  const error = await ask(connection, REQUEST, { signal, onReply }).catch((error) => error);
-  expect(error).toBeInstanceOf(Failure);
-  return Object.assign(error as Failure, { partial });
-}
+import type { Message, Reply } from "./types";
 
 test("each provider has a stand-in", () => {
   expect(Object.keys(PROVIDERS)).toEqual(PROVIDER_IDS);
@@ -73,6 +36,7 @@ describe.each(PROVIDER_IDS)("%s", (provider) => {
     });
     expect(growth).toContain("It is in the");
     expect(reply).toMatchObject({ usage: USAGE, ending: "complete" });
+    expect(reply.usage?.cached).toBe(provider === "ollama" ? undefined : CACHED);
     expect(sent.map(({ body }) => body)).toEqual(standIn.requests.map(({ text }) => text));
     expect(JSON.stringify(sent)).not.toContain(standIn.key);
     expect(sent[0].body).not.toMatch(/temperature|tool_choice/);
@@ -136,60 +100,6 @@ describe.each(PROVIDER_IDS)("%s", (provider) => {
   test("lists models", async () => {
     standIn.moreModels = ["another"];
     expect(await listModels(connect(provider), signal)).toEqual(["another", standIn.model]);
-  });
-});
-
-describe("failures", () => {
-  test.each([
-    [402, "Insufficient Balance", "payment"],
-    [429, "You exceeded your current quota: insufficient_quota", "payment"],
-    [400, "Your credit balance is too low to access the API.", "payment"],
-    [429, "Slow down", "rate-limit"],
-    [404, "Not found", "address"],
-    [500, "Oops", "server"],
-    [529, "Overloaded", "server"],
-    [400, "This model's maximum context length is 4096 tokens.", "overflow"],
-    [400, "prompt is too long: 9000 tokens > 8192 maximum", "overflow"],
-    [400, "the request exceeds the available context size", "overflow"],
-    [400, "registry.ollama.ai/library/smol does not support tools", "tools"],
-    [404, "No endpoints found that support tool use.", "tools"],
-    [500, "tools param requires --jinja flag", "tools"],
-    [400, '"auto" tool choice requires --enable-auto-tool-choice', "tools"],
-    [400, "Model Not Exist", "model"],
-    [400, "Something else", "other"],
-  ])("%i %s", async (status, error, cause) => {
-    const failure = await failureOf(connect("openai-compatible"), { status, error });
-    expect(failure).toMatchObject({ cause, detail: error });
-  });
-
-  test.each([
-    ["17", 17],
-    ["Wed, 21 Oct 2015 07:28:00 GMT", 0],
-    ["soon", undefined],
-  ])("Retry-After: %s", async (value, retryAfterSeconds) => {
-    const scripted = { status: 429, headers: { "retry-after": value } };
-    expect((await failureOf(connect("deepseek"), scripted)).retryAfterSeconds).toBe(
-      retryAfterSeconds,
-    );
-  });
-
-  test("a server that is down", async () => {
-    await standIn.close();
-    expect((await failureOf(connect("ollama"))).cause).toBe("down");
-  });
-
-  test("a redirect is not followed with the key", async () => {
-    const elsewhere = await startStandIn();
-    const headers = { location: `${elsewhere.url("anthropic")}/messages` };
-    const failure = await failureOf(connect("anthropic"), { status: 307, headers });
-    await elsewhere.close();
-    expect(failure.cause).toBe("address");
-    expect(elsewhere.requests).toEqual([]);
-  });
-
-  test("a missing key stops the request", async () => {
-    expect((await failureOf(connect("openai", { key: "" }))).cause).toBe("key");
-    expect(standIn.requests).toEqual([]);
   });
 });
 
@@ -257,6 +167,28 @@ test("Ollama is told the context size, and to cut nothing", async () => {
 test("OpenAI is told not to keep the request", async () => {
   await replyTo(connect("openai"), { text: "Hi" });
   expect(standIn.requests[0].body.store).toBe(false);
+});
+
+describe("caching", () => {
+  const answer: Message = { role: "assistant", parts: [{ type: "text", text: "EARLIER" }] };
+  const messages: Message[] = [QUESTION, answer, { role: "user", text: "LATEST" }];
+  const marksIn = (text: string) => text.match(/"[^"]*"(?=,"cache_control")/g) ?? [];
+
+  test.each([
+    ["anthropic", "claude", true],
+    ["openrouter", "anthropic/claude", true],
+    ["openrouter", "other/model", false],
+  ] as const)("%s with %s: marks are %s", async (provider, model, isMarked) => {
+    standIn.moreModels = [model];
+    await ask(connect(provider, { model }), { ...REQUEST, messages }, { signal });
+    const marked = isMarked ? ['"Be brief."', '"EARLIER"', '"LATEST"'] : [];
+    expect(marksIn(standIn.requests[0].text)).toEqual(marked);
+  });
+
+  test("a request that none builds on is not written to the cache, which costs extra", async () => {
+    await askForLine(connect("anthropic"), { system: "A", text: "B", budget: 8000 }, { signal });
+    expect(standIn.requests[0].text).not.toContain("cache_control");
+  });
 });
 
 test("a line is taken from a model that announces it and never ends", async () => {

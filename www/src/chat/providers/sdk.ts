@@ -2,13 +2,24 @@
 import type {
   LanguageModelV3,
   LanguageModelV3CallOptions,
-  LanguageModelV3FinishReason,
   LanguageModelV3Message,
   LanguageModelV3StreamPart,
   SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
+import { endingFor } from "./ending";
+import { field } from "./json";
 import { argumentsOf } from "./parts";
-import type { Fetch, Message, ModelRequest, Opaque, Part, Prose, Provider, Reply } from "./types";
+import type {
+  Connection,
+  Fetch,
+  Message,
+  ModelRequest,
+  Opaque,
+  Part,
+  Prose,
+  Provider,
+  Reply,
+} from "./types";
 
 type CreateModel = (
   model: string,
@@ -18,16 +29,22 @@ type CreateModel = (
 interface Quirks {
   providerOptions?: SharedV3ProviderOptions;
   strictTools?: boolean;
+  maxOutputTokens?: number;
+  /** Whether the model caches only what is marked. The others cache by themselves. */
+  marksCache?: (model: string) => boolean;
+  /** The library reports a stream that was cut inside a tool call as ended by that call. */
+  guessesEnding?: boolean;
 }
 
 export function streamWithSdk(createModel: CreateModel, quirks: Quirks = {}): Provider["stream"] {
-  return async function* (request, { baseUrl, key, model }, fetch) {
+  return async function* (request, connection, fetch) {
+    const { baseUrl, key, model } = connection;
     // The packages build zod schemas as they load, and zod would try `eval`, which our CSP forbids.
     (await import("./zod")).forbidEval();
     const sdkModel = await createModel(model, { baseURL: baseUrl, apiKey: key, fetch });
-    const { stream } = await sdkModel.doStream(callOptions(request, quirks));
+    const { stream } = await sdkModel.doStream(callOptions(request, model, quirks));
     const reader = stream.getReader();
-    const builder = new ReplyBuilder();
+    const builder = new ReplyBuilder(connection, quirks);
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
       builder.take(next.value);
       yield builder.reply();
@@ -36,7 +53,11 @@ export function streamWithSdk(createModel: CreateModel, quirks: Quirks = {}): Pr
 }
 
 /** Sets neither a temperature nor a tool choice: current models reject one or the other. */
-function callOptions(request: ModelRequest, quirks: Quirks): LanguageModelV3CallOptions {
+function callOptions(
+  request: ModelRequest,
+  model: string,
+  quirks: Quirks,
+): LanguageModelV3CallOptions {
   const tools = request.tools.map(({ name, description, input_schema }) => ({
     type: "function" as const,
     name,
@@ -44,11 +65,29 @@ function callOptions(request: ModelRequest, quirks: Quirks): LanguageModelV3Call
     inputSchema: input_schema,
     strict: quirks.strictTools,
   }));
+  const system = { role: "system" as const, content: request.system };
+  const prompt = [system, ...request.messages.map(sdkMessage)];
   return {
-    prompt: [{ role: "system", content: request.system }, ...request.messages.map(sdkMessage)],
+    prompt: !request.isOneOff && quirks.marksCache?.(model) ? withCacheMarks(prompt) : prompt,
     tools: tools.length > 0 ? tools : undefined,
+    maxOutputTokens: quirks.maxOutputTokens,
     providerOptions: quirks.providerOptions,
   };
+}
+
+/** OpenRouter's library reads it under this name too. */
+const CACHE_MARK = { anthropic: { cacheControl: { type: "ephemeral" } } };
+
+/**
+ * Marks the starts that a later request may share: the tools and instructions, the earlier turns
+ * (the next question may repeat this one without its code), and the whole, for the next step.
+ */
+function withCacheMarks(prompt: LanguageModelV3Message[]): LanguageModelV3Message[] {
+  const question = prompt.findLastIndex(({ role }) => role === "user");
+  const marked = [0, question - 1, prompt.length - 1];
+  return prompt.map((message, at) =>
+    marked.includes(at) ? { ...message, providerOptions: CACHE_MARK } : message,
+  );
 }
 
 function sdkMessage(message: Message): LanguageModelV3Message {
@@ -86,6 +125,11 @@ class ReplyBuilder {
   private readonly blocks = new Map<string, number>();
   private end: Omit<Reply, "parts"> = {};
 
+  constructor(
+    private readonly connection: Connection,
+    private readonly quirks: Quirks,
+  ) {}
+
   reply(): Reply {
     return { parts: [...this.parts], ...this.end };
   }
@@ -108,9 +152,10 @@ class ReplyBuilder {
         return;
       }
       case "finish": {
-        const [input, output] = [event.usage.inputTokens.total, event.usage.outputTokens.total];
-        const usage = input ? { input, output: output ?? 0 } : undefined;
-        this.end = { usage, ending: endingOf(event.finishReason) };
+        const { total: input, cacheRead } = event.usage.inputTokens;
+        const output = event.usage.outputTokens.total ?? 0;
+        const usage = input ? { input, output, cached: cacheRead || undefined } : undefined;
+        this.end = { usage, ending: this.endingOf(event) };
         return;
       }
       case "error":
@@ -126,20 +171,18 @@ class ReplyBuilder {
     this.blocks.set(block, at);
     this.parts[at] = { type, text: (before?.text ?? "") + text, opaque: opaque ?? before?.opaque };
   }
-}
 
-function endingOf({ unified, raw }: LanguageModelV3FinishReason): Reply["ending"] {
-  switch (unified) {
-    case "length":
-      return "too-long";
-    case "content-filter":
-      return "filtered";
-    case "error":
-      throw new Error(`The reply ended with ${raw ?? "an error"}.`);
-    case "other":
-      // Most packages report a stream that merely stopped in this way.
-      return raw ? "complete" : undefined;
-    default:
-      return "complete";
+  private endingOf({ finishReason, providerMetadata }: Finish): Reply["ending"] {
+    const { unified, raw } = finishReason;
+    if (unified === "length") return "too-long";
+    if (unified === "content-filter") return "filtered";
+    if (unified === "stop") return "complete";
+    const reason = raw ?? (unified === "error" ? unified : undefined);
+    const words = field(providerMetadata?.google, "finishMessage");
+    if (reason) return endingFor(reason, this.connection, typeof words === "string" ? words : "");
+    // Most libraries report a stream that merely stopped as "other".
+    return unified === "tool-calls" && !this.quirks.guessesEnding ? "complete" : undefined;
   }
 }
+
+type Finish = Extract<LanguageModelV3StreamPart, { type: "finish" }>;

@@ -1,6 +1,8 @@
 /** The one way out to a provider. Whatever a library asks for passes through here. */
-import { providerOf } from "./catalog";
-import { dropped, Failure, hostOf, httpFailure } from "./failure";
+import { diagnose } from "./diagnose";
+import { dropped, Failure, hostOf } from "./failure";
+import { httpFailure } from "./refusal";
+import { requestOf, send } from "./send";
 import type { Connection, Fetch } from "./types";
 
 /** A request as it left the page, without its headers, which hold the key. This is stored. */
@@ -8,8 +10,6 @@ export interface SentRequest {
   url: string;
   body: string;
 }
-
-const PROBE_MILLISECONDS = 5000;
 
 /** A `fetch` that reaches only the connection's own address, and rejects with a `Failure`. */
 export function fetchFor(
@@ -27,14 +27,14 @@ export function fetchFor(
     const response = await reach(connection, url, init, signal);
     if (response.type === "opaqueredirect" || (response.status >= 300 && response.status < 400)) {
       const what = `${url.host} redirects elsewhere, and the key goes only to the address given.`;
-      throw new Failure("address", `${what} Use the final address as the base URL.`);
+      throw new Failure("address", what, "Use the final address as the base URL.");
     }
     if (!response.ok) {
       throw httpFailure(response, await response.text().catch(() => ""), connection);
     }
     if (response.headers.get("content-type")?.startsWith("text/html")) {
       const what = `${url.host} answered with a web page.`;
-      throw new Failure("address", `${what} Check the base URL, which often ends in /v1.`);
+      throw new Failure("address", what, "Check the base URL, which often ends in /v1.");
     }
     return response;
   };
@@ -56,64 +56,14 @@ export async function requestJson(
   });
 }
 
-const JSON_BODY = { "content-type": "application/json" };
-
 /** Resolves with any answer, whatever its status. */
 export function postJson(connection: Connection, path: string, json: string, signal: AbortSignal) {
   return reach(connection, new URL(connection.baseUrl + path), requestOf(connection, json), signal);
 }
 
-function requestOf({ provider, key }: Connection, json?: string): RequestInit {
-  const headers = providerOf(provider).headers(key);
-  return json ? { method: "POST", headers: { ...headers, ...JSON_BODY }, body: json } : { headers };
-}
-
 function reach(connection: Connection, url: URL, init: RequestInit, signal: AbortSignal) {
   return send(url, { ...init, signal }).catch(async () => {
     signal.throwIfAborted();
-    throw await diagnose(connection, signal);
+    throw await diagnose(connection, url, signal);
   });
-}
-
-function send(url: URL | string, init: RequestInit): Promise<Response> {
-  const headers = new Headers(init.headers);
-  // Libraries set it. Firefox and Safari then ask for it in the preflight, which servers refuse.
-  headers.delete("user-agent");
-  return fetch(url, { ...init, ...PRIVATELY, headers, redirect: "manual" });
-}
-
-const PRIVATELY = {
-  credentials: "omit",
-  referrerPolicy: "no-referrer",
-  cache: "no-store",
-} as const;
-
-/** A browser tells a page nothing about a failed request, so two more are tried. */
-async function diagnose(connection: Connection, outer: AbortSignal): Promise<Failure> {
-  const provider = providerOf(connection.provider);
-  const url = connection.baseUrl + provider.models.path;
-  const signal = AbortSignal.any([outer, AbortSignal.timeout(PROBE_MILLISECONDS)]);
-  const succeeds = (attempt: Promise<Response>) => attempt.then(Boolean, () => false);
-
-  const headers = { ...provider.headers(connection.key), ...JSON_BODY };
-  if (await succeeds(send(url, { headers, signal }))) return dropped(connection);
-  const isUp = await succeeds(fetch(url, { ...PRIVATELY, mode: "no-cors", signal }));
-  outer.throwIfAborted();
-  return isUp ? refusesThisPage(connection) : unreachable(connection);
-}
-
-function refusesThisPage(connection: Connection): Failure {
-  const what = `${hostOf(connection)} is running, but does not accept requests from this page (CORS).`;
-  const advice =
-    connection.provider === "ollama"
-      ? `Restart Ollama with OLLAMA_ORIGINS=${location.origin}`
-      : `Allow the origin ${location.origin} on the server. Some also report a wrong key this way.`;
-  return new Failure("cors", `${what} ${advice}`);
-}
-
-function unreachable(connection: Connection): Failure {
-  const what = `${hostOf(connection)} cannot be reached: the server is down, or the address is wrong.`;
-  const isMixed = globalThis.location?.protocol === "https:" && /^http:/.test(connection.baseUrl);
-  const mixed = "The browser may also be keeping this HTTPS page from a local or http:// address.";
-  return new Failure("down", isMixed ? `${what} ${mixed}` : what);
 }

@@ -20,9 +20,22 @@ export interface Provider {
   stream(request: ModelRequest, connection: Connection, fetch: Fetch): AsyncIterable<Reply>;
   /** The headers that carry a key, for the requests below. */
   headers(key: string): Record<string, string>;
-  models: { path: string; read(body: unknown): string[] };
+  models: {
+    path: string;
+    read(body: unknown): ListedModel[];
+    /** Where to post a model's name for its context window, if the list does not tell that. */
+    describe?: { path: string; window(body: unknown): number | undefined };
+  };
+  /** How long a sound request may bring no byte, if that is longer than usual. */
+  patienceSeconds?: number;
   /** Whether the engine can get vectors from it. */
   embeddings?: true;
+}
+
+export interface ListedModel {
+  name: string;
+  /** Its context window, in tokens. */
+  window?: number;
 }
 
 export type Fetch = typeof globalThis.fetch;
@@ -33,6 +46,8 @@ export interface ModelRequest {
   tools: Tool[];
   /** The most tokens that the request may hold. */
   budget: number;
+  /** No request will build on it, so it is not worth caching, and nobody reads along. */
+  isOneOff?: boolean;
 }
 
 export interface Tool {
@@ -77,4 +92,15 @@ export interface Reply {
 export interface Usage {
   input: number;
   output: number;
+  /** How much of `input` came from the provider's cache. Absent if none did, or it does not tell. */
+  cached?: number;
+}
+
+/** Why nothing comes at present. */
+export interface Wait {
+  /** Whole sentences, without the time. */
+  message: string;
+  /** What Dowse does at `until`, which is in milliseconds since 1970. */
+  next: "retry" | "give-up";
+  until: number;
 }

@@ -1,27 +1,6 @@
-/** Evens out how servers differ from what the libraries expect of them. */
-import { Failure } from "./failure";
+/** Evens out how servers' streams differ from what the libraries expect of them. */
 import { field, listAt, parseOr } from "./json";
 import type { Fetch } from "./types";
-
-/** One asks for token counts, and the other gives a model its reasoning back. */
-const DISPENSABLE_FIELDS = ["stream_options", "reasoning_content"];
-
-/** Strict servers reject fields that they do not know. They are asked again without them. */
-export function withoutRefusedFields(fetch: Fetch): Fetch {
-  const attempt: Fetch = (url, init) =>
-    fetch(url, init).catch((error: unknown) => {
-      const sent = init?.body;
-      if (!(error instanceof Failure) || typeof sent !== "string") throw error;
-      const isRefused = (name: string) =>
-        DISPENSABLE_FIELDS.includes(name) && error.detail.includes(name);
-      const body = JSON.stringify(JSON.parse(sent), (name, value: unknown) =>
-        isRefused(name) ? undefined : value,
-      );
-      if (body === sent) throw error;
-      return attempt(url, { ...init, body });
-    });
-  return attempt;
-}
 
 /** Watches a response go by, to tell a finished stream from a broken one. */
 export class Wire {
@@ -32,7 +11,10 @@ export class Wire {
   error: unknown;
   private text = "";
 
-  constructor(private readonly inner: Fetch) {}
+  constructor(
+    private readonly inner: Fetch,
+    private readonly onBytes: () => void,
+  ) {}
 
   readonly fetch: Fetch = async (url, init) => {
     const response = await this.inner(url, init);
@@ -49,6 +31,7 @@ export class Wire {
         // A stream that errors discards what it has queued, and with it the partial answer.
         const { value } = await reader.read().catch(() => ({ value: undefined }));
         if (!value) return this.end(controller);
+        this.onBytes();
         controller.enqueue(value);
         const text = decoder.decode(value, { stream: true });
         this.text += text;

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { Button, Field, format } from "../../ui";
 import { PROVIDERS } from "../providers/catalog";
 import { testConnection } from "../providers/models";
+import { defaultBudget, knownWindow, learnWindow } from "./budget";
 import { EndpointFields } from "./EndpointFields";
 import { commit, connectionFrom, formFor } from "./form";
 import { BUDGET, chosenEndpoint, isBudget, saveSettings, settings } from "./settings";
@@ -10,14 +11,15 @@ import { useAttempt } from "./useAttempt";
 export function ProviderSettings({ onSaved }: { onSaved: () => void }) {
   const saved = chosenEndpoint.value;
   const [form, setForm] = useState(() => formFor(saved?.provider, saved));
-  const [budgetText, setBudgetText] = useState(String(settings.value.budget));
+  const [budgetText, setBudgetText] = useState(String(settings.value.budget ?? ""));
   const { attempt, clear, report } = useAttempt();
 
-  function budget(): number {
+  function budget(): number | null {
+    if (!budgetText.trim()) return null;
     const value = Number(budgetText);
     if (isBudget(value)) return value;
     const [least, most] = [BUDGET.least, BUDGET.most].map(format.number);
-    throw new Error(`The token budget must be a whole number from ${least} to ${most}.`);
+    throw new Error(`The token budget must be a whole number from ${least} to ${most}, or empty.`);
   }
 
   function save(event: Event) {
@@ -31,8 +33,18 @@ export function ProviderSettings({ onSaved }: { onSaved: () => void }) {
   const test = () =>
     attempt("Testing", async (signal) => {
       const connection = connectionFrom(form);
-      await testConnection(connection, budget(), signal);
-      return `Connected: ${connection.model} answered.`;
+      const own = budget();
+      await learnWindow(connection, signal);
+      const window = knownWindow(connection);
+      const automatic = defaultBudget(connection.provider, window);
+      await testConnection(connection, own ?? automatic, signal);
+      return [
+        `Connected: ${connection.model} answered.`,
+        window && `Its context window is ${format.count(window, "token")}.`,
+        own === null && `The budget is ${format.count(automatic, "token")}.`,
+      ]
+        .filter(Boolean)
+        .join(" ");
     });
 
   return (
@@ -48,11 +60,12 @@ export function ProviderSettings({ onSaved }: { onSaved: () => void }) {
       />
       <Field
         label="Token budget"
-        hint="The most that one request holds: instructions, history and code. Your questions and that code go straight from this browser to the address above, with secrets masked."
+        hint="The most that one request holds: instructions, history and code. Left empty, it follows the model’s context window. Your questions and that code go straight from this browser to the address above, with secrets masked."
       >
         <input
           class="chat-budget"
           type="number"
+          placeholder="Automatic"
           min={BUDGET.least}
           max={BUDGET.most}
           step={1000}

@@ -6,14 +6,14 @@ import { read, write } from "./storage";
 
 const NAME = "dowse.chat";
 
-export const BUDGET = { usual: 8000, least: 1000, most: 1_000_000 };
+export const BUDGET = { least: 1000, most: 1_000_000 };
 
 interface ChatSettings {
   version: 1;
   /** What was last saved for each provider. New conversations use the first. */
   endpoints: Endpoint[];
-  /** The most tokens in one request. */
-  budget: number;
+  /** The most tokens in one request, if the user has set that. See `budget.ts`. */
+  budget: number | null;
 }
 
 const stored = signal(load());
@@ -22,7 +22,13 @@ globalThis.addEventListener?.("storage", () => (stored.value = load()));
 export const settings = computed(() => stored.value);
 export const chosenEndpoint = computed(() => stored.value.endpoints[0] ?? null);
 
-export function saveSettings({ endpoint, budget }: { endpoint: Endpoint; budget: number }): void {
+export function saveSettings({
+  endpoint,
+  budget,
+}: {
+  endpoint: Endpoint;
+  budget: number | null;
+}): void {
   const others = load().endpoints.filter(({ provider }) => provider !== endpoint.provider);
   stored.value = { version: 1, endpoints: [endpoint, ...others], budget };
   write("localStorage", NAME, stored.value);
@@ -40,7 +46,7 @@ function load(): ChatSettings {
   const found = read("localStorage", NAME);
   const budget = field(found, "budget");
   const endpoints = listAt(found, "endpoints").filter(isEndpoint);
-  return { version: 1, endpoints, budget: isBudget(budget) ? budget : BUDGET.usual };
+  return { version: 1, endpoints, budget: isBudget(budget) ? budget : null };
 }
 
 function isEndpoint(value: unknown): value is Endpoint {
