@@ -29,8 +29,8 @@ use dowse_types::ChunkMode;
 pub use derived::{Job, JobKind, run_job};
 pub use error::{Error, Result};
 pub use facts::{
-    Batch, ChangeKind, ChunkId, ChunkView, File, FileId, Lengths, Occurrences, PendingFile,
-    SymbolChange, Unparsed, terms,
+    Batch, ChangeKind, ChunkId, ChunkView, File, FileId, Gram, GramReader, Lengths, Occurrences,
+    PendingFile, SymbolChange, Unparsed, terms,
 };
 pub use key::Key;
 pub use notes::Note;

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::Place;
 use super::dictionary::Dictionary;
+use super::grams;
 use super::postings::Lengths;
 use super::static_vectors::StaticVectors;
 use crate::durable::{SourceRecord, Sources};
@@ -22,8 +23,9 @@ use crate::{Key, Result};
 const HEADER: usize = 0;
 const LENGTHS: usize = 1;
 const DIGESTS: usize = 2;
+const GRAMS: usize = 3;
 /// The pages of outlines come first, then as many of references, then the dictionary's sections.
-const FIRST_PAGE: usize = 3;
+const FIRST_PAGE: usize = 4;
 
 pub(crate) struct Segment {
     pub blob: Arc<BlobReader>,
@@ -58,6 +60,8 @@ pub(crate) struct FileRecord {
     pub slot: usize,
     /// The numbers that its chunks have in the segment.
     pub chunks: Range<usize>,
+    /// Its bytes in each row of the table of n-grams.
+    pub gram_columns: Range<usize>,
     page: usize,
     outline: OnceLock<Outline>,
 }
@@ -134,6 +138,12 @@ impl Segment {
         &self.digests()[file.chunks.clone()]
     }
 
+    /// It has the columns of every file.
+    pub fn gram_row(&self, row: usize) -> Result<Bytes> {
+        let width = self.files().last().map_or(0, |file| file.gram_columns.end);
+        self.blob.part(GRAMS, row * width..(row + 1) * width)
+    }
+
     pub fn source_record(&self, file: &FileRecord) -> &SourceRecord {
         &self.sources.records()[file.slot]
     }
@@ -197,16 +207,21 @@ impl Segment {
         // No forged count can then ask for much more memory than the blob has bytes.
         let most_chunks = self.blob.section_size(DIGESTS)? / size_of::<[Key; 2]>();
         let (mut files, mut pages, mut next_chunk) = (Vec::new(), Vec::new(), 0);
+        let (columns, mut next_column) = (self.blob.section_size(GRAMS)? / grams::ROWS, 0);
         for (page, summaries) in header.pages.into_iter().enumerate() {
             pages.push(files.len()..files.len() + summaries.len());
             for summary in summaries {
                 let count = summary.chunk_count as usize;
                 check((1..=most_chunks - next_chunk).contains(&count), UNSOUND_OUTLINE)?;
                 let (slot, chunks) = (files.len(), next_chunk..next_chunk + count);
+                let gram_columns = next_column..next_column + grams::width(summary.text_bytes);
+                check(gram_columns.end <= columns, "a file's n-grams are missing")?;
+                next_column = gram_columns.end;
                 files.push(Arc::new(FileRecord {
                     summary,
                     slot,
                     chunks,
+                    gram_columns,
                     page,
                     outline: OnceLock::new(),
                 }));

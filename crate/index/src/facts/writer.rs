@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::dictionary::Dictionary;
+use super::grams::GramsWriter;
 use super::postings::{Fields, Lengths, PostingsWriter};
 use super::segment::{Digest, Embeds, FileSummary, Header, Segment, UNSOUND_OUTLINE};
 use crate::durable::{Sources, SourcesWriter};
@@ -23,6 +24,7 @@ pub(super) struct SegmentWriter {
     header: Header,
     lengths: Vec<Lengths>,
     digests: Vec<Digest>,
+    grams: GramsWriter,
     outline_pages: Vec<Vec<u8>>,
     reference_pages: Vec<Vec<u8>>,
     page: OpenPage,
@@ -89,6 +91,7 @@ impl SegmentWriter {
         };
         self.has_unsound_outline |= !summary.fits(outline);
         self.add_to_page(summary, outline, references);
+        self.grams.add(source.text());
         self.sources.add(path, key, language, codec::deflate(source.text().as_bytes()))
     }
 
@@ -103,6 +106,7 @@ impl SegmentWriter {
             self.lengths.extend(&from.lengths()[file.chunks.clone()]);
             self.sources.copy(&from.sources, file.slot)?;
         }
+        self.grams.copy(from, slots)?;
         for (page, all) in from.pages().iter().enumerate() {
             let [start, end] = [all.start, all.end].map(|end| slots.partition_point(|&s| s < end));
             self.copy_page(from, page, &slots[start..end])?;
@@ -118,7 +122,8 @@ impl SegmentWriter {
         self.end_page();
         let (first_terms, dictionary) = Dictionary::write(&self.postings.finish());
         let header = codec::pack(&Header { first_terms, ..self.header });
-        let first = [header, codec::pack(&self.lengths), codec::encode(&self.digests)];
+        let (lengths, digests) = (codec::pack(&self.lengths), codec::encode(&self.digests));
+        let first = [header, lengths, digests, self.grams.finish()];
         let sections = [&first[..], &self.outline_pages, &self.reference_pages, &dictionary];
         SegmentBytes {
             segment: Blob::join(sections.into_iter().flatten().map(Vec::as_slice)).into(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use dowse_index::{JobKind, Ready, TextKind, Writer};
+use dowse_index::{Gram, GramReader, JobKind, Ready, TextKind, Writer};
 
 use crate::host::{Store, contents, run_up_to, shop, summarise};
 use crate::metered::Metered;
@@ -41,6 +41,19 @@ fn a_lookup_reads_a_few_whole_blocks_and_reads_them_once() {
     assert!(bytes * 5 < store.bytes() && reads.len() <= 10, "{reads:?} of {}", store.bytes());
     assert!(reads.iter().all(|read| read.bytes >= 64 << 10 || read.ends_blob), "{reads:?}");
     assert_eq!(look_up().len(), reads.len());
+}
+
+#[test]
+fn a_gram_costs_one_read_for_all_files_of_a_segment() {
+    let store = Store::of(&mut indexed(&folder(256, 12_000), 32));
+    let storage = Metered::new(&store, None);
+    let index = storage.index();
+    let (files, before) = (index.files(), storage.reads().len());
+    let mut grams = GramReader::default();
+    assert!(files.iter().all(|file| grams.filter_of(file)(Gram::new(b"step"))));
+    assert!(!files.iter().all(|file| grams.filter_of(file)(Gram::new(b"stop"))));
+    let reads = &storage.reads()[before..];
+    assert!(reads.len() <= 2 && reads.iter().all(|read| read.bytes <= 128 << 10), "{reads:?}");
 }
 
 #[test]

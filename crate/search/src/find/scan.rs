@@ -1,8 +1,9 @@
-//! Searches every line for exact text or a regular expression, a bounded amount at a time.
+//! Searches every line for exact text or a regular expression, a bounded amount at a time. A file
+//! that lacks the n-grams which a match would have is not read.
 
 use std::time::Duration;
 
-use dowse_index::{ChunkId, File, FileId};
+use dowse_index::{ChunkId, File, FileId, GramReader};
 use dowse_types::Source;
 use rustc_hash::FxHashMap;
 use web_time::Instant;
@@ -21,7 +22,7 @@ const STEP_BYTES: usize = 1 << 20;
 const STEP_TIME: Duration = Duration::from_millis(100);
 /// How many bytes are searched between two looks at the clock.
 const STRIDE: usize = 32 * 1024;
-/// Opening a file counts as searching this many bytes.
+/// Asking a file's filter, and opening it if need be, counts as searching this many bytes.
 const FILE_BYTES: usize = 256;
 
 /// A search of all text that its caller advances, and so can interleave with other work or drop.
@@ -35,6 +36,7 @@ pub struct Scan {
     top: usize,
     files: Vec<FileId>,
     files_done: usize,
+    grams: GramReader,
     open: Option<OpenFile>,
     /// The first `top` chunks that match, with their lines.
     hits: Vec<(ChunkId, Vec<u32>)>,
@@ -66,6 +68,7 @@ impl Scan {
             top: top.unwrap_or(usize::MAX),
             files: files.iter().map(|file| file.id).collect(),
             files_done: 0,
+            grams: GramReader::default(),
             open: None,
             hits: Vec::new(),
             total: MatchCount::default(),
@@ -103,6 +106,10 @@ impl Scan {
     fn search_stride(&mut self, file: &File, deadline: Instant) -> Result<usize> {
         let mut open = match self.open.take() {
             Some(open) => open,
+            None if !self.pattern.may_match(self.grams.filter_of(file)) => {
+                self.files_done += 1;
+                return Ok(FILE_BYTES);
+            }
             None => {
                 let hits = FxHashMap::default();
                 OpenFile { source: file.read()?, start: 0, hits, has_match: false }
@@ -120,18 +127,22 @@ impl Scan {
         {
             start = line_end(at) + 1;
             let line = open.source.line_of(at);
-            let chunk = file.innermost(line);
-            if !self.scope.takes_kind(chunk.kind) {
-                continue;
-            }
-            if self.hits.len() < self.top {
-                open.hits.entry(chunk.id).or_insert_with(|| {
-                    self.hits.push((chunk.id, Vec::new()));
-                    self.hits.len() - 1
-                });
-            }
-            if let Some(&at) = open.hits.get(&chunk.id) {
-                self.hits[at].1.push(line);
+            // A match that is only counted needs no outline.
+            let has_room = self.hits.len() < self.top;
+            if has_room || !open.hits.is_empty() || !self.scope.takes_all_kinds() {
+                let chunk = file.innermost(line);
+                if !self.scope.takes_kind(chunk.kind) {
+                    continue;
+                }
+                if has_room {
+                    open.hits.entry(chunk.id).or_insert_with(|| {
+                        self.hits.push((chunk.id, Vec::new()));
+                        self.hits.len() - 1
+                    });
+                }
+                if let Some(&at) = open.hits.get(&chunk.id) {
+                    self.hits[at].1.push(line);
+                }
             }
             // Each match may cost a pass over the rest of the line, which tells on a very long one.
             let line = open.source.line(line);

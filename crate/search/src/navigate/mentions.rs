@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use dowse_index::{File, terms::Terms};
+use dowse_index::{File, GramReader, terms::Terms};
 use dowse_types::{
     ChunkKind,
     words::{identifiers, is_identifier_char},
@@ -51,12 +51,21 @@ impl<'a> Searcher<'a> {
         Ok(mentions)
     }
 
-    /// The keyword index has every word of every line, so other files need not be read.
+    /// The keyword index knows the stem of the name's first word, if it has one, and the n-grams know
+    /// how all of it is spelled. Other files need not be read.
     fn files_that_may_hold(&self, name: &str) -> Vec<&'a File> {
         let Terms { mut parts, whole } = Terms::of(identifiers(name).next().unwrap_or_default());
-        let Some(term) = whole.or(parts.pop()) else { return self.index.files().iter().collect() };
-        let chunks = self.index.postings(&term);
-        chunks.map(|(chunk, _)| self.index.file(self.index.file_of(chunk))).collect()
+        let mut files: Vec<&File> = match whole.or(parts.pop()) {
+            Some(term) => {
+                let chunks = self.index.postings(&term);
+                chunks.map(|(chunk, _)| self.index.file(self.index.file_of(chunk))).collect()
+            }
+            None => self.index.files().iter().collect(),
+        };
+        files.dedup_by_key(|file| file.id);
+        let mut grams = GramReader::default();
+        files.retain(|file| grams.may_hold(file, name));
+        files
     }
 }
 

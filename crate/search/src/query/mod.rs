@@ -6,6 +6,7 @@ pub mod pattern;
 mod place;
 mod prose;
 mod request;
+mod required;
 pub mod trace;
 
 use std::{borrow::Cow, sync::LazyLock};

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use dowse_index::Gram;
 use regex::{Regex, RegexBuilder};
 use regex_syntax::{
     ParserBuilder,
@@ -11,6 +12,7 @@ use regex_syntax::{
     },
 };
 
+use super::required::Required;
 use crate::{Error, Result};
 
 /// The most characters that a pattern can have, once its repetitions are written out. At worst,
@@ -18,7 +20,10 @@ use crate::{Error, Result};
 const MAX_POSITIONS: usize = 1_000;
 
 #[derive(Clone, Debug)]
-pub struct Pattern(Regex);
+pub struct Pattern {
+    regex: Regex,
+    required: Required,
+}
 
 impl Pattern {
     pub fn exact(text: &str) -> Result<Self> {
@@ -46,17 +51,23 @@ impl Pattern {
         if positions(&parsed) > MAX_POSITIONS {
             return Err(too_large());
         }
-        let regex = RegexBuilder::new(&within_line(parsed)?.to_string()).build();
-        regex.map(Self).map_err(|_| too_large())
+        let parsed = within_line(parsed)?;
+        let regex = RegexBuilder::new(&parsed.to_string()).build().map_err(|_| too_large())?;
+        Ok(Self { regex, required: Required::by(&parsed) })
+    }
+
+    /// False only if it matches in no text whose grams all pass `may_have`.
+    pub fn may_match(&self, mut may_have: impl FnMut(Gram) -> bool) -> bool {
+        self.required.is_met(&mut may_have)
     }
 
     /// Where the first match at or after `from` starts. No match holds a line end.
     pub fn next_match(&self, text: &str, from: usize) -> Option<usize> {
-        self.0.find_at(text, from).map(|found| found.start())
+        self.regex.find_at(text, from).map(|found| found.start())
     }
 
     pub fn matches(&self, line: &str) -> impl Iterator<Item = Range<usize>> {
-        self.0.find_iter(line).map(|found| found.range())
+        self.regex.find_iter(line).map(|found| found.range())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod browse;
 mod diffs;
+mod grams;
 mod navigate;
 mod patterns;
 mod places;
