@@ -149,6 +149,8 @@ fn distinct<T: Ord>(mut all: Vec<T>) -> Vec<T> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+
     use super::*;
 
     /// Whether `text` has the grams that `pattern` requires.
@@ -187,6 +189,57 @@ mod tests {
     fn a_pattern_without_three_known_bytes_requires_nothing() {
         for pattern in ["", "ab", r"\w{9}", "abc|d", "(abc)*", "(abc)?", "a.b.c", "ab+c"] {
             assert!(passes(pattern, ""), "{pattern}");
+        }
+    }
+
+    /// Each with a text that it matches. Texts that are made apart from it seldom match a long one.
+    fn patterns() -> impl Strategy<Value = (String, String)> {
+        let atoms = [
+            ("a", "a"),
+            ("bc", "bc"),
+            ("Def", "Def"),
+            ("[g-i]", "h"),
+            (".", "日"),
+            ("", ""),
+            ("(?i:k)", "\u{212a}"),
+            ("(?i:ß)", "ẞ"),
+        ];
+        let atom = select(atoms.to_vec())
+            .prop_map(|(pattern, text)| (pattern.to_owned(), text.to_owned()));
+        let part = atom.prop_recursive(3, 12, 3, |inner| {
+            let times = [
+                ("?", 0),
+                ("?", 1),
+                ("*", 0),
+                ("*", 2),
+                ("+", 1),
+                ("+", 3),
+                ("{2}", 2),
+                ("{2,3}", 3),
+            ];
+            prop_oneof![
+                vec(inner.clone(), 2..4).prop_map(|parts| parts.into_iter().collect()),
+                (inner.clone(), inner.clone())
+                    .prop_map(|((taken, text), (other, _))| (format!("({other}|{taken})"), text)),
+                (inner, select(times.to_vec())).prop_map(|((part, text), (times, count))| (
+                    format!("({part}){times}"),
+                    text.repeat(count)
+                )),
+            ]
+        });
+        vec(part, 1..5).prop_map(|parts| parts.into_iter().collect())
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::with_cases(500)
+        })]
+
+        #[test]
+        fn no_match_is_ruled_out((pattern, text) in patterns()) {
+            prop_assert!(passes(&pattern, &text));
         }
     }
 }
