@@ -28,6 +28,7 @@ use crate::{
     interrupt::{self, Deferral},
     runtime::Runtime,
     session::Session,
+    source::LocalSource,
     terminal::why_empty,
 };
 
@@ -39,8 +40,15 @@ const FAREWELL: Duration = Duration::from_millis(1500);
 
 /// What the protocol's tasks and the watcher's thread send to the engine, which is not `Send`.
 enum Message {
-    Call(ToolCall, oneshot::Sender<dowse_engine::Result<ToolResult>>),
+    Call(Call),
     FolderChanged(Vec<String>),
+}
+
+struct Call {
+    call: ToolCall,
+    /// Whether the messages before this one told of every change in the folder.
+    follows_all_changes: bool,
+    reply: oneshot::Sender<dowse_engine::Result<ToolResult>>,
 }
 
 /// Returns when the client closes standard input.
@@ -49,9 +57,9 @@ pub fn serve(runtime: &Runtime, Session { project, source, .. }: Session) -> Res
     let watcher = engine.clone();
     let source = source
         .map(|source| source.watched(move |paths| _ = watcher.send(Message::FolderChanged(paths))));
-    project.set_source(source.map(|source| Rc::new(source) as _));
+    project.set_source(source.clone().map(|source| Rc::new(source) as _));
     let serve = async {
-        match (Server { engine }).serve(rmcp::transport::stdio()).await {
+        match (Server { engine, source }).serve(rmcp::transport::stdio()).await {
             Ok(service) => service.waiting().await.map(drop).map_err(|error| anyhow!(error)),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(anyhow!("the MCP client did not open a session: {error}")),
@@ -72,21 +80,17 @@ async fn deliver(project: Rc<Project>, mut inbox: mpsc::UnboundedReceiver<Messag
     while let Some(message) = inbox.recv().await {
         match message {
             Message::FolderChanged(paths) => project.folder_changed(&paths),
-            Message::Call(call, reply) => {
-                drop(spawn_local(answer(Rc::clone(&project), call, reply)))
-            }
+            Message::Call(call) => drop(spawn_local(answer(Rc::clone(&project), call))),
         }
     }
 }
 
-async fn answer(
-    project: Rc<Project>,
-    call: ToolCall,
-    mut reply: oneshot::Sender<dowse_engine::Result<ToolResult>>,
-) {
+async fn answer(project: Rc<Project>, Call { call, follows_all_changes, mut reply }: Call) {
     let work = project.surviving(async {
-        // The watcher hears of a change some time after it, and on some file systems never.
-        project.refresh().await?;
+        match follows_all_changes {
+            true => project.refresh_as_told().await?,
+            false => project.refresh().await?,
+        }
         match why_empty(&project) {
             Some(why) => Err(Error::new(Cause::Intake, why)),
             None => Ok(project.call_tool(&call).await?.answer),
@@ -101,6 +105,7 @@ async fn answer(
 
 struct Server {
     engine: mpsc::UnboundedSender<Message>,
+    source: Option<LocalSource>,
 }
 
 impl ServerHandler for Server {
@@ -130,9 +135,14 @@ impl ServerHandler for Server {
         }
         let arguments = Value::Object(request.arguments.unwrap_or_default());
         let call = ToolCall { name: request.name.into_owned(), arguments, ..ToolCall::default() };
+        // The watcher hears of a change some time after it, and on some file systems never.
+        let follows_all_changes = match &self.source {
+            Some(source) => source.has_reported_all().await,
+            None => false,
+        };
         let (reply, answer) = oneshot::channel();
         // This fails only while the server stops, and then the dropped sender says so.
-        let _ = self.engine.send(Message::Call(call, reply));
+        let _ = self.engine.send(Message::Call(Call { call, follows_all_changes, reply }));
         let Some(Ok(answer)) = context.ct.run_until_cancelled(answer).await else {
             return Err(ErrorData::internal_error("the call was cancelled", None));
         };

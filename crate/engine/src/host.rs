@@ -5,7 +5,7 @@ use std::{any::Any, rc::Rc, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use dowse_index::{Commit, PendingFile, Storage};
-use dowse_intake::{Overrides, Walked};
+use dowse_intake::{Listings, Overrides, Walked};
 use dowse_types::{EmbedderId, FileEntry};
 use futures_util::future::LocalBoxFuture;
 
@@ -154,8 +154,14 @@ pub struct EndpointResponse {
 pub trait Source {
     fn name(&self) -> String;
 
-    /// Looks at the files anew. `listed` hears how many have been seen.
-    async fn walk(&self, overrides: Overrides, listed: &dyn Fn(usize)) -> Result<Walked>;
+    /// Looks at the files anew. It need not list the folders that are `known`, and leaves its own
+    /// listings there. `listed` hears how many files have been seen.
+    async fn walk(
+        &self,
+        overrides: Overrides,
+        known: &mut Listings,
+        listed: &dyn Fn(usize),
+    ) -> Result<Walked>;
 
     /// Each of `files` from the last walk, or at least its first `most` bytes.
     async fn read(&self, files: Vec<FileEntry>, most: u64) -> Result<Vec<FileContent>>;

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use async_trait::async_trait;
-use dowse_intake::{Entry, Fetched, Overrides, Walked, Walker};
+use dowse_intake::{Entry, Fetched, Listings, Overrides, Walked, Walker};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 
 use crate::{FileContent, Result};
@@ -23,12 +23,15 @@ pub trait Folder {
 pub async fn walk_folder(
     folder: &dyn Folder,
     overrides: Overrides,
+    known: &mut Listings,
     listed: &dyn Fn(usize),
 ) -> Result<Walked> {
     let walk = Walk {
         folder,
         walker: Walker::new(overrides).into(),
         fetched: RefCell::default(),
+        old: std::mem::take(known).into(),
+        new: RefCell::default(),
         seen: Cell::new(0),
     };
     let (mut waiting, mut visits) = (vec![String::new()], FuturesUnordered::new());
@@ -43,6 +46,7 @@ pub async fn walk_folder(
         listed(walk.seen.get());
     }
     drop(visits);
+    *known = walk.new.into_inner();
     Ok(walk.walker.into_inner().finish())
 }
 
@@ -51,13 +55,20 @@ struct Walk<'a> {
     walker: RefCell<Walker>,
     /// The files that say what to leave out.
     fetched: RefCell<Fetched>,
+    old: RefCell<Listings>,
+    new: RefCell<Listings>,
     seen: Cell<usize>,
 }
 
 impl Walk<'_> {
     /// Returns the subfolders to visit too.
     async fn visit(&self, path: String) -> Result<Vec<String>> {
-        let entries = match self.folder.list(&path).await {
+        let known = self.old.borrow_mut().take(&path);
+        let entries = match known {
+            Some(entries) => Ok(entries),
+            None => self.folder.list(&path).await,
+        };
+        let entries = match entries {
             Ok(entries) => entries,
             Err(cause) => {
                 self.walker.borrow_mut().give_up(&path, cause)?;
@@ -74,6 +85,9 @@ impl Walk<'_> {
                 self.fetched.borrow_mut().add(path, content);
             }
         }
-        Ok(self.walker.borrow_mut().visit(&path, &entries, &mut *self.fetched.borrow_mut())?)
+        let subfolders =
+            self.walker.borrow_mut().visit(&path, &entries, &mut *self.fetched.borrow_mut())?;
+        self.new.borrow_mut().keep(path, entries);
+        Ok(subfolders)
     }
 }

@@ -10,6 +10,7 @@
 //! 3. [`Writer::next_job`] hands out further work for [`run_job`], for [`Writer::finish_job`].
 //! 4. [`Writer::take_texts`] hands out texts to embed, for [`Writer::add_vectors`].
 //! 5. [`Writer::next_commit`] says what to store, and [`Writer::commit_stored`] hears that it is.
+//!    [`Writer::read_back`] then frees the memory of what was stored.
 
 mod cached;
 mod derived;

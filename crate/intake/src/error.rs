@@ -11,9 +11,16 @@ pub enum Error {
     UnreadableRules { path: String, cause: String },
     #[error(
         "the project has more than {FILE_COUNT} files; choose a smaller folder, or leave some out \
-         in .dowseignore"
+         in .dowseignore. The most so far are in {largest}"
     )]
-    TooManyFiles,
+    TooManyFiles { largest: String },
+    #[error(
+        "the project has {} of files, and the limit is {}; choose a smaller folder, or leave some \
+         out in .dowseignore. The largest parts are {largest}",
+        Size(*bytes),
+        Size(*limit)
+    )]
+    TooLarge { bytes: u64, limit: u64, largest: String },
     #[error("not a readable zip archive: {0}")]
     DamagedArchive(String),
     #[error("the archive is protected by a password; unpack it and use the folder")]

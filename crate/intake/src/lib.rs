@@ -8,8 +8,10 @@ mod archive;
 mod content;
 mod encoding;
 mod error;
+mod excess;
 mod git;
 pub mod limits;
+mod listings;
 mod names;
 mod notebook;
 mod path;
@@ -23,12 +25,14 @@ pub use archive::Archive;
 pub use content::{decode, unreadable};
 pub use encoding::text_of;
 pub use error::Error;
+pub use excess::check_size;
 pub use git::{GitConfig, GitFolders, GlobalIgnore, Membership, membership};
+pub use listings::Listings;
 pub use names::is_build_file;
 pub use rule_files::{Fetched, Files};
 pub use rules::Overrides;
 pub use settings::{SETTINGS_FILE, parse_settings};
-pub use walker::{Entry, EntryKind, Folders, Walked, Walker, walk};
+pub use walker::{Entry, EntryKind, Folders, Walked, Walker, walk, walk_again};
 
 /// Raise this when the same bytes would give another text, or another reason to skip.
 pub const INTAKE_REVISION: u32 = 2;

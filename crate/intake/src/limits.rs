@@ -16,6 +16,10 @@ pub const RULE_FILE_BYTES: u64 = MIB;
 pub const GIT_INDEX_BYTES: u64 = 256 * MIB;
 /// The most files in a project, not counting those in skipped folders.
 pub const FILE_COUNT: usize = 500_000;
+/// The most that the listed files of a project may have together.
+pub const PROJECT_BYTES: u64 = 8192 * MIB;
+/// The same in a browser, where one worker links the project in at most 4 GiB of memory.
+pub const PAGE_PROJECT_BYTES: u64 = 1024 * MIB;
 /// The most folders inside one another.
 pub const FOLDER_DEPTH: usize = 100;
 /// The most that the listed files of a zip archive may unpack to.

@@ -6,7 +6,8 @@ use dowse_types::{FileEntry, Listing, Settings, SkipCause};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Fetched, Files,
+    Error, Fetched, Files, Listings,
+    excess::too_many_files,
     git::{GITIGNORE, GitRules},
     limits::{FILE_COUNT, FOLDER_DEPTH},
     names::{BuildSite, FileName, SkipReason, folder_skip_reason, marked_folder_skip_reason},
@@ -15,6 +16,9 @@ use crate::{
     rules::{Decision, Overrides, Scope},
     settings::parse_settings,
 };
+
+/// Enough to keep every core busy.
+const FOLDERS_AT_ONCE: usize = 256;
 
 /// One thing in a folder.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -121,7 +125,7 @@ impl Walker {
         }
         let Listing { files, skipped } = &self.walked.listing;
         if files.len() + skipped.len() + self.waiting.len() > FILE_COUNT {
-            return Err(Error::TooManyFiles);
+            return Err(too_many_files(&self.walked.listing));
         }
         Ok(subfolders)
     }
@@ -253,16 +257,43 @@ impl Walker {
 /// A project that can be read without waiting, unlike a folder in a browser.
 pub trait Folders: Files {
     fn list(&mut self, folder: &str) -> Result<Vec<Entry>, String>;
+
+    /// For a host that can list several at once.
+    fn list_all(&mut self, folders: &[String]) -> Vec<Result<Vec<Entry>, String>> {
+        folders.iter().map(|folder| self.list(folder)).collect()
+    }
 }
 
 /// Drives a [`Walker`] from start to end.
 pub fn walk(project: &mut impl Folders, overrides: Overrides) -> Result<Walked, Error> {
-    let mut walker = Walker::new(overrides);
-    let mut folders = vec![String::new()];
-    while let Some(folder) = folders.pop() {
-        match project.list(&folder) {
-            Ok(entries) => folders.extend(walker.visit(&folder, &entries, project)?),
-            Err(cause) => walker.give_up(&folder, cause)?,
+    walk_again(project, overrides, &mut Listings::default())
+}
+
+/// Like [`walk`], but lists only the folders that are not `known`, and leaves its own listings there.
+pub fn walk_again(
+    project: &mut impl Folders,
+    overrides: Overrides,
+    known: &mut Listings,
+) -> Result<Walked, Error> {
+    let (mut walker, mut old) = (Walker::new(overrides), std::mem::take(known));
+    let mut waiting = vec![String::new()];
+    while !waiting.is_empty() {
+        let (mut listed, mut unknown) = (Vec::new(), Vec::new());
+        for folder in waiting.split_off(waiting.len().saturating_sub(FOLDERS_AT_ONCE)) {
+            match old.take(&folder) {
+                Some(entries) => listed.push((folder, Ok(entries))),
+                None => unknown.push(folder),
+            }
+        }
+        let fresh = project.list_all(&unknown);
+        for (folder, entries) in listed.into_iter().chain(unknown.into_iter().zip(fresh)) {
+            match entries {
+                Ok(entries) => {
+                    waiting.extend(walker.visit(&folder, &entries, project)?);
+                    known.keep(folder, entries);
+                }
+                Err(cause) => walker.give_up(&folder, cause)?,
+            }
         }
     }
     Ok(walker.finish())

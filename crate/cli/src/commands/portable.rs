@@ -66,7 +66,8 @@ pub fn import(
     let export = Session::of_export(runtime, file, session.options.clone())?;
     let (name, index) = (export.project.record().name, export.project.snapshot());
     // The next command would compare the index with this folder, and drop all of it.
-    let listing = session.wait(source.walk(Overrides::default(), &|_| {}))?.listing;
+    let listing =
+        session.wait(source.walk(Overrides::default(), &mut Default::default(), &|_| {}))?.listing;
     ensure!(
         listing.files.iter().any(|listed| index.find_file(&listed.path).is_some()),
         "{} has none of the files of {name}. Import it in that project's folder, or search it \

@@ -8,17 +8,12 @@ use std::{
 };
 
 use dowse_intake::{Entry, EntryKind, Files, Folders, GitConfig, GitFolders, Membership};
+use rayon::prelude::*;
 
 use super::{git, slashed};
 
-/// What a walk looked at: a change anywhere else cannot matter.
-#[derive(Default)]
-pub struct Consulted {
-    /// The root first.
-    pub folders: Vec<PathBuf>,
-    /// They may lie outside those folders, and need not exist.
-    pub git_files: Vec<PathBuf>,
-}
+/// Fewer are listed sooner than threads start.
+const FOLDERS_FOR_THREADS: usize = 16;
 
 pub struct Disk<'a> {
     root: &'a Path,
@@ -26,13 +21,14 @@ pub struct Disk<'a> {
     only: Option<String>,
     /// The top of a work tree above the root.
     work_tree: Option<&'a Path>,
-    pub consulted: Consulted,
+    /// Those that were asked for. They may lie outside the project, and need not exist.
+    pub git_files: Vec<PathBuf>,
 }
 
 impl<'a> Disk<'a> {
     pub fn at(root: &'a Path) -> Self {
         let work_tree = git::work_tree_of(root).filter(|work_tree| *work_tree != root);
-        let mut disk = Self { root, only: None, work_tree, consulted: Consulted::default() };
+        let mut disk = Self { root, only: None, work_tree, git_files: Vec::new() };
         // A repository of dotfiles has no say in a project that merely lies in the home folder.
         if work_tree.is_some_and(git::is_shared)
             && dowse_intake::membership(&mut disk) != Ok(Some(Membership::Tracked))
@@ -43,21 +39,30 @@ impl<'a> Disk<'a> {
     }
 
     pub fn of_lone_file(root: &'a Path, name: String) -> Self {
-        Self { root, only: Some(name), work_tree: None, consulted: Consulted::default() }
+        Self { root, only: Some(name), work_tree: None, git_files: Vec::new() }
     }
-}
 
-impl Folders for Disk<'_> {
-    fn list(&mut self, folder: &str) -> Result<Vec<Entry>, String> {
+    fn entries(&self, folder: &str) -> Result<Vec<Entry>, String> {
         let folder = self.root.join(folder);
         let is_wanted = |found: &fs::DirEntry| {
             self.only.as_ref().is_none_or(|only| found.file_name() == only.as_str())
         };
         let found = fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let entries =
-            found.map_err(cause_of)?.into_iter().filter(is_wanted).map(entry_of).collect();
-        self.consulted.folders.push(folder);
-        Ok(entries)
+        Ok(found.map_err(cause_of)?.into_iter().filter(is_wanted).map(entry_of).collect())
+    }
+}
+
+impl Folders for Disk<'_> {
+    fn list(&mut self, folder: &str) -> Result<Vec<Entry>, String> {
+        self.entries(folder)
+    }
+
+    fn list_all(&mut self, folders: &[String]) -> Vec<Result<Vec<Entry>, String>> {
+        let list = |folder: &String| self.entries(folder);
+        match folders.len() {
+            ..FOLDERS_FOR_THREADS => folders.iter().map(list).collect(),
+            _ => folders.par_iter().map(list).collect(),
+        }
     }
 }
 
@@ -70,7 +75,7 @@ impl Files for Disk<'_> {
         let path = self.root.join(path);
         // A global ignore file is often a link, and `/dev/null` is how people ask for none.
         let real = fs::canonicalize(&path).ok().filter(|real| real.is_file());
-        self.consulted.git_files.push(real.clone().unwrap_or(path));
+        self.git_files.push(real.clone().unwrap_or(path));
         real.map_or(Ok(None), |real| read_start(&real, most))
     }
 
@@ -85,7 +90,7 @@ impl Files for Disk<'_> {
     ) -> Result<(), String> {
         let git_folder = self.root.join(&folders.own);
         let files = git::complete_config(config, &git_folder, &self.root.join(&folders.work_tree))?;
-        self.consulted.git_files.extend(files);
+        self.git_files.extend(files);
         Ok(())
     }
 }

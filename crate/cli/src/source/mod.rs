@@ -1,5 +1,6 @@
 //! The files of a project on this machine: a folder, a zip archive or a single file.
 
+mod barrier;
 mod disk;
 mod git;
 mod root;
@@ -15,7 +16,7 @@ use std::{
 use anyhow::Context;
 use async_trait::async_trait;
 use dowse_engine::{Cause, Error, FileContent, Result, Source};
-use dowse_intake::{Archive, Files, Overrides, Walked};
+use dowse_intake::{Archive, Files, Listings, Overrides, Walked};
 use dowse_types::FileEntry;
 
 use crate::{host::blocking, terminal::say};
@@ -45,9 +46,17 @@ impl Source for LocalSource {
         name_of(&self.path)
     }
 
-    async fn walk(&self, overrides: Overrides, _: &dyn Fn(usize)) -> Result<Walked> {
-        let this = self.clone();
-        blocking(move || this.walk_now(overrides)).await
+    async fn walk(
+        &self,
+        overrides: Overrides,
+        known: &mut Listings,
+        _: &dyn Fn(usize),
+    ) -> Result<Walked> {
+        let (this, mut listings) = (self.clone(), std::mem::take(known));
+        let walked;
+        (walked, *known) =
+            blocking(move || Ok((this.walk_now(overrides, &mut listings)?, listings))).await?;
+        Ok(walked)
     }
 
     async fn read(&self, files: Vec<FileEntry>, most: u64) -> Result<Vec<FileContent>> {
@@ -74,6 +83,13 @@ impl LocalSource {
         Self { watch, ..self }
     }
 
+    /// Waits until every change up to now has been reported, and says whether that is certain.
+    pub async fn has_reported_all(&self) -> bool {
+        let Some(watch) = self.watch.clone() else { return false };
+        let catch_up = move || Ok(watch.lock().unwrap_or_else(PoisonError::into_inner).catch_up());
+        blocking(catch_up).await.unwrap_or(false)
+    }
+
     /// The folder on disk that paths are relative to. An archive has none.
     pub fn root(&self) -> Option<&Path> {
         match self.kind {
@@ -83,7 +99,7 @@ impl LocalSource {
         }
     }
 
-    fn walk_now(&self, overrides: Overrides) -> Result<Walked> {
+    fn walk_now(&self, overrides: Overrides, known: &mut Listings) -> Result<Walked> {
         let root = self.root().unwrap_or(&self.path);
         let mut disk = match &self.kind {
             Kind::Folder => Disk::at(root),
@@ -98,9 +114,10 @@ impl LocalSource {
                 return walk().map_err(|error| Error::new(Cause::Intake, about(error)));
             }
         };
-        let walked = dowse_intake::walk(&mut disk, overrides)?;
+        let walked = dowse_intake::walk_again(&mut disk, overrides, known)?;
         if let Some(watch) = &self.watch {
-            watch.lock().unwrap_or_else(PoisonError::into_inner).follow(disk.consulted);
+            let folders = known.folders().map(|folder| root.join(folder)).collect();
+            watch.lock().unwrap_or_else(PoisonError::into_inner).follow(folders, disk.git_files);
         }
         Ok(walked)
     }

@@ -3,24 +3,34 @@
 use std::{
     collections::HashSet,
     fs,
+    io::Write,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
+    time::Duration,
 };
 
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher, event::ModifyKind};
+use notify::{
+    Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher,
+    event::ModifyKind,
+};
 
-use super::{disk::Consulted, slashed};
+use super::{barrier, slashed};
 use crate::terminal::say;
 
 /// Linux needs a watch for each folder, so only those that are indexed get one. Elsewhere one
 /// watch on the root covers all, and is the cheaper way.
 const WATCHES_EACH_FOLDER: bool = cfg!(target_os = "linux");
+/// After this long, looking at the folder is the quicker way.
+const LONGEST_CATCH_UP: Duration = Duration::from_millis(500);
 
 pub struct Watch {
-    /// `None` once the system has refused. Every call checks the folder anyway.
+    /// `None` once the system has refused. Every call then checks the folder.
     watcher: Option<RecommendedWatcher>,
     interest: Arc<Mutex<Interest>>,
     report: Arc<dyn Fn(Vec<String>) + Send + Sync>,
+    /// That of the folder that was the root when the watches were set.
+    root_identity: Option<(u64, u64)>,
+    may_miss_changes: bool,
 }
 
 #[derive(Default)]
@@ -33,6 +43,8 @@ struct Interest {
     git_files: HashSet<PathBuf>,
     /// The folders that are watched for nothing but those.
     git_folders: HashSet<PathBuf>,
+    /// The file that was written to find the end of the events, and who waits for that.
+    marker: Option<(PathBuf, mpsc::Sender<()>)>,
 }
 
 impl Watch {
@@ -40,17 +52,42 @@ impl Watch {
         let (interest, report) =
             (Arc::new(Mutex::new(Interest { root, ..Default::default() })), Arc::new(report));
         let (own_interest, own_report) = (Arc::clone(&interest), Arc::clone(&report));
-        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+        let hear = move |event: notify::Result<Event>| {
             let paths = locked(&own_interest).changed_by(event.ok());
             if !paths.is_empty() {
                 own_report(paths);
             }
-        });
-        Self { watcher: watcher.map_err(refused).ok(), interest, report }
+        };
+        // What is written through a memory map shows only when the file is closed.
+        let kinds = EventKindMask::CORE | EventKindMask::ACCESS_CLOSE;
+        let watcher = RecommendedWatcher::new(hear, Config::default().with_event_kinds(kinds));
+        Self {
+            watcher: watcher.map_err(refused).ok(),
+            interest,
+            report,
+            root_identity: None,
+            may_miss_changes: false,
+        }
     }
 
-    /// Watches what a walk has looked at, and nothing else.
-    pub fn follow(&mut self, Consulted { folders, git_files }: Consulted) {
+    /// Waits until every change up to now has been reported, and says whether that is certain.
+    pub fn catch_up(&mut self) -> bool {
+        let identity = barrier::identity(&locked(&self.interest).root);
+        let is_whole = !self.may_miss_changes && identity == self.root_identity;
+        let Some(watcher) = self.watcher.as_mut().filter(|_| is_whole) else { return false };
+        let Some((mut file, path)) = barrier::marker() else { return false };
+        let (sender, heard) = mpsc::channel();
+        locked(&self.interest).marker = Some((path.clone(), sender));
+        let has_caught_up = watcher.watch(&path, RecursiveMode::NonRecursive).is_ok()
+            && file.write_all(b".").is_ok()
+            && heard.recv_timeout(LONGEST_CATCH_UP).is_ok();
+        let _ = watcher.unwatch(&path);
+        locked(&self.interest).marker = None;
+        has_caught_up
+    }
+
+    /// Watches what a walk has looked at, and nothing else. The root is the first of `folders`.
+    pub fn follow(&mut self, folders: Vec<PathBuf>, git_files: Vec<PathBuf>) {
         let Some(watcher) = &mut self.watcher else { return };
         let whole_tree = folders.first().filter(|_| !WATCHES_EACH_FOLDER).cloned();
         let mut folders: HashSet<PathBuf> =
@@ -69,6 +106,11 @@ impl Watch {
         // Not held while the watcher is called, which waits for the thread that reports.
         let mut interest = locked(&self.interest);
         (interest.git_files, interest.git_folders) = (git_files, git_folders);
+        let root = interest.root.clone();
+        let identity = barrier::identity(&root);
+        if std::mem::replace(&mut self.root_identity, identity) != identity {
+            interest.lost.insert(root.clone());
+        }
         let (old, lost) = (
             std::mem::replace(&mut interest.watched, folders.clone()),
             std::mem::take(&mut interest.lost),
@@ -89,7 +131,7 @@ impl Watch {
             folders.iter().filter(|folder| !old.contains(*folder) || is_lost(folder)).collect();
         for &folder in &new {
             match watcher.watch(folder, depth(folder)) {
-                Ok(()) => {}
+                Ok(()) => self.may_miss_changes |= !barrier::reports_every_change(folder),
                 Err(_) if !folder.exists() => drop(locked(&self.interest).watched.remove(folder)),
                 Err(error) => {
                     self.watcher = None;
@@ -99,7 +141,7 @@ impl Watch {
         }
         // What was written into a folder before it was watched needs another look.
         if !new.is_empty() {
-            (self.report)(vec![String::new()]);
+            (self.report)(new.iter().map(|folder| within(&root, folder)).collect());
         }
     }
 }
@@ -111,7 +153,10 @@ impl Interest {
             self.lost.insert(self.root.clone());
             return vec![String::new()];
         };
-        if kind.is_access() {
+        if let Some((_, waiting)) =
+            self.marker.as_ref().filter(|(marker, _)| paths.contains(marker))
+        {
+            let _ = waiting.send(());
             return Vec::new();
         }
         if matches!(kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))) {
@@ -120,10 +165,15 @@ impl Interest {
         let changed = |path: &PathBuf| match path.parent() {
             _ if self.git_files.contains(path) => Some(String::new()),
             Some(folder) if self.git_folders.contains(folder) => None,
-            _ => Some(path.strip_prefix(&self.root).map(slashed).unwrap_or_default()),
+            _ => Some(within(&self.root, path)),
         };
         paths.iter().filter_map(changed).collect()
     }
+}
+
+/// What lies outside the root may concern all of it.
+fn within(root: &Path, path: &Path) -> String {
+    path.strip_prefix(root).map(slashed).unwrap_or_default()
 }
 
 fn locked(interest: &Mutex<Interest>) -> MutexGuard<'_, Interest> {

@@ -8,5 +8,6 @@ mod kills;
 mod language_servers;
 mod portable;
 mod repositories;
+mod server;
 mod support;
 mod upgrades;

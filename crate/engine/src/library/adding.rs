@@ -203,7 +203,9 @@ impl Walks<'_> {
         if known.is_none() {
             let show =
                 |seen: usize| self.library.show_progress(Stage::Listing.at(seen as u64, None));
-            self.made.push((overrides.clone(), self.source.walk(overrides.clone(), &show).await?));
+            let walked =
+                self.source.walk(overrides.clone(), &mut Default::default(), &show).await?;
+            self.made.push((overrides.clone(), walked));
         }
         Ok(&self.made[known.unwrap_or(self.made.len() - 1)].1)
     }

@@ -55,7 +55,8 @@ impl Project {
                     format!("a step of indexing failed, and the index does without it: {cause}");
                 self.tell(Event::Remark(remark));
             }
-            if job.kind == JobKind::Neighbours {
+            // What a merge makes stays in memory until it is stored.
+            if job.kind != JobKind::Link {
                 self.checkpoint()?;
             }
         }

@@ -3,6 +3,7 @@
 //! Several tasks share the one [`Writer`], each between two of its awaits. Queries never touch it:
 //! they read the snapshot that was last published.
 
+mod changes;
 mod embedding;
 mod jobs;
 mod loading;
@@ -47,6 +48,7 @@ pub struct Project {
     locking: locking::State,
     saving: saving::State,
     folder: refresh::State,
+    changes: changes::Changes,
     modes: settings::State,
     embedding: embedding::State,
     queries: queries::State,
@@ -116,6 +118,7 @@ impl Project {
             locking: Default::default(),
             saving: Default::default(),
             folder: Default::default(),
+            changes: Default::default(),
             modes: settings::State::new(options.mode),
             embedding: Default::default(),
             queries: Default::default(),

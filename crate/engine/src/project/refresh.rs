@@ -6,7 +6,7 @@ use std::{
 };
 
 use dowse_index::{JobKind, Ready};
-use dowse_intake::{Overrides, Walked};
+use dowse_intake::{Listings, Overrides, Walked};
 use dowse_types::{Listing, SkipCause, Skipped};
 use rustc_hash::FxHashSet;
 
@@ -41,6 +41,8 @@ impl State {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reason {
     Asked,
+    /// Asked by a host that has told of every change in the folder.
+    Told,
     /// Everything is parsed, linked and embedded anew.
     Forced,
     /// The folder was seen to change. Nothing is shown unless there proves to be work.
@@ -49,6 +51,8 @@ pub(super) enum Reason {
 
 pub(super) struct Walk {
     number: usize,
+    /// How many changes had been heard of when it began, if that is known.
+    changes: Option<usize>,
     source: Rc<dyn Source>,
     overrides: Overrides,
     walked: Walked,
@@ -58,11 +62,22 @@ impl Project {
     /// Says where the project's files are. Without that, the index stands for them.
     pub fn set_source(&self, source: Option<Rc<dyn Source>>) {
         self.folder.source.replace(source);
+        self.changes.hear("");
     }
 
     /// Brings the keyword stage up to date.
     pub async fn refresh(&self) -> Result<()> {
         self.refresh_for(Reason::Asked, self.options.role.wait()).await
+    }
+
+    /// Like [`Self::refresh`], for a host that has told [`Self::folder_changed`] of every change up
+    /// to now. Only the folders around those are listed, and if there were none, nothing is done.
+    pub async fn refresh_as_told(&self) -> Result<()> {
+        self.load().await?;
+        if self.changes.are_shown() {
+            return Ok(());
+        }
+        self.refresh_for(Reason::Told, self.options.role.wait()).await
     }
 
     /// Like [`Self::refresh`], but keeps nothing that was parsed or embedded.
@@ -77,7 +92,8 @@ impl Project {
     /// Like [`Self::refresh`], from a walk of the source that has just been made with `overrides`.
     pub(crate) async fn refresh_with(&self, overrides: Overrides, walked: Walked) -> Result<()> {
         let number = self.next_walk();
-        let walk = self.source().map(|source| Walk { number, source, overrides, walked });
+        let walk =
+            self.source().map(|source| Walk { number, changes: None, source, overrides, walked });
         self.refresh_from(walk, Reason::Asked, self.options.role.wait()).await
     }
 
@@ -101,7 +117,9 @@ impl Project {
     }
 
     pub(super) async fn refresh_for(&self, reason: Reason, wait: Wait) -> Result<()> {
-        self.refresh_from(self.walk(reason).await?, reason, wait).await
+        let outcome = self.refresh_from(self.walk(reason).await?, reason, wait).await;
+        // What the walk saw may be the cause, and a folder that is back sends no word.
+        outcome.inspect_err(|_| self.changes.hear(""))
     }
 
     /// For a new writer. If the old one knew more of the folder, that must be read again.
@@ -111,6 +129,7 @@ impl Project {
         }
         self.folder.applied_walk.set(0);
         self.folder.saved_walk.set(0);
+        self.changes.set_shown(None);
     }
 
     pub(super) async fn refresh_from(
@@ -140,14 +159,23 @@ impl Project {
 
     async fn walk(&self, reason: Reason) -> Result<Option<Walk>> {
         let Some(source) = self.source() else { return Ok(None) };
-        let (number, overrides) = (self.next_walk(), self.record().settings.overrides());
+        let (mut kept, mut none) = (None, Listings::default());
+        let known = match reason {
+            Reason::Told | Reason::Observed => &mut **kept.insert(self.changes.listings().await),
+            Reason::Asked | Reason::Forced => {
+                self.changes.hear("");
+                &mut none
+            }
+        };
+        let (number, changes) = (self.next_walk(), Some(self.changes.count()));
+        let overrides = self.record().settings.overrides();
         let show = |seen: usize| {
             if reason != Reason::Observed {
                 self.tell(Event::Progress(Stage::Listing.at(seen as u64, None)));
             }
         };
-        let walked = source.walk(overrides.clone(), &show).await?;
-        Ok(Some(Walk { number, source, overrides, walked }))
+        let walked = source.walk(overrides.clone(), known, &show).await?;
+        Ok(Some(Walk { number, changes, source, overrides, walked }))
     }
 
     fn next_walk(&self) -> usize {
@@ -163,12 +191,17 @@ impl Project {
         // A folder may be empty for a moment. Only a command reports on one as it finds it.
         let refuses_empty = reason == Reason::Observed || self.options.role == Role::Page;
         let (mut pending, mut source, mut own_mode) = (Vec::new(), None, None);
+        let changes = walk.as_ref().and_then(|walk| walk.changes);
+        self.changes.set_shown(None);
         if let Some(Walk { number, source: folder, walked, .. }) = walk {
             let Walked { mut listing, settings } = walked;
+            dowse_intake::check_size(&listing, self.options.role.most_bytes())?;
             if refuses_empty && listing.files.is_empty() {
                 return Err(nothing_to_index(&folder.name(), &listing.skipped));
             }
-            self.account_for_hidden(&mut listing, &*folder).await?;
+            if self.options.role == Role::Page {
+                self.account_for_hidden(&mut listing, &*folder).await?;
+            }
             self.mention_unreadable_folders(&listing);
             self.upkeep.ignore(&listing.skipped);
             pending = self.writer.borrow_mut().begin_refresh(listing, reason == Reason::Forced);
@@ -201,6 +234,7 @@ impl Project {
         if let Some(own_mode) = own_mode.filter(|mode| *mode != self.record().own_mode) {
             self.save(Some(Box::new(move |record| record.own_mode = own_mode))).await?;
         }
+        self.changes.set_shown(changes);
         if source.is_some() {
             self.report(reason, reads_files);
             if is_changed {

@@ -1,6 +1,7 @@
 //! Who a project is open for, which settles what is worth waiting for.
 
 use dowse_index::JobKind;
+use dowse_intake::limits::{PAGE_PROJECT_BYTES, PROJECT_BYTES};
 
 use super::locking::Wait;
 
@@ -37,6 +38,11 @@ impl Role {
     /// The others work in memory if the store is read-only.
     pub(super) fn must_store(self) -> bool {
         matches!(self, Self::Build | Self::Page)
+    }
+
+    /// A project whose files have more is refused.
+    pub(super) fn most_bytes(self) -> u64 {
+        if self == Self::Page { PAGE_PROJECT_BYTES } else { PROJECT_BYTES }
     }
 
     pub(super) fn verifies(self) -> bool {

@@ -180,6 +180,11 @@ impl Project {
         self.writer.borrow_mut().commit_stored(&commit);
         self.loaded.manifest.replace(Some(commit.manifest.clone()));
         self.loaded.lost_manifest.take();
+        let names = Vec::from_iter(commit.put.iter().map(|blob| blob.name.clone()));
+        // If this fails, the index only takes more memory.
+        if let Ok(storage) = self.host.open_blobs(&self.id(), &names).await {
+            self.writer.borrow_mut().read_back(&*storage);
+        }
         Ok(())
     }
 

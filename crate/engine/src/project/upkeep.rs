@@ -86,6 +86,7 @@ impl Project {
 
     /// Hears that these files or folders may have changed. The root is `""`.
     pub fn folder_changed(&self, paths: &[String]) {
+        paths.iter().for_each(|path| self.changes.hear(path));
         let ignored = self.upkeep.ignored.borrow();
         let is_ignored = |path: &String| {
             let places = successors(Some(path.as_str()), |path| Some(path.rsplit_once('/')?.0));
@@ -200,6 +201,8 @@ impl Project {
         if self.texts_embedded() == 0 && status.texts - status.embedded > MANY_TEXTS {
             self.show_embedding();
             self.host.sleep(FIRST_ANSWERS).await;
+            // Embedding so much takes long, and until then each query would look into every batch.
+            self.tidy(JobKind::Compact, Wait::Politely).await?;
         }
         let embedded = self.embed_for(Wait::Politely).await;
         match &embedded {

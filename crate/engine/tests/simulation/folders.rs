@@ -117,3 +117,39 @@ fn a_file_that_crashes_the_parser_costs_only_itself() {
         assert!(index.skipped()[0].reason.contains("the parser failed on it (a trap)"));
     });
 }
+
+#[test]
+fn a_watched_edit_lists_only_the_folders_around_it() {
+    simulate(1, async |world| {
+        world.write_sample(2);
+        world.write("lib/d.py", module(3, 0, 1));
+        let tab = world.tab_with_project().await;
+        settle().await;
+        world.folder.listed.take();
+        world.write("lib/new/e.py", module(4, 0, 1));
+        settle().await;
+        assert_eq!(world.folder.listed.take(), ["", "lib", "lib/new"]);
+        assert_eq!(contents(&tab.index()), contents(&world.fresh().await));
+    });
+}
+
+#[test]
+fn a_server_that_is_told_of_no_change_walks_only_after_another_process_has_written() {
+    simulate(1, async |world| {
+        world.write_sample(2);
+        let (server, _) = world.command(Role::Server);
+        let walks_of_call = async || {
+            world.folder.walks.take();
+            server.refresh_as_told().await.unwrap();
+            world.folder.walks.get()
+        };
+        assert_eq!([walks_of_call().await, walks_of_call().await], [1, 0]);
+        world.write("src/d.py", module(3, 0, 1));
+        server.folder_changed(&["src/d.py".to_owned()]);
+        assert_eq!([walks_of_call().await, walks_of_call().await], [1, 0]);
+        assert!(paths(&server.snapshot()).contains(&"src/d.py"));
+        world.index().await;
+        assert_eq!([walks_of_call().await, walks_of_call().await], [1, 0]);
+        assert_eq!(server.status().ready, Ready::Semantic);
+    });
+}

@@ -1,12 +1,12 @@
 //! What the host must write for its store to equal the index.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use dowse_types::ChunkMode;
 
 use super::manifest::{Counts, DerivedKind, Manifest, VectorTables};
-use super::{Blob, BlobReader};
+use super::{Blob, BlobReader, Storage};
 use crate::facts::Facts;
 use crate::notes::Notes;
 use crate::vectors::VectorSet;
@@ -98,6 +98,7 @@ impl Writer {
 
         let (blobs, stored) = (named.0, &self.stored);
         let new = blobs.values().filter(|blob| !stored.sound.contains(&blob.name));
+        let written = new.clone().map(Arc::downgrade).collect();
         let bytes = blobs.values().map(|blob| blob.size()).sum::<u64>();
         let commit = Commit {
             put: new.map(|blob| blob.to_blob()).collect::<Result<_>>().ok()?,
@@ -112,6 +113,7 @@ impl Writer {
         }
         // A commit may fail after it has swapped the manifest and deleted some blobs.
         self.stored.manifest.clear();
+        self.stored.written = written;
         self.stored.sound.retain(|name| commit.keep.contains(name));
         Some(commit)
     }
@@ -122,6 +124,16 @@ impl Writer {
         self.stored.sound.clone_from(&commit.keep);
         if commit.ready == Ready::Semantic {
             self.draft.damage.clear();
+        }
+    }
+
+    /// Frees the memory of the blobs that the latest commit has stored: the writer and its snapshots
+    /// read them from `storage` from now on. One that cannot be opened stays where it is.
+    pub fn read_back(&mut self, storage: &dyn Storage) {
+        for blob in std::mem::take(&mut self.stored.written).iter().filter_map(Weak::upgrade) {
+            if let Ok(Some(stored)) = storage.open(&blob.name) {
+                blob.read_from(stored, &self.facts.reads);
+            }
         }
     }
 }

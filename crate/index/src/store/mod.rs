@@ -13,7 +13,7 @@ mod reader;
 mod shards;
 mod storage;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Weak};
 
 pub use blob::Blob;
 pub use commit::Commit;
@@ -30,4 +30,6 @@ pub(crate) struct Stored {
     manifest: Vec<u8>,
     /// The blobs that need not be written again.
     sound: BTreeSet<String>,
+    /// Those that the latest commit wrote.
+    written: Vec<Weak<BlobReader>>,
 }

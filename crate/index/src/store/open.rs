@@ -95,7 +95,7 @@ impl Loader<'_> {
         let draft = Snapshot { mode, facts, notes, vectors, derived, damage };
         Ok(Writer {
             draft,
-            stored: Stored { manifest: stored.to_owned(), sound },
+            stored: Stored { manifest: stored.to_owned(), sound, ..Stored::default() },
             ..Writer::default()
         })
     }

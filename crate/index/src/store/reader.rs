@@ -21,12 +21,14 @@ const LONGEST_READ_AHEAD: usize = 1 << 20;
 pub(crate) struct ReadState {
     cache: Mutex<BlockCache>,
     fault: Mutex<Option<Error>>,
+    /// A blob that is made in this run has a state of its own, until it is stored as part of an index.
+    index: OnceLock<Arc<ReadState>>,
 }
 
 impl ReadState {
     /// Fails with the first read that did.
     pub fn check(&self) -> Result<()> {
-        lock(&self.fault).clone().map_or(Ok(()), Err)
+        lock(&self.shared().fault).clone().map_or(Ok(()), Err)
     }
 
     /// Keeps the failure of a read whose caller has no way to report it.
@@ -35,12 +37,20 @@ impl ReadState {
     }
 
     pub(super) fn take_fault(&self) -> Option<Error> {
-        lock(&self.fault).take()
+        lock(&self.shared().fault).take()
+    }
+
+    fn shared(&self) -> &Self {
+        self.index.get().map_or(self, Arc::as_ref)
+    }
+
+    fn cache(&self) -> MutexGuard<'_, BlockCache> {
+        lock(&self.shared().cache)
     }
 
     fn recorded<T>(&self, read: Result<T>) -> Result<T> {
         read.inspect_err(|error| {
-            lock(&self.fault).get_or_insert_with(|| error.clone());
+            lock(&self.shared().fault).get_or_insert_with(|| error.clone());
         })
     }
 }
@@ -65,10 +75,12 @@ impl Deref for Bytes {
 pub(crate) struct BlobReader {
     pub name: String,
     pub state: Arc<ReadState>,
-    origin: Origin,
+    size: u64,
+    origin: Mutex<Origin>,
     layout: OnceLock<Result<Layout>>,
 }
 
+#[derive(Clone)]
 enum Origin {
     /// Its blocks are checked only by [`BlobReader::verify`].
     Memory(Arc<Vec<u8>>),
@@ -82,8 +94,7 @@ impl BlobReader {
     }
 
     pub(super) fn in_memory(Blob { name, bytes }: Blob, state: &Arc<ReadState>) -> Arc<Self> {
-        let origin = Origin::Memory(bytes);
-        Arc::new(Self { name, state: state.clone(), origin, layout: OnceLock::new() })
+        Self::of(name, bytes.len() as u64, Origin::Memory(bytes), state)
     }
 
     pub(super) fn stored(
@@ -91,15 +102,29 @@ impl BlobReader {
         blob: Arc<dyn StoredBlob>,
         state: &Arc<ReadState>,
     ) -> Arc<Self> {
-        let (name, origin) = (name.to_owned(), Origin::Stored(blob, lock(&state.cache).new_id()));
-        Arc::new(Self { name, state: state.clone(), origin, layout: OnceLock::new() })
+        let (size, id) = (blob.size(), state.cache().new_id());
+        Self::of(name.to_owned(), size, Origin::Stored(blob, id), state)
+    }
+
+    fn of(name: String, size: u64, origin: Origin, state: &Arc<ReadState>) -> Arc<Self> {
+        let (state, origin) = (state.clone(), origin.into());
+        Arc::new(Self { name, state, size, origin, layout: OnceLock::new() })
+    }
+
+    /// Gives up its bytes in memory for the copy in the store of the index that has this `state`.
+    pub(super) fn read_from(&self, blob: Arc<dyn StoredBlob>, state: &Arc<ReadState>) {
+        if matches!(self.origin(), Origin::Stored(..)) || blob.size() != self.size {
+            return;
+        }
+        if !Arc::ptr_eq(&self.state, state) {
+            self.state.index.get_or_init(|| state.clone());
+        }
+        let id = self.state.cache().new_id();
+        *lock(&self.origin) = Origin::Stored(blob, id);
     }
 
     pub fn size(&self) -> u64 {
-        match &self.origin {
-            Origin::Memory(bytes) => bytes.len() as u64,
-            Origin::Stored(blob, _) => blob.size(),
-        }
+        self.size
     }
 
     pub fn section_count(&self) -> Result<usize> {
@@ -135,7 +160,7 @@ impl BlobReader {
     /// Checks every block.
     pub fn verify(&self) -> Result<()> {
         let layout = self.layout()?;
-        if let Origin::Memory(bytes) = &self.origin {
+        if let Origin::Memory(bytes) = self.origin() {
             return self.state.recorded(layout.check(0, &bytes[layout.head_size..]));
         }
         let size = layout.body_size();
@@ -147,10 +172,10 @@ impl BlobReader {
 
     /// All of it, for a job or another store.
     pub fn to_blob(&self) -> Result<Blob> {
-        let bytes = match &self.origin {
-            Origin::Memory(bytes) => bytes.clone(),
+        let bytes = match self.origin() {
+            Origin::Memory(bytes) => bytes,
             Origin::Stored(blob, _) => {
-                let checked = read_range(&**blob, 0..blob.size()).and_then(|bytes| {
+                let checked = read_range(&*blob, 0..blob.size()).and_then(|bytes| {
                     let layout = Layout::read(&bytes, &self.name, blob.size())?;
                     layout.check(0, &bytes[layout.head_size..])?;
                     Ok(Arc::new(bytes))
@@ -161,8 +186,12 @@ impl BlobReader {
         Ok(Blob { name: self.name.clone(), bytes })
     }
 
+    fn origin(&self) -> Origin {
+        lock(&self.origin).clone()
+    }
+
     fn layout(&self) -> Result<&Layout> {
-        let layout = self.layout.get_or_init(|| match &self.origin {
+        let layout = self.layout.get_or_init(|| match &self.origin() {
             Origin::Memory(bytes) => Layout::read(bytes, &self.name, self.size()),
             Origin::Stored(blob, id) => self.read_layout(&**blob, *id),
         });
@@ -179,32 +208,32 @@ impl BlobReader {
         if let Some(block) = start[layout.head_size..].get(layout.blocks_around(0..1))
             && layout.check(0, block).is_ok()
         {
-            lock(&self.state.cache).insert(id, 0, Arc::new(block.to_vec()));
+            self.state.cache().insert(id, 0, Arc::new(block.to_vec()));
         }
         Ok(layout)
     }
 
     /// A read that continues an earlier one goes ahead, but not past the block that has `limit`.
     fn read(&self, layout: &Layout, range: Range<usize>, limit: usize) -> Result<Bytes> {
-        let (blob, id) = match &self.origin {
+        let (blob, id) = match self.origin() {
             _ if range.is_empty() => return Ok(Bytes::default()),
             Origin::Memory(bytes) => {
                 let range = layout.head_size + range.start..layout.head_size + range.end;
-                return Ok(Bytes { buffer: bytes.clone(), range });
+                return Ok(Bytes { buffer: bytes, range });
             }
-            Origin::Stored(blob, id) => (&**blob, *id),
+            Origin::Stored(blob, id) => (blob, id),
         };
         let within =
             |start, buffer| Bytes { buffer, range: range.start - start..range.end - start };
         let (mut blocks, mut known) = (layout.blocks_around(range.clone()), &[][..]);
-        let cached = lock(&self.state.cache).run_before(id, range.start);
+        let cached = self.state.cache().run_before(id, range.start);
         match &cached {
             Some((start, run)) if range.end <= start + run.len() => {
                 return Ok(within(*start, run.clone()));
             }
             Some((start, run)) if blocks.start <= start + run.len() => {
                 known = &run[blocks.start - start..];
-                let next_run = lock(&self.state.cache).start_after(id, range.start);
+                let next_run = self.state.cache().start_after(id, range.start);
                 let ahead = start + run.len() + LONGEST_READ_AHEAD.min(2 * run.len());
                 let ahead = ahead.min(limit).min(next_run.unwrap_or(usize::MAX));
                 blocks = layout.blocks_around(blocks.start..blocks.end.max(ahead));
@@ -213,19 +242,19 @@ impl BlobReader {
         }
         let unknown = blocks.start + known.len();
         let [start, end] = [unknown, blocks.end].map(|at| (layout.head_size + at) as u64);
-        let new = read_range(blob, start..end);
+        let new = read_range(&*blob, start..end);
         let new = new.and_then(|new| layout.check(unknown, &new).map(|()| new));
         let new = self.state.recorded(new)?;
         let run = Arc::new(if known.is_empty() { new } else { [known, &new].concat() });
-        lock(&self.state.cache).insert(id, blocks.start, run.clone());
+        self.state.cache().insert(id, blocks.start, run.clone());
         Ok(within(blocks.start, run))
     }
 }
 
 impl Drop for BlobReader {
     fn drop(&mut self) {
-        if let Origin::Stored(_, id) = self.origin {
-            lock(&self.state.cache).remove(id, 0..usize::MAX);
+        if let Origin::Stored(_, id) = self.origin() {
+            self.state.cache().remove(id, 0..usize::MAX);
         }
     }
 }

@@ -70,6 +70,18 @@ fn a_pass_over_all_text_reads_ahead_and_no_block_twice() {
 }
 
 #[test]
+fn what_is_stored_is_read_back_and_a_failure_of_that_is_a_fault() {
+    for failing in [None, Some(0)] {
+        let mut index = indexed(&folder(8, 100), 8);
+        let (store, snapshot) = (Store::of(&mut index), index.snapshot());
+        let storage = Metered::new(&store, failing);
+        index.read_back(&storage);
+        assert_eq!(snapshot.files()[0].read().is_ok(), failing.is_none());
+        assert_eq!((storage.reads().len(), index.fault().is_some()), (1, failing.is_some()));
+    }
+}
+
+#[test]
 fn an_edit_a_new_file_and_a_deletion_each_rewrite_one_shard_of_the_catalog() {
     let (mut folder, mut index) = (folder(8_000, 0), Writer::default());
     refresh(&folder, &mut index, 2_000, JobKind::Link);

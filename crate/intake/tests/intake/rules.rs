@@ -192,7 +192,21 @@ fn too_many_files_are_refused() {
     let entries = vec![entry("a", EntryKind::File, 0); limits::FILE_COUNT + 1];
     assert_eq!(
         Walker::new(Overrides::default()).visit("", &entries, &mut Tree::default()),
-        Err(Error::TooManyFiles)
+        Err(Error::TooManyFiles { largest: "a (500001)".into() })
+    );
+}
+
+#[test]
+fn too_many_bytes_are_refused_with_the_parts_to_leave_out() {
+    let files =
+        ["all/a/x.c=1234", "all/a/y/z.c=123456", "all/b.c=12345", "all/c/x.c=123", "all/d.c=1"];
+    let listing = Tree::of(&files).walk().unwrap().listing;
+    assert_eq!(dowse_intake::check_size(&listing, 19), Ok(()));
+    assert_eq!(
+        dowse_intake::check_size(&listing, 18).unwrap_err().to_string(),
+        "the project has 19 bytes of files, and the limit is 18 bytes; choose a smaller folder, or \
+         leave some out in .dowseignore. The largest parts are all/a/ (10 bytes), all/b.c (5 bytes), \
+         all/c/ (3 bytes)"
     );
 }
 

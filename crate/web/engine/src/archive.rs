@@ -8,7 +8,7 @@ use std::{
 use async_trait::async_trait;
 use dowse_engine::{Error, FileContent, Result, Source};
 use dowse_index::StoredBlob;
-use dowse_intake::{Archive, Files, Overrides, Walked};
+use dowse_intake::{Archive, Files, Listings, Overrides, Walked};
 use dowse_types::FileEntry;
 use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
@@ -46,7 +46,12 @@ impl Source for ZipSource {
         self.name.clone()
     }
 
-    async fn walk(&self, overrides: Overrides, _: &dyn Fn(usize)) -> Result<Walked> {
+    async fn walk(
+        &self,
+        overrides: Overrides,
+        _: &mut Listings,
+        _: &dyn Fn(usize),
+    ) -> Result<Walked> {
         Ok(self.archive.as_ref().map_err(Error::clone)?.borrow_mut().walk(overrides)?)
     }
 

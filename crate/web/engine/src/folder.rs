@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use dowse_engine::{FileContent, Folder, Result, Source, walk_folder};
-use dowse_intake::{Entry, Overrides, Walked};
+use dowse_intake::{Entry, Listings, Overrides, Walked};
 use dowse_types::FileEntry;
 use js_sys::Array;
 
@@ -37,9 +37,14 @@ impl Source for BrowserFolder {
         self.0.name()
     }
 
-    async fn walk(&self, overrides: Overrides, listed: &dyn Fn(usize)) -> Result<Walked> {
+    async fn walk(
+        &self,
+        overrides: Overrides,
+        known: &mut Listings,
+        listed: &dyn Fn(usize),
+    ) -> Result<Walked> {
         self.0.forget().await.map_err(caught)?;
-        walk_folder(self, overrides, listed).await
+        walk_folder(self, overrides, known, listed).await
     }
 
     async fn read(&self, files: Vec<FileEntry>, most: u64) -> Result<Vec<FileContent>> {

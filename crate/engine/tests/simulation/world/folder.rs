@@ -6,7 +6,7 @@ use std::{
 
 use async_trait::async_trait;
 use dowse_engine::{FileContent, Folder, Result, Source, walk_folder};
-use dowse_intake::{Entry, EntryKind, Overrides, Walked};
+use dowse_intake::{Entry, EntryKind, Listings, Overrides, Walked};
 use dowse_types::FileEntry;
 
 use super::World;
@@ -21,6 +21,8 @@ pub struct SimulatedFolder {
     /// Whether it looks empty.
     pub is_unmounted: Cell<bool>,
     pub walks: Cell<usize>,
+    /// The folders that were listed.
+    pub listed: RefCell<Vec<String>>,
 }
 
 /// Functions that each call their counterpart in `a.py`, which is module 0.
@@ -76,6 +78,7 @@ impl Folder for Reader {
     async fn list(&self, path: &str) -> Result<Vec<Entry>, String> {
         self.0.delay(20).await;
         let folder = &self.0.folder;
+        folder.listed.borrow_mut().push(path.to_owned());
         if folder.unreadable.borrow().as_deref() == Some(path) {
             return Err("permission denied".to_owned());
         }
@@ -114,9 +117,14 @@ impl Source for Reader {
         "shop".to_owned()
     }
 
-    async fn walk(&self, overrides: Overrides, listed: &dyn Fn(usize)) -> Result<Walked> {
+    async fn walk(
+        &self,
+        overrides: Overrides,
+        known: &mut Listings,
+        listed: &dyn Fn(usize),
+    ) -> Result<Walked> {
         self.0.folder.walks.update(|walks| walks + 1);
-        walk_folder(self, overrides, listed).await
+        walk_folder(self, overrides, known, listed).await
     }
 
     async fn read(&self, files: Vec<FileEntry>, most: u64) -> Result<Vec<FileContent>> {
