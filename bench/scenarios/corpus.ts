@@ -99,11 +99,7 @@ async function budgets(tab: Tab) {
 }
 
 async function reload(tab: Tab, parseMs: number) {
-  const { page } = tab.dowse;
-  await page.reload({ waitUntil: "commit" });
-  await page.getByTestId("search-input").fill("parse header");
-  const shown = () => document.querySelector('[data-testid="hit"]') && performance.now();
-  const ms = (await (await page.waitForFunction(shown)).jsonValue())!;
+  const ms = await tab.reload("parse header");
   report("Reload to first result", time(ms), ms / parseMs, "x", { atMost: 1 / 3 });
 }
 

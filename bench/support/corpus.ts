@@ -14,6 +14,8 @@ function setting(name: string): string {
 export const CORPUS = setting("CORPUS");
 /** One project, for the rows that would take too long on the whole corpus. */
 export const PROJECT = setting("PROJECT");
+/** For what should not grow with the project. */
+export const LARGE = setting("LARGE");
 /** Kept between runs. */
 export const WORK = setting("WORK");
 

@@ -98,6 +98,15 @@ export class Tab {
     return ms;
   }
 
+  /** The time from a reload until the first hit of `query` shows. */
+  async reload(query: string): Promise<number> {
+    const { page } = this.dowse;
+    await page.reload({ waitUntil: "commit" });
+    await page.getByTestId("search-input").fill(query);
+    const shown = () => document.querySelector('[data-testid="hit"]') && performance.now();
+    return (await (await page.waitForFunction(shown)).jsonValue())!;
+  }
+
   /** The bytes that the open project's index takes in IndexedDB. */
   stored(): Promise<number> {
     return this.dowse.engine((engine) => engine.project.value!.storedBytes);

@@ -20,6 +20,9 @@ pub struct Options {
     /// One project, about a tenth of that [default: the corpus's tokio, or else the whole corpus]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
+    /// One project of some ten million lines [default: the corpus]
+    #[arg(long, value_name = "DIR")]
+    large: Option<PathBuf>,
     #[command(flatten)]
     site: site::Options,
 }
@@ -37,6 +40,10 @@ enum Scenario {
     Recall,
     /// A project of 30,000 files
     Files,
+    /// The command on the large project, against ripgrep: searches, edits and a server's calls
+    Scale,
+    /// The large project in a tab: memory, a watched edit, a reload
+    Large,
     /// The sizes of the downloads and of a stored index
     Sizes,
 }
@@ -58,6 +65,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         Some(project) => folder(project)?,
         None => folder(&corpus.join("tokio")).unwrap_or_else(|_| corpus.clone()),
     };
+    let large = folder(options.large.as_ref().unwrap_or(&corpus))?;
 
     setup::chromium(workspace)?;
     install_peers(workspace)?;
@@ -74,6 +82,7 @@ pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         .args(names.map(|name| format!("scenarios/{}.ts", name.get_name())))
         .env("DOWSE_BENCH_CORPUS", corpus)
         .env("DOWSE_BENCH_PROJECT", project)
+        .env("DOWSE_BENCH_LARGE", large)
         .env("DOWSE_BENCH_WORK", work)
         .env("DOWSE_BENCH_PROBE", probe)
         .env("DOWSE_COMMAND", command)
