@@ -113,6 +113,8 @@ impl Session {
     pub fn refreshed(&self) -> Result<&Self> {
         self.wait(self.project.refresh())?;
         why_empty(&self.project).into_iter().for_each(say);
+        // The process ends with this project, and sooner if nothing frees all that it has decoded.
+        std::mem::forget(Rc::clone(&self.project));
         Ok(self)
     }
 

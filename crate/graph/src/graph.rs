@@ -163,6 +163,18 @@ impl LinkGraph {
     }
 
     /// This reads no symbol.
+    pub fn file_of(&self, id: SymbolId) -> u32 {
+        self.stored.symbols.find(id)
+    }
+
+    /// The symbols that `id` owns, in whatever file.
+    pub fn members(&self, id: SymbolId) -> impl Iterator<Item = Symbol<'_>> {
+        let files = self.stored.related(Relation::FilesOfMembers, id);
+        let symbols = files.flat_map(|file| self.symbols_in(file));
+        symbols.filter(move |symbol| symbol.owner == Some(id))
+    }
+
+    /// This reads no symbol.
     pub fn has_symbols(&self, file: u32) -> bool {
         !self.stored.symbols.get(file).is_empty()
     }

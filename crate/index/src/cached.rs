@@ -4,8 +4,13 @@ use std::sync::{Arc, OnceLock};
 pub(crate) struct Cached<T>(Arc<OnceLock<T>>);
 
 impl<T> Cached<T> {
+    #[inline]
     pub fn get_or_init(&self, make: impl FnOnce() -> T) -> &T {
         self.0.get_or_init(make)
+    }
+
+    pub fn get(&self) -> Option<&T> {
+        self.0.get()
     }
 
     pub fn clear(&mut self) {

@@ -18,6 +18,7 @@ mod durable;
 mod error;
 mod facts;
 mod key;
+mod memory;
 mod notes;
 mod status;
 mod store;
@@ -31,7 +32,7 @@ pub use derived::{Job, JobKind, run_job};
 pub use error::{Error, Result};
 pub use facts::{
     Batch, ChangeKind, ChunkId, ChunkView, File, FileId, Gram, GramReader, Lengths, Occurrences,
-    PendingFile, SymbolChange, Unparsed, terms,
+    PendingFile, Shape, SymbolChange, Unparsed, WordPlace, terms,
 };
 pub use key::Key;
 pub use notes::Note;
@@ -62,6 +63,7 @@ pub struct Writer {
     /// Jobs that are running or have failed.
     taken_jobs: rustc_hash::FxHashSet<Key>,
     texts: vectors::TextQueue,
+    lets_links_lag: bool,
 }
 
 impl Writer {

@@ -12,7 +12,7 @@ use crate::Snapshot;
 pub enum Ready {
     #[default]
     None,
-    /// Every file is parsed and its calls are resolved.
+    /// Every file is parsed and its calls are resolved, or will be for the query that needs them.
     Keyword,
     /// Every text that the embedder takes has its vector too.
     Semantic,
@@ -69,7 +69,7 @@ impl Snapshot {
     }
 
     pub fn ready(&self) -> Ready {
-        if !self.facts.is_complete() || !self.is_linked() {
+        if !self.facts.is_complete() || !(self.is_linked() || self.links_lag()) {
             Ready::None
         } else if self.backlog().missing > 0 {
             Ready::Keyword

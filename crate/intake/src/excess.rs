@@ -40,7 +40,7 @@ fn largest_parts<'a>(
         let mut parts = Vec::from_iter(parts);
         parts.sort_by_key(|&(_, weight)| Reverse(weight));
         match parts.first() {
-            Some(&(part, weight)) if part.ends_with('/') && weight > total / 10 * 9 => {
+            Some(&(part, weight)) if part.ends_with('/') && weight * 10 > total * 9 => {
                 folder = part
             }
             _ => {

@@ -54,6 +54,15 @@ pub struct Probe {
 #[derive(Clone)]
 pub struct Sum(RowSum<{ DIMENSIONS / 16 }>);
 
+/// The direction halfway between two sums.
+pub struct Halfway {
+    pub vector: Vector,
+    /// It is the two sums times these, but for rounding.
+    pub shares: [f32; 2],
+    /// The most by which that rounding moves its cosine to any other.
+    pub rounding: f32,
+}
+
 impl Lexicon {
     /// The command carries the table. The page has none until it calls [`Self::install`].
     pub fn get() -> Option<&'static Self> {
@@ -109,6 +118,16 @@ impl Lexicon {
         other.values.dot(row) as f32 * unit * other.scale
     }
 
+    /// By word: what it adds to the dot product of a sum with `query`.
+    pub fn contributions(&self, query: &Probe) -> Vec<f32> {
+        let mut all = vec![0.0; self.rows.len()];
+        let rows = self.rows.iter().zip(self.scales.iter().zip(&mut all));
+        query.values.dots(rows, |(Scales { unit, weight }, own), dot| {
+            *own = dot as f32 * unit * weight * query.scale;
+        });
+        all
+    }
+
     /// Adds up words, each with a factor on top of its own weight.
     pub fn sum(&self, words: impl IntoIterator<Item = (Word, f32)>) -> Sum {
         self.add(Sum(RowSum::ZERO), words)
@@ -146,12 +165,6 @@ impl Probe {
     pub fn cosine(&self, row: &[i8; DIMENSIONS], scale: f32) -> f32 {
         self.values.dot(row) as f32 * self.scale * scale
     }
-
-    /// The same for each of `rows`.
-    pub fn cosines(&self, rows: &[[i8; DIMENSIONS]], scales: &[f32], cosines: &mut [f32]) {
-        let rows = rows.iter().zip(scales.iter().zip(cosines));
-        self.values.dots(rows, |(scale, cosine), dot| *cosine = dot as f32 * self.scale * scale);
-    }
 }
 
 impl Sum {
@@ -160,11 +173,16 @@ impl Sum {
     }
 
     /// The direction halfway between the two, however many words each has.
-    pub fn halfway_to(&self, other: &Self) -> Vector {
+    pub fn halfway_to(&self, other: &Self) -> Halfway {
         let [mut own, other] = [self, other].map(|sum| sum.0.values::<DIMENSIONS>());
         let [ours, theirs] = [&own, &other].map(|sum| length(sum).max(f32::EPSILON).recip());
         own.iter_mut().zip(other).for_each(|(a, b)| *a = *a * ours + b * theirs);
-        Vector::quantize(&own)
+        let vector = Vector::quantize(&own);
+        let largest = f32::from_bits(own.iter().map(|v| v.abs().to_bits()).fold(0, u32::max));
+        let stretch = f32::from(i8::MAX) * vector.scale / largest.max(f32::MIN_POSITIVE);
+        // Each value is off by half a step at most. The rest allows for the error of floats.
+        let rounding = vector.scale * 0.51 * (DIMENSIONS as f32).sqrt();
+        Halfway { shares: [ours * stretch, theirs * stretch], rounding, vector }
     }
 }
 
@@ -195,7 +213,7 @@ mod tests {
         let lexicon = Lexicon::decode(table_of(&[("a", [9.0, 0.0]), ("b", [0.0, 1.0])])).unwrap();
         let [a, b] = ["a", "b"].map(|term| (lexicon.word(term).unwrap(), 1.0));
         assert_eq!(lexicon.sum([a, b]).direction().values[..2], [127, 14]);
-        assert_eq!(lexicon.sum([a]).halfway_to(&lexicon.sum([b])).values[..2], [127, 127]);
+        assert_eq!(lexicon.sum([a]).halfway_to(&lexicon.sum([b])).vector.values[..2], [127, 127]);
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! The index's long computations: linking, purging, merging and graphs of vectors.
 
-use std::{cell::RefCell, ops::RangeInclusive, sync::Arc};
+use std::{cell::RefCell, ops::RangeInclusive, sync::Arc, time::Duration};
 
-use dowse_index::{Job, JobKind, Writer};
+use dowse_index::{Job, JobKind, Ready, Writer};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use scopeguard::ScopeGuard;
 
@@ -40,7 +40,7 @@ impl Project {
             {
                 running.push(async move { (self.run_job(&mut job).await, job) });
             }
-            let Some((outcome, job)) = running.next().await else { return Ok(()) };
+            let Some((outcome, job)) = running.next().await else { break };
             let finished = match outcome {
                 Ok(output) => {
                     writer.borrow_mut().finish_job(job.id, &output).map_err(|e| e.to_string())
@@ -60,6 +60,14 @@ impl Project {
                 self.checkpoint()?;
             }
         }
+        // After merging, or the lists would go with their segments.
+        let is_merged =
+            || kinds.contains(&JobKind::Compact) && writer.borrow().ready() != Ready::None;
+        while is_merged() && writer.borrow_mut().list_words() {
+            self.host.sleep(Duration::ZERO).await;
+            self.checkpoint()?;
+        }
+        Ok(())
     }
 
     async fn run_job(&self, job: &mut Job) -> Result<Vec<u8>, WorkerFailure> {

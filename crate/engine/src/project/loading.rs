@@ -113,7 +113,8 @@ impl Project {
         Ok(())
     }
 
-    pub(super) fn replace_writer(&self, writer: Writer) {
+    pub(super) fn replace_writer(&self, mut writer: Writer) {
+        writer.let_links_lag(self.options.role.lets_links_lag());
         self.writer.replace(writer);
         self.loaded.is_valid.set(true);
         self.loaded.generation.update(|generation| generation + 1);

@@ -6,6 +6,7 @@
 mod changes;
 mod embedding;
 mod jobs;
+mod linking;
 mod loading;
 mod locking;
 mod parsing;
@@ -49,6 +50,7 @@ pub struct Project {
     saving: saving::State,
     folder: refresh::State,
     changes: changes::Changes,
+    linking: linking::State,
     modes: settings::State,
     embedding: embedding::State,
     queries: queries::State,
@@ -119,6 +121,7 @@ impl Project {
             saving: Default::default(),
             folder: Default::default(),
             changes: Default::default(),
+            linking: Default::default(),
             modes: settings::State::new(options.mode),
             embedding: Default::default(),
             queries: Default::default(),
@@ -163,6 +166,10 @@ impl Project {
             self.published.replace(snapshot);
         }
         self.tell(Event::Published { is_changed: is_changed && !is_worse });
+    }
+
+    fn limit_memory(&self) {
+        self.writer.borrow_mut().limit_memory(&mut self.published.borrow_mut());
     }
 
     /// The listener may look at the project, so nothing of it may be borrowed mutably.

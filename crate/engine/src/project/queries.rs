@@ -135,19 +135,27 @@ impl Project {
         scan: impl Fn(Searcher) -> Option<Scan>,
         question: impl Fn(Searcher, Option<&Vector>) -> dowse_search::Result<T>,
     ) -> Result<T> {
-        let attempt = async || {
-            let index = self.snapshot();
-            let searcher = self.searcher(&index);
+        let answer_from = async |index: &Snapshot| {
+            let searcher = self.searcher(index);
             let mut scan = scan(searcher);
             while scan.as_mut().is_some_and(|scan| scan.step(searcher)) {
                 self.host.sleep(Duration::ZERO).await;
             }
             let searcher = scan.as_ref().map_or(searcher, |scan| searcher.with_scan(scan));
             let query = query.as_ref().filter(|query| query.by == *index.embedder());
-            let answer = question(searcher, query.map(|query| &query.vector));
-            index.fault().map_or(Ok(answer), Err)
+            question(searcher, query.map(|query| &query.vector))
         };
-        if let Ok(answer) = attempt().await {
+        let attempt = async || -> Result<_> {
+            let mut index = self.snapshot().for_question();
+            let mut answer = answer_from(&index).await;
+            if index.missed_links() && index.fault().is_none() {
+                index = Box::pin(self.linked_snapshot()).await?;
+                answer = answer_from(&index).await;
+            }
+            self.limit_memory();
+            Ok(index.fault().map_or(Ok(answer), Err))
+        };
+        if let Ok(answer) = attempt().await? {
             return Ok(answer?);
         }
         self.load().await?;
@@ -156,7 +164,7 @@ impl Project {
         }
         self.queries.has_embedded.set(false);
         self.wake();
-        Ok(attempt().await??)
+        Ok(attempt().await???)
     }
 
     /// A short-lived process completes the semantic stage when its first query needs that.

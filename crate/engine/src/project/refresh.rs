@@ -238,6 +238,7 @@ impl Project {
         if source.is_some() {
             self.report(reason, reads_files);
             if is_changed {
+                self.linking.refreshed.notify_one();
                 self.wake();
             }
         }

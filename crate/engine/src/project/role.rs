@@ -45,6 +45,11 @@ impl Role {
         if self == Self::Page { PAGE_PROJECT_BYTES } else { PROJECT_BYTES }
     }
 
+    /// Whether a search after an edit comes before linking. The others' results are settled.
+    pub(super) fn lets_links_lag(self) -> bool {
+        matches!(self, Self::Question | Self::Server | Self::Page)
+    }
+
     pub(super) fn verifies(self) -> bool {
         matches!(self, Self::Report | Self::Build)
     }

@@ -153,6 +153,7 @@ impl Project {
             .checkpoint_at
             .set(now + CHECKPOINT_EVERY.max((now - began) * WORK_PER_CHECKPOINT));
         self.publish(snapshot, is_changed);
+        self.limit_memory();
         Ok(is_changed)
     }
 

@@ -1,4 +1,4 @@
-//! Keeps an open project up to date: one loop follows the folder, and one completes the index.
+//! Keeps an open project up to date: loops follow the folder, link, and complete the index.
 
 use std::{
     cell::{Cell, RefCell},
@@ -9,7 +9,7 @@ use std::{
 
 use dowse_index::{JobKind, Ready};
 use dowse_types::{SkipCause, Skipped};
-use futures_util::{FutureExt, TryFutureExt, future::join};
+use futures_util::{FutureExt, TryFutureExt, future::join3};
 use rustc_hash::FxHashMap;
 use tokio::sync::Notify;
 
@@ -70,7 +70,7 @@ impl Project {
             if let Some(earlier) = earlier {
                 earlier.stop().await;
             }
-            join(project.follow_folder(), project.keep_complete()).await;
+            join3(project.follow_folder(), project.keep_linked(), project.keep_complete()).await;
         });
         self.upkeep.task.replace(Some(task));
         self.wake();

@@ -2,6 +2,7 @@
 
 use dowse_engine::{Request, Role};
 use dowse_index::Ready;
+use dowse_search::{SearchRequest, Using};
 use futures_util::future::join;
 
 use crate::world::*;
@@ -151,5 +152,35 @@ fn a_server_that_is_told_of_no_change_walks_only_after_another_process_has_writt
         world.index().await;
         assert_eq!([walks_of_call().await, walks_of_call().await], [1, 0]);
         assert_eq!(server.status().ready, Ready::Semantic);
+    });
+}
+
+#[test]
+fn a_large_project_is_linked_for_the_question_that_needs_it_or_in_the_background() {
+    simulate(1, async |world| {
+        world.write_sample(2);
+        (0..2)
+            .for_each(|n| world.write(&format!("{n}.txt"), format!("a{}b", "\n".repeat(250_000))));
+        world.index().await;
+        world.write("src/d.py", module(3, 0, 1));
+        let (question, _) = world.command(Role::Question);
+        question.refresh().await.unwrap();
+        let request =
+            SearchRequest { query: "step_3_0".into(), using: Using::Keyword, ..Default::default() };
+        let hits = question.search(&request).await.unwrap().answer.hits;
+        assert!(hits[0].symbol.path == "src/d.py" && world.stored().await.links_lag());
+        let calls = question.ask(|it| it.callers("step_0_0")).await.unwrap().calls;
+        assert!(
+            calls.iter().any(|call| call.path == "src/d.py") && world.stored().await.is_linked()
+        );
+
+        let (server, _) = world.command(Role::Server);
+        world.write("src/d.py", module(4, 0, 2));
+        server.refresh().await.unwrap();
+        assert!(server.snapshot().links_lag());
+        server.start_upkeep();
+        settle().await;
+        server.stop_upkeep().await;
+        assert!(contents(&world.stored().await) == contents(&world.fresh().await));
     });
 }

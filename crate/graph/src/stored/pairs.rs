@@ -13,6 +13,8 @@ pub(crate) enum Relation {
     PagesUsing,
     /// The key of a name, and a page with a link of that name whose candidates were cut.
     PagesCutting,
+    /// A symbol, and a file with one that it owns.
+    FilesOfMembers,
     Supertypes,
     Subtypes,
     Overridden,
@@ -50,6 +52,7 @@ pub(super) fn of(draft: &Draft<'_>, page_of_file: &[u32]) -> [Vec<(u32, u32)>; R
         defining.collect(),
         using,
         cutting,
+        draft.symbols.iter().filter_map(|symbol| Some((symbol.owner?, symbol.file))).collect(),
         inherits.clone(),
         turned(inherits),
         overrides.clone(),

@@ -4,7 +4,7 @@ use dowse_graph::{Confidence, LinkGraph};
 use dowse_types::LinkKind;
 use serde::{Deserialize, Serialize};
 
-use super::chunk_map::ChunkMap;
+use super::chunk_map::Chunks;
 use crate::ChunkId;
 
 pub(super) const CHUNKS_IN_PAGE: u32 = 1 << 13;
@@ -32,27 +32,17 @@ pub(super) struct Partners {
     partners: Vec<ChunkId>,
 }
 
-/// `files` has each file's number of chunks, and its map.
-pub(super) fn pages(graph: &LinkGraph, files: &[(u32, &ChunkMap)]) -> Vec<StoredCalls> {
-    let (mut runs, mut chunk_count) = (Vec::new(), 0);
-    for (count, map) in files {
-        runs.push(Vec::from_iter(map.runs().map(|(end, at)| (end, chunk_count + at))));
-        chunk_count += count;
-    }
-    let chunk_at = |file: u32, line| {
-        let runs = &runs[file as usize];
-        Some(runs.get(runs.partition_point(|run| run.0 < line))?.1)
-    };
+pub(super) fn pages(graph: &LinkGraph, chunks: &Chunks) -> Vec<StoredCalls> {
     let is_sure = |kind, confidence| kind == LinkKind::Call && confidence == Confidence::Resolved;
     let calls = graph.calls().filter(|call| is_sure(call.kind, call.confidence));
     let pairs = calls.filter_map(|call| {
         let target = graph.symbol(*call.targets.first()?);
-        chunk_at(call.file, call.line).zip(chunk_at(target.file, target.line))
+        chunks.at(call.file, call.line).zip(chunks.at(target.file, target.line))
     });
     let callees = Vec::from_iter(pairs.filter(|(from, to)| from != to));
     let callers = callees.iter().map(|&(from, to)| (to, from)).collect();
 
-    let page_count = chunk_count.div_ceil(CHUNKS_IN_PAGE);
+    let page_count = chunks.count().div_ceil(CHUNKS_IN_PAGE);
     let mut pages = Vec::from_iter((0..page_count).map(|_| StoredCalls::default()));
     for (side, mut pairs) in [callees, callers].into_iter().enumerate() {
         pairs.sort_unstable();

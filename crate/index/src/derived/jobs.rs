@@ -117,6 +117,7 @@ impl Writer {
         match kind {
             JobKind::Purge if self.facts.is_parsed() => merge(Facts::next_purge),
             _ if !self.facts.is_complete() => None,
+            JobKind::Link if self.lets_links_lag && self.links_lag() => None,
             JobKind::Link if !self.is_linked() => {
                 self.job(self.fingerprint(), kind, || Some(self.link().map(Input::Link)))
             }

@@ -4,22 +4,22 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dowse_graph::{LinkGraph, SourceFile};
-use dowse_types::{FACTS_REVISION, Outline, References};
+use dowse_types::{Outline, References};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::chunk_calls;
+use super::appendix::{self, Appendix, LinkedFile, MAPS_IN_PAGE};
 use super::chunk_map::ChunkMap;
-use super::links::{CHUNK_MAPS, VERSIONS, graph_in, section_from_end};
+use super::links::graph_in;
 use crate::store::{Blob, BlobReader, codec};
-use crate::{Error, File, Key, Result, Snapshot};
+use crate::{Error, Key, Result, Snapshot};
 
 /// All that is needed to link a project.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Link {
     pages: Vec<Page>,
-    files: Vec<LinkedFile>,
+    files: Vec<FileToLink>,
     previous: Option<ByteBuf>,
 }
 
@@ -32,11 +32,10 @@ struct Page {
 }
 
 #[derive(Serialize, Deserialize)]
-struct LinkedFile {
+struct FileToLink {
     path: String,
     language: String,
-    version: Key,
-    chunk_count: u32,
+    linking: Key,
     page: usize,
     /// Its place in that page.
     at: usize,
@@ -45,31 +44,35 @@ struct LinkedFile {
 impl Snapshot {
     pub(super) fn link(&self) -> Result<Link> {
         let previous = self.derived.links.as_ref().and_then(|links| links.blob.as_ref());
-        let mapped = previous.map(|blob| versions_in(blob)).transpose()?.unwrap_or_default();
-        let mapped = FxHashSet::from_iter(mapped);
+        let mapped = previous.map(|blob| Appendix(blob).files()).transpose()?;
+        let mapped = FxHashSet::from_iter(mapped.into_iter().flatten().map(|file| file.linking));
         let (mut numbers, mut pages, mut files) = (BTreeMap::new(), Vec::new(), Vec::new());
         for file in self.files() {
-            let (segment, slot, version) = (&file.segment, file.record.slot, version_of(file));
+            let (segment, slot, linking) =
+                (&file.segment, file.record.slot, file.record.summary.linking);
             let page = segment.pages().partition_point(|slots| slots.end <= slot);
             let number = *numbers.entry((&segment.blob.name, page)).or_insert(pages.len());
             if number == pages.len() {
                 let references = segment.packed_references(page)?.to_vec().into();
                 pages.push(Page { references, outlines: None });
             }
-            if pages[number].outlines.is_none() && !mapped.contains(&version) {
+            if pages[number].outlines.is_none() && !mapped.contains(&linking) {
                 pages[number].outlines = Some(segment.packed_outlines(page)?.to_vec().into());
             }
-            files.push(LinkedFile {
+            files.push(FileToLink {
                 path: file.path().to_owned(),
                 language: file.language().to_owned(),
-                version,
-                chunk_count: file.record.summary.chunk_count,
+                linking,
                 page: number,
                 at: slot - segment.pages()[page].start,
             });
         }
         let previous = previous.map(|blob| blob.to_blob()).transpose()?;
-        Ok(Link { pages, files, previous: previous.map(|blob| blob.bytes.to_vec().into()) })
+        Ok(Link {
+            pages,
+            files,
+            previous: previous.map(|blob| Arc::unwrap_or_clone(blob.bytes).into()),
+        })
     }
 }
 
@@ -79,12 +82,14 @@ impl Link {
         let previous = self.previous.take().map(|bytes| BlobReader::new(bytes.into_vec()));
         let mut sections = self.graph_sections(previous.as_ref())?;
         let maps = self.chunk_maps(previous.as_deref())?;
-        let counts = self.files.iter().map(|file| file.chunk_count);
+        let linked = |(file, map): (&FileToLink, &ChunkMap)| LinkedFile {
+            path: Key::of(&file.path),
+            linking: file.linking,
+            chunk_count: map.names.len() as u32,
+        };
+        let files = Vec::from_iter(self.files.iter().zip(&maps).map(linked));
         let graph = LinkGraph::from_sections(sections.clone());
-        let calls = chunk_calls::pages(&graph, &Vec::from_iter(counts.zip(&maps)));
-        sections.extend(calls.iter().rev().map(codec::encode));
-        sections.push(codec::encode(&maps));
-        sections.push(codec::encode(&Vec::from_iter(self.files.iter().map(|file| file.version))));
+        sections.extend(appendix::sections(&graph, &files, &maps));
 
         // Most sections outlive an edit, and inflating one costs far less than deflating it.
         let deflate = |(at, section): (usize, &Vec<u8>)| {
@@ -96,10 +101,11 @@ impl Link {
         Ok(Blob::join(deflated.iter().map(Vec::as_slice)))
     }
 
-    fn graph_sections(&self, previous: Option<&Arc<BlobReader>>) -> Result<Vec<Vec<u8>>> {
-        let pages = self.pages.iter().map(|page| codec::unpack(&page.references));
+    fn graph_sections(&mut self, previous: Option<&Arc<BlobReader>>) -> Result<Vec<Vec<u8>>> {
+        let pages =
+            self.pages.iter_mut().map(|page| codec::unpack(&std::mem::take(&mut page.references)));
         let pages: Vec<Vec<References>> = pages.collect::<Result<_>>()?;
-        let files = self.files.iter().map(|LinkedFile { path, language, page, at, .. }| {
+        let files = self.files.iter().map(|FileToLink { path, language, page, at, .. }| {
             Some(SourceFile { path, language, references: pages[*page].get(*at)? })
         });
         let files: Option<Vec<_>> = files.collect();
@@ -110,8 +116,9 @@ impl Link {
     fn chunk_maps(&self, previous: Option<&BlobReader>) -> Result<Vec<ChunkMap>> {
         let mut known: FxHashMap<Key, ChunkMap> = FxHashMap::default();
         if let Some(blob) = previous {
-            let maps: Vec<ChunkMap> = blob.unpack(section_from_end(blob, CHUNK_MAPS)?)?;
-            known.extend(versions_in(blob)?.into_iter().zip(maps));
+            for (page, files) in Appendix(blob).files()?.chunks(MAPS_IN_PAGE).enumerate() {
+                known.extend(files.iter().map(|file| file.linking).zip(Appendix(blob).maps(page)?));
+            }
         }
         let pages = self.pages.iter().map(|page| {
             let outlines =
@@ -121,17 +128,8 @@ impl Link {
         });
         let pages: Vec<Vec<ChunkMap>> = pages.collect::<Result<_>>()?;
         let maps = self.files.iter().map(|file| {
-            known.remove(&file.version).or_else(|| pages[file.page].get(file.at).cloned())
+            known.get(&file.linking).or_else(|| pages[file.page].get(file.at)).cloned()
         });
         maps.collect::<Option<_>>().ok_or_else(|| Error::damaged("a file's outline is missing"))
     }
-}
-
-/// What a file's outline follows from.
-fn version_of(file: &File) -> Key {
-    Key::of(codec::encode(&(FACTS_REVISION, file.source_record())))
-}
-
-fn versions_in(blob: &BlobReader) -> Result<Vec<Key>> {
-    blob.unpack(section_from_end(blob, VERSIONS)?)
 }

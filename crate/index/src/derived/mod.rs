@@ -1,14 +1,18 @@
 //! What can be made again from facts and vectors, and the jobs that make it.
 
+mod appendix;
 mod chunk_calls;
 mod chunk_map;
 mod jobs;
+mod lag;
 mod link_job;
 mod links;
 
-use std::sync::Arc;
+use std::sync::{Arc, atomic::AtomicBool};
 
+pub(crate) use chunk_map::linking_key;
 pub use jobs::{Job, JobKind, run_job};
+use lag::Lag;
 use links::Links;
 
 use crate::Key;
@@ -21,6 +25,9 @@ pub(crate) struct Derived {
     links: Option<Arc<Links>>,
     /// Identifies the present files, and so the call graph that fits them.
     fingerprint: Cached<Key>,
+    lag: Cached<Option<Lag>>,
+    are_files_sound: Cached<bool>,
+    was_missed: Arc<AtomicBool>,
 }
 
 impl Derived {
@@ -36,6 +43,12 @@ impl Derived {
     }
 
     pub fn forget_links(&mut self) {
-        self.fingerprint.clear();
+        *self = Self { links: self.links.take(), ..Self::default() };
+    }
+
+    pub fn forget_decoded(&mut self) {
+        if let Some(links) = &mut self.links {
+            *links = Links::new(links.fingerprint(), links.blob.clone()).into();
+        }
     }
 }

@@ -128,7 +128,8 @@ impl Dictionary {
     fn read_page(&self, at: usize) -> Result<Page> {
         let packed =
             self.blob.section_in_series(self.first_section + at, self.postings_section(0))?;
-        let (text, sizes): (String, Vec<u32>) = codec::unpack(&packed)?;
+        let (text, sizes): (String, Vec<u32>) =
+            codec::decode(&self.blob.state.inflate_to_keep(&packed)?)?;
         let (mut ends, mut end) = (Vec::with_capacity(sizes.len()), 0u32);
         for (line_end, size) in memchr::memchr_iter(b'\n', text.as_bytes()).zip(&sizes) {
             end = end.checked_add(*size).ok_or_else(|| Error::damaged("postings are too long"))?;

@@ -12,12 +12,14 @@ mod postings;
 mod rebuild;
 mod refresh;
 mod segment;
+mod shape;
 mod static_vectors;
 pub mod terms;
 mod view;
+mod word_lists;
 mod writer;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -31,8 +33,11 @@ pub use postings::{Lengths, Occurrences};
 pub use rebuild::Unparsed;
 use segment::FileRecord;
 pub(crate) use segment::{Digest, Embeds, Segment};
+pub use shape::Shape;
+pub(crate) use static_vectors::StoredWords;
 use view::View;
 pub use view::{ChunkId, ChunkView, File, FileId};
+pub use word_lists::WordPlace;
 pub(crate) use writer::own_text;
 
 use crate::Error;
@@ -50,6 +55,8 @@ pub(crate) struct Facts {
     pub sources: BTreeMap<String, Arc<Sources>>,
     /// By the name of their text. A text that has none is unparsed.
     pub segments: BTreeMap<String, Arc<Segment>>,
+    /// The stored word lists of some segments, by the name of their blob.
+    pub stored_words: BTreeMap<String, StoredWords>,
     /// The manifest's, until the catalog changes. Only a complete index has them.
     pub stored_counts: Option<FileCounts>,
     pub warnings: Vec<String>,
@@ -118,6 +125,11 @@ impl Facts {
         self.view.clear();
     }
 
+    pub fn forget_decoded(&mut self) {
+        self.segments.values_mut().for_each(|segment| *segment = segment.reopened().into());
+        self.forget_view();
+    }
+
     fn edit_catalog(&mut self) -> &mut Catalog {
         self.stored_counts = None;
         self.catalog.edit()
@@ -134,6 +146,8 @@ impl Facts {
         let live = self.catalog.live_slots();
         self.sources.retain(|name, _| live.contains_key(name.as_str()));
         self.segments.retain(|name, _| live.contains_key(name.as_str()));
+        let names: BTreeSet<&String> = self.segments.values().map(|it| &it.blob.name).collect();
+        self.stored_words.retain(|name, _| names.contains(name));
     }
 
     /// `None` only with a fault.

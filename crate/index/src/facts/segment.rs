@@ -14,7 +14,9 @@ use super::Place;
 use super::dictionary::Dictionary;
 use super::grams;
 use super::postings::Lengths;
+use super::shape::Shape;
 use super::static_vectors::StaticVectors;
+use crate::cached::Cached;
 use crate::durable::{SourceRecord, Sources};
 use crate::error::check;
 use crate::store::{BlobReader, Bytes, codec};
@@ -23,17 +25,19 @@ use crate::{Key, Result};
 const HEADER: usize = 0;
 const LENGTHS: usize = 1;
 const DIGESTS: usize = 2;
-const GRAMS: usize = 3;
+const SHAPES: usize = 3;
+const GRAMS: usize = 4;
 /// The pages of outlines come first, then as many of references, then the dictionary's sections.
-const FIRST_PAGE: usize = 4;
+const FIRST_PAGE: usize = 5;
 
 pub(crate) struct Segment {
     pub blob: Arc<BlobReader>,
     pub sources: Arc<Sources>,
     contents: OnceLock<Contents>,
-    lengths: OnceLock<Vec<Lengths>>,
-    digests: OnceLock<Vec<Digest>>,
-    pub static_vectors: OnceLock<StaticVectors>,
+    lengths: Cached<Vec<Lengths>>,
+    digests: Cached<Vec<Digest>>,
+    shapes: Cached<Vec<Shape>>,
+    pub static_vectors: StaticVectors,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -53,6 +57,8 @@ pub(crate) struct FileSummary {
     pub words: u64,
     pub language: String,
     pub is_partial: bool,
+    /// The hash of all that linking takes from the file.
+    pub linking: Key,
 }
 
 pub(crate) struct FileRecord {
@@ -92,14 +98,26 @@ struct Contents {
 
 impl Segment {
     pub fn open(blob: Arc<BlobReader>, sources: Arc<Sources>) -> Self {
-        let (contents, lengths, digests, static_vectors) = Default::default();
-        Self { blob, sources, contents, lengths, digests, static_vectors }
+        let (contents, lengths, digests, shapes, static_vectors) = Default::default();
+        Self { blob, sources, contents, lengths, digests, shapes, static_vectors }
+    }
+
+    /// Without its decoded pages, but with the few bytes a chunk that every query needs.
+    pub fn reopened(&self) -> Self {
+        Self {
+            lengths: self.lengths.clone(),
+            digests: self.digests.clone(),
+            shapes: self.shapes.clone(),
+            static_vectors: self.static_vectors.without_rows(),
+            ..Self::open(self.blob.clone(), self.sources.clone())
+        }
     }
 
     pub fn verify(&self) -> Result<()> {
         (0..self.pages().len()).try_for_each(|page| self.read_outlines(page))?;
         self.lengths();
         self.digests();
+        self.shapes();
         self.dictionary().verify();
         check(
             self.blob.section_count()? >= FIRST_PAGE + 2 * self.pages().len(),
@@ -127,6 +145,11 @@ impl Segment {
 
     pub fn lengths(&self) -> &[Lengths] {
         self.lengths.get_or_init(|| self.by_chunk(self.blob.unpack(LENGTHS)))
+    }
+
+    #[inline]
+    pub fn shapes(&self) -> &[Shape] {
+        self.shapes.get_or_init(|| self.by_chunk(self.blob.unpack(SHAPES)))
     }
 
     pub fn digests(&self) -> &[Digest] {
@@ -182,7 +205,8 @@ impl Segment {
     }
 
     fn read_outlines(&self, page: usize) -> Result<()> {
-        let outlines: Vec<Outline> = codec::unpack(&self.packed_outlines(page)?)?;
+        let encoded = self.blob.state.inflate_to_keep(&self.packed_outlines(page)?)?;
+        let outlines: Vec<Outline> = codec::decode(&encoded)?;
         let files = &self.files()[self.pages()[page].clone()];
         check(outlines.len() == files.len(), "a file's outline is missing")?;
         for (file, outline) in files.iter().zip(outlines) {

@@ -1,120 +1,142 @@
-//! Each chunk's words in the static table, and the vector that they add up to.
+//! The vector that each chunk's words add up to in the static table.
 //!
-//! They are worked out from a segment's postings when a query first asks. That takes far less time
-//! than parsing, so nothing is stored, and no parser has to wait for the table.
+//! All of them would take as much memory as the source. So a query bounds every cosine from the
+//! [`WordLists`], and a vector is summed only for a chunk whose bound is high enough to matter.
 
-use dowse_lexicon::{DIMENSIONS, Lexicon, Probe, Word};
-use dowse_types::Vector;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use dowse_lexicon::{DIMENSIONS, Halfway, Lexicon, Probe, Word};
+use rustc_hash::FxHashMap;
 
 use super::segment::Segment;
-use crate::{ChunkId, File, Occurrences, Snapshot};
+use super::word_lists::{WordLists, WordPlace};
+use crate::cached::Cached;
+use crate::store::BlobReader;
+use crate::{ChunkId, Key, Snapshot, Writer};
 
-/// Those of one segment. Chunks are numbered as in its postings.
+/// The lists of fewer chunks are made about as soon as they are read.
+const FEWEST_STORED: usize = 500;
+/// The queries of a smaller project soon need most of its vectors.
+const FEW_CHUNKS: usize = 100_000;
+
+/// Those of one segment.
+#[derive(Default)]
 pub(crate) struct StaticVectors {
-    words: ChunkWords,
-    scales: Vec<f32>,
-    rows: Vec<[i8; DIMENSIONS]>,
+    lists: Cached<WordLists>,
+    /// By chunk, those that have been summed.
+    rows: Mutex<FxHashMap<u32, Box<Row>>>,
 }
 
-/// The words of all chunks, end to end.
-struct ChunkWords {
-    /// Where each chunk's words start, and after the last, where they end.
-    starts: Vec<u32>,
-    words: Vec<(Word, Occurrences)>,
+/// A segment's [`WordLists`] in the store.
+#[derive(Clone)]
+pub(crate) struct StoredWords {
+    /// Tells which table they were made with.
+    pub table: Key,
+    pub blob: Arc<BlobReader>,
 }
 
-impl ChunkWords {
-    /// Turns the postings round, by a counting sort.
-    fn new(segment: &Segment, lexicon: &Lexicon) -> Self {
-        let count = segment.chunk_count();
-        let (mut by_word, mut starts) = (Vec::new(), vec![0; count + 1]);
-        segment.dictionary().for_each(|term, postings| {
-            let Some(word) = lexicon.word(term) else { return };
-            for (chunk, found) in postings.filter(|(chunk, _)| (*chunk as usize) < count) {
-                starts[chunk as usize] += 1;
-                by_word.push((chunk, (word, found)));
-            }
-        });
-        (1..=count).for_each(|chunk| starts[chunk] += starts[chunk - 1]);
-        let mut words = vec![Default::default(); by_word.len()];
-        for (chunk, word) in by_word.into_iter().rev() {
-            starts[chunk as usize] -= 1;
-            words[starts[chunk as usize] as usize] = word;
-        }
-        Self { starts, words }
-    }
+struct Row {
+    scale: f32,
+    values: [i8; DIMENSIONS],
+}
 
-    fn of(&self, chunk: usize) -> &[(Word, Occurrences)] {
-        &self.words[self.starts[chunk] as usize..self.starts[chunk + 1] as usize]
-    }
+impl StoredWords {
+    pub const SCHEMA: u32 = 1;
 }
 
 impl StaticVectors {
-    fn new(segment: &Segment, lexicon: &Lexicon) -> Self {
-        let (count, words) = (segment.chunk_count(), ChunkWords::new(segment, lexicon));
-        let (mut scales, mut rows) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        for file in segment.files() {
-            let names = words.of(file.chunks.start).iter().filter(|(_, at)| at.name);
-            let file_name: Vec<Word> = names.map(|(word, _)| *word).collect();
-            for chunk in file.chunks.clone() {
-                let Vector { scale, values } = vector_of(lexicon, words.of(chunk), &file_name);
-                scales.push(scale);
-                rows.extend(values.first_chunk());
-            }
-        }
-        Self { words, scales, rows }
+    pub fn without_rows(&self) -> Self {
+        Self { lists: self.lists.clone(), ..Self::default() }
     }
 
-    #[inline]
-    fn cosine(&self, query: &Probe, chunk: usize) -> f32 {
-        query.cosine(&self.rows[chunk], self.scales[chunk])
+    fn rows(&self) -> MutexGuard<'_, FxHashMap<u32, Box<Row>>> {
+        self.rows.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// Half is the chunk's label (its name, its owner's and its file's), and half is all its words.
-fn vector_of(lexicon: &Lexicon, own: &[(Word, Occurrences)], file_name: &[Word]) -> Vector {
-    let is_label = |(_, at): &&(Word, Occurrences)| at.name || at.owner;
-    let mut label: Vec<Word> = own.iter().filter(is_label).map(|(word, _)| *word).collect();
-    label.extend(file_name);
-    label.sort_unstable();
-    label.dedup();
-    let rest = own.iter().map(|(word, _)| *word).filter(|word| !label.contains(word));
-    let of_label = lexicon.sum(label.iter().map(|&word| (word, 1.0)));
-    of_label.halfway_to(&lexicon.add(of_label.clone(), rest.map(|word| (word, 1.0))))
-}
-
-impl File {
-    /// Its segment's vectors, and the number that its first chunk has there.
-    fn static_vectors(&self, lexicon: &Lexicon) -> (&StaticVectors, usize) {
-        let all =
-            self.segment.static_vectors.get_or_init(|| StaticVectors::new(&self.segment, lexicon));
-        (all, self.record.chunks.start)
+impl Row {
+    fn kept_by(segment: &Segment, Halfway { vector, .. }: Halfway) -> Box<Self> {
+        segment.blob.state.keep(size_of::<Self>());
+        let values = vector.values.try_into().expect("a sum has the table's dimensions");
+        Box::new(Self { scale: vector.scale, values })
     }
 }
 
 impl Snapshot {
-    /// The cosine of each chunk's static vector to `query`, by chunk id.
-    pub fn static_cosines(&self, lexicon: &Lexicon, query: &Probe) -> Vec<f32> {
-        let mut cosines = Vec::with_capacity(self.chunk_count());
+    /// By chunk id, a number that its [`Self::static_cosine`] does not exceed, and is close to.
+    pub fn static_bounds(&self, lexicon: &Lexicon, query: &Probe) -> Vec<f32> {
+        let (contributions, mut bounds) =
+            (lexicon.contributions(query), vec![0.0; self.chunk_count()]);
         for file in self.files() {
-            let (vectors, first) = file.static_vectors(lexicon);
-            let (own, start) = (first..first + file.record.chunks.len(), cosines.len());
-            cosines.resize(start + own.len(), 0.0);
-            query.cosines(&vectors.rows[own.clone()], &vectors.scales[own], &mut cosines[start..]);
+            let own = &mut bounds[file.first_chunk as usize..][..file.record.chunks.len()];
+            let lists = self.word_lists(lexicon, &file.segment);
+            lists.bounds(&contributions, file.record.chunks.start, own);
         }
-        cosines
+        bounds
     }
 
     pub fn static_cosine(&self, lexicon: &Lexicon, query: &Probe, chunk: ChunkId) -> f32 {
-        let chunk = self.chunk(chunk);
-        let (vectors, first) = chunk.file.static_vectors(lexicon);
-        vectors.cosine(query, first + chunk.at)
+        let (file, at) = self.place_of(chunk);
+        let (segment, first) = (&file.segment, file.record.chunks.start);
+        let lists = self.word_lists(lexicon, segment);
+        let sum = || Row::kept_by(segment, lists.vector(lexicon, first, first + at));
+        let mut rows = segment.static_vectors.rows();
+        let row = rows.entry((first + at) as u32).or_insert_with(sum);
+        query.cosine(&row.values, row.scale)
     }
 
     /// Those of the chunk's terms that the table has, each once.
-    pub fn static_words(&self, lexicon: &Lexicon, chunk: ChunkId) -> &[(Word, Occurrences)] {
-        let chunk = self.chunk(chunk);
-        let (vectors, first) = chunk.file.static_vectors(lexicon);
-        vectors.words.of(first + chunk.at)
+    pub fn static_words(
+        &self,
+        lexicon: &Lexicon,
+        chunk: ChunkId,
+    ) -> impl Iterator<Item = (Word, WordPlace)> + Clone {
+        let (file, at) = self.place_of(chunk);
+        self.word_lists(lexicon, &file.segment).words(file.record.chunks.start + at)
     }
+
+    #[inline]
+    fn word_lists<'a>(&self, lexicon: &Lexicon, segment: &'a Segment) -> &'a WordLists {
+        segment.static_vectors.lists.get_or_init(|| {
+            if let Some(blob) = self.stored_words(lexicon, segment) {
+                return WordLists::open(blob.clone());
+            }
+            let (is_small, mut rows) =
+                (self.chunk_count() < FEW_CHUNKS, segment.static_vectors.rows());
+            WordLists::new(segment, lexicon, |chunk, vector| {
+                rows.extend(is_small.then(|| (chunk as u32, Row::kept_by(segment, vector))));
+            })
+        })
+    }
+
+    fn stored_words(&self, lexicon: &Lexicon, segment: &Segment) -> Option<&Arc<BlobReader>> {
+        let stored = self.facts.stored_words.get(&segment.blob.name)?;
+        (stored.table == key_of(lexicon)).then_some(&stored.blob)
+    }
+}
+
+impl Writer {
+    /// Makes one segment's lists of words for the next commit, which spares a first query that work.
+    /// Says whether there was one without them. It takes up to a tenth of a second, and does nothing
+    /// until the table is at hand.
+    pub fn list_words(&mut self) -> bool {
+        let Some(lexicon) = Lexicon::get() else { return false };
+        let lacks_them = |segment: &&Arc<Segment>| {
+            self.stored_words(lexicon, segment).is_none() && segment.chunk_count() >= FEWEST_STORED
+        };
+        let Some(segment) = self.facts.segments.values().find(lacks_them) else { return false };
+        // A copy, so that neither its decoded terms nor the lists stay in memory.
+        let make = || WordLists::new(&segment.reopened(), lexicon, |_, _| {}).blob;
+        let blob = segment.static_vectors.lists.get().map_or_else(make, |known| known.blob.clone());
+        let name = segment.blob.name.clone();
+        self.draft.facts.stored_words.insert(name, StoredWords { table: key_of(lexicon), blob });
+        self.fault().is_none()
+    }
+}
+
+/// Any training changes the words' weights. A program has one table.
+fn key_of(lexicon: &Lexicon) -> Key {
+    static KEY: OnceLock<Key> = OnceLock::new();
+    let weights = (0..lexicon.word_count()).map(|word| lexicon.weight(Word(word as u16)));
+    *KEY.get_or_init(|| Key::of(Vec::from_iter(weights.flat_map(f32::to_le_bytes))))
 }

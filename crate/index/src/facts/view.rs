@@ -30,7 +30,7 @@ pub struct File {
     pub role: FileRole,
     /// How many words it has.
     pub words: u64,
-    first_chunk: u32,
+    pub(crate) first_chunk: u32,
     pub(crate) segment: Arc<Segment>,
     pub(crate) record: Arc<FileRecord>,
 }
@@ -134,8 +134,8 @@ impl Snapshot {
 
     #[inline]
     pub fn chunk(&self, id: ChunkId) -> ChunkView<'_> {
-        let file = self.file(self.file_of(id));
-        file.chunk((id.0 - file.first_chunk) as usize)
+        let (file, at) = self.place_of(id);
+        file.chunk(at)
     }
 
     #[inline]
@@ -143,9 +143,16 @@ impl Snapshot {
         self.facts.view().file_of_chunk[id.0 as usize]
     }
 
-    pub(crate) fn digest(&self, id: ChunkId) -> Digest {
+    /// The chunk's file, and its place in that file's outline.
+    #[inline]
+    pub(crate) fn place_of(&self, id: ChunkId) -> (&File, usize) {
         let file = self.file(self.file_of(id));
-        file.digests()[(id.0 - file.first_chunk) as usize]
+        (file, (id.0 - file.first_chunk) as usize)
+    }
+
+    pub(crate) fn digest(&self, id: ChunkId) -> Digest {
+        let (file, at) = self.place_of(id);
+        file.digests()[at]
     }
 
     /// The file's text. The latest few are cached; [`File::read`] suits a pass over all files.

@@ -10,6 +10,8 @@ use super::dictionary::Dictionary;
 use super::grams::GramsWriter;
 use super::postings::{Fields, Lengths, PostingsWriter};
 use super::segment::{Digest, Embeds, FileSummary, Header, Segment, UNSOUND_OUTLINE};
+use super::shape::Shape;
+use crate::derived::linking_key;
 use crate::durable::{Sources, SourcesWriter};
 use crate::error::check;
 use crate::store::{Blob, BlobReader, codec};
@@ -24,6 +26,7 @@ pub(super) struct SegmentWriter {
     header: Header,
     lengths: Vec<Lengths>,
     digests: Vec<Digest>,
+    shapes: Vec<Shape>,
     grams: GramsWriter,
     outline_pages: Vec<Vec<u8>>,
     reference_pages: Vec<Vec<u8>>,
@@ -81,15 +84,20 @@ impl SegmentWriter {
             self.lengths.push(lengths);
             words += u64::from(lengths.body);
         }
-        let summary = FileSummary {
+        let mut summary = FileSummary {
             text_bytes: source.text().len() as u32,
             line_count: source.line_count(),
             chunk_count: outline.chunks.len() as u32,
             words,
             language: outline.language.clone(),
             is_partial: outline.fallback.is_some(),
+            linking: Key::default(),
         };
-        self.has_unsound_outline |= !summary.fits(outline);
+        match summary.fits(outline) {
+            true => summary.linking = linking_key(outline, references),
+            false => self.has_unsound_outline = true,
+        }
+        self.shapes.extend(Shape::of_all(outline));
         self.add_to_page(summary, outline, references);
         self.grams.add(source.text());
         self.sources.add(path, key, language, codec::deflate(source.text().as_bytes()))
@@ -104,6 +112,7 @@ impl SegmentWriter {
             }
             self.digests.extend(from.digests_of(file));
             self.lengths.extend(&from.lengths()[file.chunks.clone()]);
+            self.shapes.extend(&from.shapes()[file.chunks.clone()]);
             self.sources.copy(&from.sources, file.slot)?;
         }
         self.grams.copy(from, slots)?;
@@ -123,7 +132,7 @@ impl SegmentWriter {
         let (first_terms, dictionary) = Dictionary::write(&self.postings.finish());
         let header = codec::pack(&Header { first_terms, ..self.header });
         let (lengths, digests) = (codec::pack(&self.lengths), codec::encode(&self.digests));
-        let first = [header, lengths, digests, self.grams.finish()];
+        let first = [header, lengths, digests, codec::pack(&self.shapes), self.grams.finish()];
         let sections = [&first[..], &self.outline_pages, &self.reference_pages, &dictionary];
         SegmentBytes {
             segment: Blob::join(sections.into_iter().flatten().map(Vec::as_slice)).into(),

@@ -90,6 +90,10 @@ impl Writer {
 
 impl Snapshot {
     pub fn note(&self, chunk: ChunkId) -> Option<&Note> {
+        // Most projects have none, and the chunk's digest may be unread.
+        if self.notes.by_content.is_empty() {
+            return None;
+        }
         self.notes.get(self.digest(chunk).content)
     }
 

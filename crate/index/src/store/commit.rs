@@ -7,7 +7,7 @@ use dowse_types::ChunkMode;
 
 use super::manifest::{Counts, DerivedKind, Manifest, VectorTables};
 use super::{Blob, BlobReader, Storage};
-use crate::facts::Facts;
+use crate::facts::{Facts, StoredWords};
 use crate::notes::Notes;
 use crate::vectors::VectorSet;
 use crate::{Ready, Result, Writer};
@@ -88,11 +88,19 @@ impl Writer {
             let entry = DerivedKind::CALL_GRAPH.entry(fingerprint.to_string(), named.name(graph));
             manifest.derived.push(entry);
         }
+        for (segment, StoredWords { table, blob }) in &self.facts.stored_words {
+            let of = format!("{segment} {table}");
+            manifest.derived.push(DerivedKind::WORDS.entry(of, named.name(blob)));
+        }
         for (table, graph) in self.vectors.sets().flat_map(VectorSet::tables) {
             let entry = |g| DerivedKind::NEIGHBOURS.entry(table.blob.name.clone(), named.name(g));
             manifest.derived.extend(graph.map(entry));
         }
-        let counts = || Counts { files: self.facts.counts(), texts: *self.backlog() };
+        let counts = || Counts {
+            files: self.facts.counts(),
+            texts: *self.backlog(),
+            links_lag: self.links_lag(),
+        };
         manifest.counts = self.facts.is_complete().then(counts);
         let manifest = manifest.encode();
 

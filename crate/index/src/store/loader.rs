@@ -23,6 +23,7 @@ pub(super) const NOTES: Part = Part(
 pub(super) const ANCHORS: Part = Part("The record of where summaries and types belong", REBUILT);
 pub(super) const TABLE: Part = Part("A segment of vectors", REBUILT);
 pub(super) const SEGMENT: Part = Part("A segment of the keyword index", REBUILT);
+pub(super) const WORDS: Part = Part("A list of the chunks' words", REBUILT);
 pub(super) const CALL_GRAPH: Part = Part("The call graph", REBUILT);
 pub(super) const NEIGHBOURS: Part = Part("A graph of vectors", REBUILT);
 

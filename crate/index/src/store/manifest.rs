@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Blob, ExportedProject};
 use crate::error::check;
-use crate::facts::FileCounts;
+use crate::facts::{FileCounts, StoredWords};
 use crate::vectors::{Backlog, Neighbours};
 use crate::{EmbedderProfile, Error, Key, Result};
 
@@ -56,6 +56,9 @@ pub(super) struct VectorTables {
 pub(super) struct Counts {
     pub files: FileCounts,
     pub texts: Backlog,
+    /// The call graph is that of earlier versions of a few files.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub links_lag: bool,
 }
 
 /// One of another kind or schema than this release's is never read, and goes with the next commit.
@@ -63,7 +66,7 @@ pub(super) struct Counts {
 pub(super) struct DerivedBlob {
     pub kind: String,
     pub schema: u32,
-    /// The durable blob that it is made from, or the fingerprint of all files.
+    /// The blob that it is made from, or the fingerprint of all files.
     pub of: Option<String>,
     pub blob: String,
 }
@@ -77,6 +80,7 @@ pub(super) struct DerivedKind {
 impl DerivedKind {
     pub const SEGMENT: Self = Self { name: "segment", schema: FACTS_REVISION };
     pub const CALL_GRAPH: Self = Self { name: "call_graph", schema: GRAPH_REVISION };
+    pub const WORDS: Self = Self { name: "words", schema: StoredWords::SCHEMA };
     pub const NEIGHBOURS: Self = Self { name: "neighbours", schema: Neighbours::SCHEMA };
 
     pub fn entry(self, of: String, blob: String) -> DerivedBlob {

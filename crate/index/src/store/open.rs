@@ -10,7 +10,7 @@ use super::manifest::{DerivedKind, MAGIC, Manifest, VectorTables, unseal};
 use super::{FORMAT_VERSION, Rows, Sharded, Storage, Stored, migration};
 use crate::derived::Derived;
 use crate::durable::Sources;
-use crate::facts::{Facts, Segment};
+use crate::facts::{Facts, Segment, StoredWords};
 use crate::notes::Notes;
 use crate::vectors::{Table, VectorSet, Vectors};
 use crate::{Error, Result, Snapshot, Writer};
@@ -86,7 +86,7 @@ impl Loader<'_> {
         if let Some(counts) = manifest.counts.filter(|_| !self.verifies && facts.is_parsed()) {
             facts.stored_counts = Some(counts.files);
             vectors.assume_backlog(counts.texts);
-            derived.iter_mut().for_each(Derived::assume_linked);
+            derived.iter_mut().filter(|_| !counts.links_lag).for_each(Derived::assume_linked);
         }
 
         let (sound, damage): (BTreeSet<String>, _) = self.finish()?;
@@ -123,6 +123,15 @@ impl Loader<'_> {
         });
         let (segments, is_listed) = (segments.collect(), manifest.listed && is_whole);
         let mut facts = Facts::open(self.reads.clone(), is_listed, catalog, sources, segments);
+        let lists = manifest.derived.iter().filter(|blob| DerivedKind::WORDS.fits(blob));
+        let lists = lists.filter_map(|list| {
+            let (segment, table) = list.of.as_ref()?.split_once(' ')?;
+            facts.segments.values().find(|known| known.blob.name == segment)?;
+            let table = table.parse().ok()?;
+            let open = |blob| StoredWords { table, blob };
+            Some((segment.to_owned(), self.load(&list.blob, loader::WORDS, open, |_| Ok(()))?))
+        });
+        facts.stored_words = lists.collect();
         if self.verifies {
             facts.drop_lost_files();
         }

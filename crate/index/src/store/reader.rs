@@ -1,6 +1,7 @@
 //! Reads parts of a blob when they are first needed, and checks what it reads.
 
 use std::ops::{Deref, Range};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use serde::de::DeserializeOwned;
@@ -21,6 +22,8 @@ const LONGEST_READ_AHEAD: usize = 1 << 20;
 pub(crate) struct ReadState {
     cache: Mutex<BlockCache>,
     fault: Mutex<Option<Error>>,
+    /// How many bytes have been decoded and kept, since that was last forgotten.
+    kept: AtomicUsize,
     /// A blob that is made in this run has a state of its own, until it is stored as part of an index.
     index: OnceLock<Arc<ReadState>>,
 }
@@ -34,6 +37,21 @@ impl ReadState {
     /// Keeps the failure of a read whose caller has no way to report it.
     pub fn or_fault<T>(&self, read: Result<T>) -> Option<T> {
         self.recorded(read).ok()
+    }
+
+    /// For a section whose values stay in memory.
+    pub fn inflate_to_keep(&self, packed: &[u8]) -> Result<Vec<u8>> {
+        codec::inflate(packed).inspect(|bytes| self.keep(bytes.len()))
+    }
+
+    pub fn keep(&self, bytes: usize) {
+        self.shared().kept.fetch_add(bytes, Relaxed);
+    }
+
+    /// Whether more than `bytes` are kept. If so, the count starts again.
+    pub fn has_kept_over(&self, bytes: usize) -> bool {
+        let reset = |kept| (kept > bytes).then_some(0);
+        self.shared().kept.fetch_update(Relaxed, Relaxed, reset).is_ok()
     }
 
     pub(super) fn take_fault(&self) -> Option<Error> {

@@ -113,12 +113,12 @@ impl Writer {
             |text: &Text| self.lacks_vector(text.key) && !self.texts.in_flight.contains(&text.key);
         let mut queue: Vec<Text> = self.wanted_texts().filter(is_waiting).collect();
         queue.sort_by_cached_key(|text| {
-            let chunk = self.chunk(text.chunk);
+            let (file, at) = self.place_of(text.chunk);
             let is_card = text.kind == TextKind::Card;
-            let is_file = is_card && chunk.kind == ChunkKind::File;
+            let is_file = is_card && file.shapes()[at].kind == ChunkKind::File;
             // The bits of a number that is not negative sort as it does.
-            let importance = if is_card { self.importance(chunk.id).to_bits() } else { 0 };
-            (is_card, chunk.file.role == FileRole::Source, is_file, importance, text.chunk)
+            let importance = if is_card { self.importance(text.chunk).to_bits() } else { 0 };
+            (is_card, file.role == FileRole::Source, is_file, importance, text.chunk)
         });
         queue
     }

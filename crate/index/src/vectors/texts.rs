@@ -1,6 +1,7 @@
 //! Which texts get a vector.
 
 use dowse_types::{ChunkMode, Lines, words};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::facts::{Digest, Embeds, own_text};
@@ -76,7 +77,11 @@ impl Snapshot {
     pub(crate) fn backlog(&self) -> &Backlog {
         self.vectors.backlog.get_or_init(|| {
             let mut backlog = Backlog::default();
-            for text in self.wanted_texts() {
+            // Every edit asks for this, and need not wait for the texts to be sorted.
+            let mut seen = FxHashSet::with_capacity_and_hasher(self.chunk_count(), FxBuildHasher);
+            for text in
+                self.each_text().filter(|text| self.embeds(text.kind) && seen.insert(text.key))
+            {
                 backlog.total += 1;
                 backlog.missing += usize::from(self.lacks_vector(text.key));
                 backlog.rejected += usize::from(self.vectors.current.rejected.contains(&text.key));
@@ -94,15 +99,18 @@ impl Snapshot {
     /// The texts of both modes, sorted.
     pub(super) fn texts(&self) -> &[Text] {
         self.vectors.texts.get_or_init(|| {
-            let chunks = self.files().iter().flat_map(|file| file.chunk_ids().zip(file.digests()));
-            let texts = chunks.flat_map(|(chunk, digest)| {
-                [TextKind::Card, TextKind::Body].into_iter().filter_map(move |kind| {
-                    Some(Text { key: self.key_by_digest(chunk, digest, kind)?, chunk, kind })
-                })
-            });
-            let mut texts: Vec<Text> = texts.collect();
+            let mut texts: Vec<Text> = self.each_text().collect();
             texts.sort_unstable();
             texts
+        })
+    }
+
+    fn each_text(&self) -> impl Iterator<Item = Text> {
+        let chunks = self.files().iter().flat_map(|file| file.chunk_ids().zip(file.digests()));
+        chunks.flat_map(move |(chunk, digest)| {
+            [TextKind::Card, TextKind::Body].into_iter().filter_map(move |kind| {
+                Some(Text { key: self.key_by_digest(chunk, digest, kind)?, chunk, kind })
+            })
         })
     }
 

@@ -124,7 +124,7 @@ impl<'a> Searcher<'a> {
     /// The files that make the product: its own code, or failing that, whatever there is.
     pub fn product_files(&self, folder: &str) -> Vec<&'a File> {
         let files = || self.index.files().iter().filter(|file| file.path().starts_with(folder));
-        let has_code = |file: &&File| file.chunks().any(|chunk| chunk.kind.is_definition());
+        let has_code = |file: &&File| file.shapes().iter().any(|shape| shape.kind.is_definition());
         let own: Vec<&File> =
             files().filter(|file| file.role == FileRole::Source).filter(has_code).collect();
         if own.is_empty() { files().collect() } else { own }

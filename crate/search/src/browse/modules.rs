@@ -2,8 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use dowse_graph::Confidence;
-use dowse_index::File;
+use dowse_index::{File, FileId};
 use rustc_hash::FxHashMap;
 
 use crate::{Module, ModuleDependency, Searcher};
@@ -22,17 +21,14 @@ impl<'a> Searcher<'a> {
     pub fn modules(&self, files: &[&'a File]) -> (Vec<Module>, Vec<ModuleDependency>) {
         let groups = divide(files);
         let members =
-            groups.iter().flat_map(|group| group.files.iter().map(|file| (file.id.0, group.path)));
-        let module_of: FxHashMap<u32, &str> = members.collect();
-        let graph = self.index.graph();
+            groups.iter().flat_map(|group| group.files.iter().map(|file| (file.id, group.path)));
+        let module_of: FxHashMap<FileId, &str> = members.collect();
         let mut calls = BTreeMap::<(&str, &str), usize>::new();
-        for call in graph.calls().filter(|call| call.confidence == Confidence::Resolved) {
-            let callee = call.targets.first().map(|&id| graph.symbol(id).file);
-            if let Some((from, to)) =
-                module_of.get(&call.file).zip(callee.and_then(|file| module_of.get(&file)))
+        for (from, to, count) in self.index.calls_between_files() {
+            if let Some((from, to)) = module_of.get(&from).zip(module_of.get(&to))
                 && from != to
             {
-                *calls.entry((from, to)).or_default() += 1;
+                *calls.entry((from, to)).or_default() += count as usize;
             }
         }
         let dependencies = calls.into_iter().map(|((from, to), calls)| ModuleDependency {

@@ -2,8 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use dowse_graph::Confidence;
-use dowse_index::{ChunkView, File};
+use dowse_index::{ChunkId, ChunkView, File, Shape};
 use dowse_types::{ChunkKind, Visibility};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,7 +21,7 @@ impl<'a> Searcher<'a> {
         let (entry_points, central) =
             (self.entry_points(&files), self.central(&files, CENTRAL_SYMBOLS));
         let languages = self.languages("");
-        let is_symbol = |chunk: &ChunkView| chunk.kind.is_definition() && chunk.is_first_part();
+        let is_symbol = |shape: &&Shape| shape.kind.is_definition() && shape.is_first_part();
         let with_callers = |&chunk: &ChunkView| CentralSymbol {
             symbol: self.describe(chunk),
             callers: self.caller_count(chunk),
@@ -30,7 +29,7 @@ impl<'a> Searcher<'a> {
         Ok(Overview {
             files: self.index.files().len(),
             lines: languages.iter().map(|share| share.lines).sum(),
-            symbols: self.index.chunks().filter(is_symbol).count(),
+            symbols: self.index.files().iter().flat_map(File::shapes).filter(is_symbol).count(),
             languages,
             questions: questions(&entry_points, &central),
             entry_points: entry_points.into_iter().map(|chunk| self.describe(chunk)).collect(),
@@ -87,7 +86,7 @@ impl<'a> Searcher<'a> {
             let (folder, name) =
                 file.path().split_at(file.path().rfind('/').map_or(0, |at| at + 1));
             let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-            let is_code = file.chunks().skip(1).any(|chunk| chunk.kind != ChunkKind::Section);
+            let is_code = file.shapes()[1..].iter().any(|shape| shape.kind != ChunkKind::Section);
             if let Some(rank) = ENTRY_FILES.iter().position(|known| *known == stem)
                 && is_code
                 && top_folders.contains(folder)
@@ -111,22 +110,21 @@ impl<'a> Searcher<'a> {
     /// The symbols that most of the project depends on, with variety across files.
     pub fn central(&self, files: &[&'a File], count: usize) -> Vec<ChunkView<'a>> {
         const FURTHER_FROM_A_FILE: f32 = 0.85;
-        let weight = |chunk: ChunkView| {
-            let openness = if chunk.visibility == Visibility::Public { 1.0 } else { 0.5 };
-            let kind = if chunk.kind == ChunkKind::Type { 1.0 } else { 0.7 };
+        let weight = |id: ChunkId, shape: &Shape| {
+            let openness = if shape.visibility == Visibility::Public { 1.0 } else { 0.5 };
+            let kind = if shape.kind == ChunkKind::Type { 1.0 } else { 0.7 };
             // Accessors are called from everywhere, and say little about a design.
-            let substance = (chunk.extent().count() as f32 / 30.0).clamp(0.15, 1.0).sqrt();
-            (self.index.importance(chunk.id) + 0.02) * openness * kind * substance
+            let substance = (shape.lines as f32 / 30.0).clamp(0.15, 1.0).sqrt();
+            (self.index.importance(id) + 0.02) * openness * kind * substance
         };
-        let symbols = files.iter().flat_map(|file| file.chunks());
-        let symbols = symbols.filter(|chunk| {
-            (chunk.kind.is_callable() || chunk.kind == ChunkKind::Type) && chunk.is_first_part()
+        let symbols = files.iter().flat_map(|file| file.chunk_ids().zip(file.shapes()));
+        let symbols = symbols.filter(|(_, shape)| {
+            (shape.kind.is_callable() || shape.kind == ChunkKind::Type) && shape.is_first_part()
         });
-        let mut weighed: Vec<(f32, ChunkView)> =
-            symbols.map(|chunk| (weight(chunk), chunk)).collect();
-        let best_first = |a: &(f32, ChunkView), b: &(f32, ChunkView)| b.0.total_cmp(&a.0);
-        weighed.sort_by(best_first);
-        weighed.truncate(count.saturating_mul(20));
+        let mut all = Vec::from_iter(symbols.map(|(id, shape)| (weight(id, shape), id)));
+        all.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let best = all.into_iter().take(count.saturating_mul(20));
+        let mut weighed = Vec::from_iter(best.map(|(weight, id)| (weight, self.index.chunk(id))));
         weighed.retain(|(_, chunk)| {
             self.symbol_of(*chunk).is_none_or(|id| !self.index.graph().symbol(id).is_test)
         });
@@ -136,19 +134,17 @@ impl<'a> Searcher<'a> {
             *weight *= *share;
             *share *= FURTHER_FROM_A_FILE;
         }
-        weighed.sort_by(best_first);
+        weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
         weighed.into_iter().take(count).map(|(_, chunk)| chunk).collect()
     }
 
-    /// How many symbols surely call this one, or if it is a type, any of its members.
+    /// How many definitions surely call this one, or if it is a type, any of its members.
     fn caller_count(&self, chunk: ChunkView<'a>) -> usize {
-        let symbols = self.changed_with(&self.definition_of_chunk(chunk));
-        let callers = symbols.iter().flat_map(|&id| self.index.graph().callers(id));
-        let sure = callers.filter(|caller| caller.link.confidence == Confidence::Resolved);
-        sure.map(|caller| caller.link.from)
-            .filter(|from| !symbols.contains(from))
-            .collect::<FxHashSet<_>>()
-            .len()
+        let symbols = self.changed_with(&self.definition_of_chunk(chunk)).into_iter();
+        let own: FxHashSet<_> = symbols.map(|id| self.definition_of_symbol(id).chunk.id).collect();
+        let callers = own.iter().flat_map(|&id| self.index.callers(id).into_owned());
+        let callers = callers.map(|id| self.index.first_part_of(id));
+        callers.filter(|id| !own.contains(id)).collect::<FxHashSet<_>>().len()
     }
 }
 

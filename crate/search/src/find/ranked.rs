@@ -53,7 +53,11 @@ impl<'a> Searcher<'a> {
         scope: &Scope,
         rank: impl FnOnce(Option<ChunkFilter>) -> Ranking,
     ) -> Results<'a> {
-        let takes = |chunk: ChunkView| scope.takes(chunk);
+        let index = self.index;
+        let takes = |id| {
+            scope.takes_file(index.file(index.file_of(id)))
+                && scope.takes_kind(index.shape(id).kind)
+        };
         let Ranking { hits, is_weak, words } = rank((!scope.is_whole_project()).then_some(&takes));
         let found = hits.into_iter().map(|hit| Found {
             chunk: self.index.chunk(hit.chunk),

@@ -124,10 +124,8 @@ impl<'a> Searcher<'a> {
     /// A type changes with its members, even those in other blocks or files.
     pub(crate) fn changed_with(&self, definition: &Definition) -> Vec<SymbolId> {
         let mut symbols = self.symbols_of(definition);
-        if definition.chunk.kind == ChunkKind::Type && definition.symbol.is_some() {
-            let members =
-                self.index.graph().symbols().filter(|member| member.owner == definition.symbol);
-            symbols.extend(members.map(|member| member.id));
+        if let Some(id) = definition.symbol.filter(|_| definition.chunk.kind == ChunkKind::Type) {
+            symbols.extend(self.index.graph().members(id).map(|member| member.id));
         }
         symbols
     }

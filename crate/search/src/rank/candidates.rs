@@ -58,11 +58,11 @@ impl Candidates {
             shortlist.add_best(count, keywords.breadths());
         }
         if let Some(similarity) = &similarity {
-            shortlist.add_best(count, similarity.cosines());
+            shortlist.add_best_within(count, similarity.bounds(), |id| similarity.cosine(id));
         }
         if let Some(query) = query {
             let nearest = match request.filter {
-                Some(filter) => index.nearest_exactly(query, count, |id| filter(index.chunk(id))),
+                Some(filter) => index.nearest_exactly(query, count, filter),
                 None => index.nearest(query, count),
             };
             shortlist.add(nearest.into_iter().map(|near| near.chunk));
@@ -83,21 +83,20 @@ impl Candidates {
                 shape::measure_file(index, &question, chunk.file, &mut signals);
                 (chunk.file.id, signals)
             });
+            let (callees, callers) = (index.callees(id), index.callers(id));
             let best = |chunks: &[ChunkId], score: &dyn Fn(ChunkId) -> f32| {
                 chunks.iter().fold(0f32, |best, &other| max(best, score(other)))
             };
             shape::measure(index, chunk, &mut signals);
             if let Some(keywords) = &keywords {
                 keywords.measure(chunk, &mut signals);
-                signals[Signal::CalleeText] = best(index.callees(id), &|id| keywords.text(id));
-                signals[Signal::CallerText] = best(index.callers(id), &|id| keywords.text(id));
+                signals[Signal::CalleeText] = best(&callees, &|id| keywords.text(id));
+                signals[Signal::CallerText] = best(&callers, &|id| keywords.text(id));
             }
             if let Some(similarity) = &mut similarity {
                 similarity.measure(chunk, &mut signals);
-                signals[Signal::CalleeStatic] =
-                    best(index.callees(id), &|id| similarity.cosine(id));
-                signals[Signal::CallerStatic] =
-                    best(index.callers(id), &|id| similarity.cosine(id));
+                signals[Signal::CalleeStatic] = similarity.best_cosine(&callees);
+                signals[Signal::CallerStatic] = similarity.best_cosine(&callers);
             }
             meaning.iter_mut().for_each(|meaning| meaning.measure(chunk, &mut signals));
             report.iter().for_each(|report| report.measure(chunk, &mut signals));

@@ -23,7 +23,7 @@ mod term_set;
 mod weights;
 mod words;
 
-use dowse_index::{ChunkId, ChunkView, Snapshot, TextKind};
+use dowse_index::{ChunkId, Snapshot, TextKind};
 use dowse_types::Vector;
 
 pub use candidates::{Candidate, Candidates};
@@ -38,7 +38,7 @@ pub use words::Words;
 
 use crate::Using;
 
-pub type ChunkFilter<'a> = &'a dyn Fn(ChunkView) -> bool;
+pub type ChunkFilter<'a> = &'a dyn Fn(ChunkId) -> bool;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -85,8 +85,9 @@ pub fn similar(
     filter: Option<ChunkFilter>,
 ) -> Ranking {
     let own = index.chunk(chunk);
-    let is_other = |other: ChunkView| {
-        let is_same = other.file.id == own.file.id && other.lines.overlaps(own.lines);
+    let is_other = |other: ChunkId| {
+        let is_same =
+            index.file_of(other) == own.file.id && index.chunk(other).lines.overlaps(own.lines);
         !is_same && filter.is_none_or(|filter| filter(other))
     };
     // The card's words without its path's, which would favour whatever lies beside it.

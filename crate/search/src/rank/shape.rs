@@ -21,7 +21,7 @@ pub(super) fn measure_file(
     }
     signals.set([
         (Signal::FileWords, log(file.words)),
-        (Signal::FileIsCode, index.graph().symbols_in(file.id.0).next().is_some().into()),
+        (Signal::FileIsCode, index.has_symbols(file).into()),
         (Signal::FileImportance, index.importance(file.chunk(0).id)),
     ]);
 }

@@ -21,26 +21,35 @@ impl<'a> Shortlist<'a> {
     }
 
     pub fn add(&mut self, chunks: impl Iterator<Item = ChunkId>) {
-        let (index, filter) = (self.index, self.filter);
-        self.chunks.extend(chunks.filter(|&id| filter.is_none_or(|takes| takes(index.chunk(id)))));
+        self.chunks.extend(chunks.filter(|&id| self.filter.is_none_or(|takes| takes(id))));
     }
 
     /// Adds the `count` functions with the best scores above zero. The rest of the product's code
     /// gets half as many places, and tests, docs and the like a quarter, so they crowd nothing out.
     /// No chunk may come twice in `scored`.
     pub fn add_best(&mut self, count: usize, scored: impl Iterator<Item = (ChunkId, f32)>) {
-        let mut lists = [1, 2, 4].map(|part| Best::new(count.div_ceil(part)));
-        let mut lowest = Best::new(0).floor;
-        scored.for_each(|(id, score)| {
-            if score >= lowest {
-                self.offer(&mut lists, id, score);
-                lowest = min(min(lists[0].floor, lists[1].floor), lists[2].floor);
+        let lists = self.best(lists_for(count), scored, |_, score| score);
+        self.chunks.extend(lists.iter().flat_map(Best::chunks));
+    }
+
+    /// The same, for a `score` that is costly. `bounds` are by chunk id, and no score exceeds its own.
+    pub fn add_best_within(
+        &mut self,
+        count: usize,
+        bounds: &[f32],
+        score: impl Fn(ChunkId) -> f32,
+    ) {
+        let bounds = || (0..).map(ChunkId).zip(bounds.iter().copied());
+        // Those with the best bounds show how high a score must be at least.
+        let mut lists = lists_for(count);
+        let likely = self.best(lists_for(count), bounds(), |_, bound| bound);
+        for (list, likely) in lists.iter_mut().zip(likely) {
+            if likely.keys.len() == likely.count {
+                list.floor = list.floor.max(likely.chunks().map(&score).fold(f32::MAX, min));
             }
-        });
-        for mut list in lists {
-            list.trim();
-            self.chunks.extend(list.keys.into_iter().map(|key| ChunkId(!(key as u32))));
         }
+        let lists = self.best(lists, bounds(), |id, _| score(id));
+        self.chunks.extend(lists.iter().flat_map(Best::chunks));
     }
 
     pub fn finish(mut self) -> Vec<ChunkId> {
@@ -49,18 +58,51 @@ impl<'a> Shortlist<'a> {
         self.chunks
     }
 
-    fn offer(&self, [functions, code, rest]: &mut [Best; 3], id: ChunkId, score: f32) {
+    /// `score` is asked only of a chunk whose bound is high enough for its list.
+    fn best(
+        &self,
+        mut lists: [Best; 3],
+        bounds: impl Iterator<Item = (ChunkId, f32)>,
+        score: impl Fn(ChunkId, f32) -> f32,
+    ) -> [Best; 3] {
+        let lowest_of =
+            |lists: &[Best; 3]| min(min(lists[0].floor, lists[1].floor), lists[2].floor);
+        let mut lowest = lowest_of(&lists);
+        bounds.for_each(|(id, bound)| {
+            if bound >= lowest
+                && let Some(list) = self.list_for(&mut lists, id, bound)
+            {
+                let score = score(id, bound);
+                if score >= list.floor {
+                    list.push(score, id);
+                }
+                lowest = lowest_of(&lists);
+            }
+        });
+        lists.iter_mut().for_each(Best::trim);
+        lists
+    }
+
+    fn list_for<'l>(
+        &self,
+        lists: &'l mut [Best; 3],
+        id: ChunkId,
+        bound: f32,
+    ) -> Option<&'l mut Best> {
+        let [functions, code, rest] = lists;
         // A chunk's kind is far away in memory, so it is looked up last.
         let list = match self.index.file(self.index.file_of(id)).role {
-            FileRole::Source if score < min(functions.floor, code.floor) => return,
-            FileRole::Source if self.index.chunk(id).kind.is_callable() => functions,
+            FileRole::Source if bound < min(functions.floor, code.floor) => return None,
+            FileRole::Source if self.index.shape(id).kind.is_callable() => functions,
             FileRole::Source => code,
             _ => rest,
         };
-        if score >= list.floor && self.filter.is_none_or(|takes| takes(self.index.chunk(id))) {
-            list.push(score, id);
-        }
+        (bound >= list.floor && self.filter.is_none_or(|takes| takes(id))).then_some(list)
     }
+}
+
+fn lists_for(count: usize) -> [Best; 3] {
+    [1, 2, 4].map(|part| Best::new(count.div_ceil(part)))
 }
 
 /// The best `count` of what is pushed. Of equals, the lowest ids stay.
@@ -75,6 +117,10 @@ struct Best {
 impl Best {
     fn new(count: usize) -> Self {
         Self { count, keys: Vec::new(), floor: f32::MIN_POSITIVE }
+    }
+
+    fn chunks(&self) -> impl Iterator<Item = ChunkId> {
+        self.keys.iter().map(|&key| ChunkId(!(key as u32)))
     }
 
     fn push(&mut self, score: f32, id: ChunkId) {
@@ -109,7 +155,7 @@ mod tests {
                 }
             }
             best.trim();
-            let mut ids = Vec::from_iter(best.keys.iter().map(|&key| !(key as u32)));
+            let mut ids = Vec::from_iter(best.chunks().map(|chunk| chunk.0));
             ids.sort_unstable();
             assert_eq!(ids, [1, 3, 5, 7, 91]);
         }

@@ -1,8 +1,6 @@
 //! What the static word table says of a chunk: as a whole, and word by word.
 
-use std::ops::Range;
-
-use dowse_index::{ChunkId, ChunkView, FileId, Occurrences, Snapshot};
+use dowse_index::{ChunkId, ChunkView, FileId, Snapshot, WordPlace};
 use dowse_kernels::max;
 use dowse_lexicon::{Lexicon, Probe, Word};
 
@@ -18,8 +16,9 @@ type PerWord = [f32; MAX_WORDS];
 pub(super) struct Similarity<'a> {
     index: &'a Snapshot,
     lexicon: &'a Lexicon,
-    /// To the query, by chunk id.
-    cosines: Vec<f32>,
+    query: Probe,
+    /// By chunk id: no cosine to the query is higher.
+    bounds: Vec<f32>,
     rare: Probe,
     words: Vec<Probe>,
     /// They add up to 1.
@@ -93,10 +92,12 @@ impl<'a> Similarity<'a> {
         }
         known.truncate(MAX_WORDS);
         let total: f32 = known.iter().map(|(_, weight)| weight).sum();
+        let query = vector_of(lexicon, words);
         Self {
             index,
             lexicon,
-            cosines: index.static_cosines(lexicon, &vector_of(lexicon, words)),
+            bounds: index.static_bounds(lexicon, &query),
+            query,
             rare,
             words: known.iter().map(|(word, _)| lexicon.probe(*word)).collect(),
             weights: std::array::from_fn(|at| known.get(at).map_or(0.0, |(_, w)| w / total)),
@@ -110,10 +111,10 @@ impl<'a> Similarity<'a> {
         let (path, file_mean) = self.of_file(chunk);
         let [mut name, mut owner, mut doc, mut text] = [Field::default(); 4];
         let words = self.index.static_words(self.lexicon, chunk.id);
-        self.compare(words.iter().map(|(word, _)| *word));
+        self.compare(words.clone().map(|(word, _)| word));
         // Most words are in the body alone, and a loop of their own keeps the field in registers.
-        words.iter().for_each(|&(word, _)| text.add(self.similarities(word)));
-        for &(word, at) in words.iter().filter(|(_, at)| at.name | at.owner | (at.doc > 0)) {
+        words.clone().for_each(|(word, _)| text.add(self.similarities(word)));
+        for (word, at) in words.filter(|(_, at)| at.name | at.owner | at.doc) {
             let similarities = self.similarities(word);
             if at.name && chunk.at > 0 {
                 name.add_weighed(similarities, self.lexicon.weight(word));
@@ -121,7 +122,7 @@ impl<'a> Similarity<'a> {
             if at.owner {
                 owner.add(similarities);
             }
-            if at.doc > 0 {
+            if at.doc {
                 doc.add(similarities);
             }
         }
@@ -147,11 +148,19 @@ impl<'a> Similarity<'a> {
     }
 
     pub fn cosine(&self, chunk: ChunkId) -> f32 {
-        self.cosines[chunk.0 as usize]
+        self.index.static_cosine(self.lexicon, &self.query, chunk)
     }
 
-    pub fn cosines(&self) -> impl Iterator<Item = (ChunkId, f32)> {
-        self.cosines.iter().enumerate().map(|(at, &cosine)| (ChunkId(at as u32), cosine))
+    pub fn bounds(&self) -> &[f32] {
+        &self.bounds
+    }
+
+    /// At least 0.
+    pub fn best_cosine(&self, chunks: &[ChunkId]) -> f32 {
+        chunks.iter().fold(0f32, |best, &chunk| match self.bounds[chunk.0 as usize] > best {
+            true => max(best, self.cosine(chunk)),
+            false => best,
+        })
     }
 
     /// The likeness of the chunk's path, and the mean cosine in its file.
@@ -160,8 +169,8 @@ impl<'a> Similarity<'a> {
             return (path, mean);
         }
         let (own, mut path) = (chunk.file.chunk(0).id, Path::default());
-        let is_in_path = |(_, at): &&(Word, Occurrences)| at.name || at.owner;
-        for &(word, at) in self.index.static_words(self.lexicon, own).iter().filter(is_in_path) {
+        let is_in_path = |(_, at): &(Word, WordPlace)| at.name || at.owner;
+        for (word, at) in self.index.static_words(self.lexicon, own).filter(is_in_path) {
             self.compare([word].into_iter());
             let (weight, similarities) = (self.lexicon.weight(word), self.similarities(word));
             path.all.add(similarities);
@@ -169,8 +178,8 @@ impl<'a> Similarity<'a> {
                 path.name.add_weighed(similarities, weight);
             }
         }
-        let ids: Range<usize> = own.0 as usize..own.0 as usize + chunk.file.outline().chunks.len();
-        let mean = self.cosines[ids.clone()].iter().sum::<f32>() / ids.len() as f32;
+        let sum: f32 = chunk.file.chunk_ids().map(|id| self.cosine(id)).sum();
+        let mean = sum / chunk.file.chunks().len() as f32;
         self.file = Some((chunk.file.id, path, mean));
         (path, mean)
     }

@@ -1,0 +1,108 @@
+//! What follows the graph's own sections in its blob: the graph in terms of files and chunks.
+
+use dowse_graph::{Confidence, LinkGraph, SymbolKind};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::chunk_calls::{self, CHUNKS_IN_PAGE, StoredCalls};
+use super::chunk_map::{ChunkMap, Chunks};
+use crate::store::{BlobReader, codec};
+use crate::{Error, Key, Result};
+
+// These count from the end of the blob. The pages of chunk maps come after those of calls.
+const CHUNK_COUNT: usize = 0;
+const FILES: usize = 1;
+const IMPORTANCE: usize = 2;
+const FILE_CALLS: usize = 3;
+const FIRST_CALLS: usize = 4;
+
+pub(super) const MAPS_IN_PAGE: usize = 256;
+
+/// A file as it was when it was linked.
+#[derive(Serialize, Deserialize)]
+pub(super) struct LinkedFile {
+    pub path: Key,
+    pub linking: Key,
+    pub chunk_count: u32,
+}
+
+/// By file: the others that it surely calls into, and how often.
+pub(super) type FileCalls = Vec<Vec<(u32, u32)>>;
+
+pub(super) struct Appendix<'a>(pub &'a BlobReader);
+
+/// In the order in which they are stored, and not yet deflated.
+pub(super) fn sections(graph: &LinkGraph, files: &[LinkedFile], maps: &[ChunkMap]) -> Vec<Vec<u8>> {
+    let chunks = Chunks::new(maps);
+    let mut sections = vec![
+        codec::encode(&chunks.count()),
+        codec::encode(&files),
+        codec::encode(&serde_bytes::Bytes::new(&importance(graph, &chunks))),
+        codec::encode(&file_calls(graph, files.len())),
+    ];
+    sections.extend(chunk_calls::pages(graph, &chunks).iter().map(codec::encode));
+    sections.extend(maps.chunks(MAPS_IN_PAGE).map(|page| codec::encode(&page)));
+    sections.reverse();
+    sections
+}
+
+impl Appendix<'_> {
+    pub fn call_page_count(&self) -> Result<usize> {
+        Ok(self.read::<u32>(CHUNK_COUNT)?.div_ceil(CHUNKS_IN_PAGE) as usize)
+    }
+
+    pub fn files(&self) -> Result<Vec<LinkedFile>> {
+        self.read(FILES)
+    }
+
+    /// By chunk, in steps of 1/255.
+    pub fn importance(&self) -> Result<Vec<u8>> {
+        self.read(IMPORTANCE).map(serde_bytes::ByteBuf::into_vec)
+    }
+
+    pub fn file_calls(&self) -> Result<FileCalls> {
+        self.read(FILE_CALLS)
+    }
+
+    pub fn calls(&self, page: usize) -> Result<StoredCalls> {
+        self.read(FIRST_CALLS + page)
+    }
+
+    pub fn maps(&self, page: usize) -> Result<Vec<ChunkMap>> {
+        self.read(FIRST_CALLS + self.call_page_count()? + page)
+    }
+
+    fn read<T: DeserializeOwned>(&self, from_end: usize) -> Result<T> {
+        let at = self.0.section_count()?.checked_sub(from_end + 1);
+        self.0.unpack(at.ok_or_else(|| Error::damaged("a section is missing"))?)
+    }
+}
+
+/// A file's own chunk has the most of any symbol in the file.
+fn importance(graph: &LinkGraph, chunks: &Chunks) -> Vec<u8> {
+    let steps = |share: f32| (share * f32::from(u8::MAX)).round() as u8;
+    let mut all = vec![0; chunks.count() as usize];
+    for file in 0..chunks.maps.len() as u32 {
+        all[chunks.firsts[file as usize] as usize] = steps(graph.file_importance(file));
+        let symbols = graph.symbols_in(file).filter(|symbol| symbol.kind != SymbolKind::File);
+        for symbol in symbols.filter(|symbol| symbol.importance > 0.0) {
+            if let Some(chunk) = chunks.defining(file, symbol.line, symbol.name) {
+                all[chunk as usize] = all[chunk as usize].max(steps(symbol.importance));
+            }
+        }
+    }
+    all
+}
+
+fn file_calls(graph: &LinkGraph, file_count: usize) -> FileCalls {
+    let of_file = |file| {
+        let mut counts = FxHashMap::<u32, u32>::default();
+        let sure = graph.calls_in(file).filter(|call| call.confidence == Confidence::Resolved);
+        let callees = sure.filter_map(|call| Some(graph.file_of(*call.targets.first()?)));
+        callees.filter(|&to| to != file).for_each(|to| *counts.entry(to).or_default() += 1);
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_unstable();
+        counts
+    };
+    (0..file_count as u32).map(of_file).collect()
+}
