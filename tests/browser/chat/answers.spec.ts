@@ -28,6 +28,48 @@ test("citations, quotes and names are checked", async ({ chat, standIn }) => {
   await expect(chat.page).toHaveURL(/file=shop\/outbox.py&lines=8-10/);
 });
 
+test("each form of citation opens its own lines", async ({ chat, standIn }) => {
+  const text = [
+    "It loops at lines 8-9 of `outbox.py` and returns at [the end](shop/outbox.py#L11).",
+    "See shop/outbox.py:6,9-10 and `mailer.py`.",
+  ];
+  standIn.reply({ text: text.join("\n\n") });
+  await chat.ask("Explain @shop/outbox.py");
+
+  const targets = {
+    "lines 8-9": /file=shop\/outbox.py&lines=8-9/,
+    "shop/outbox.py#L11": /file=shop\/outbox.py&lines=11/,
+    "shop/outbox.py:6": /file=shop\/outbox.py&lines=6/,
+    "9-10": /file=shop\/outbox.py&lines=9-10/,
+    "mailer.py": /file=shop\/mailer.py(?!&lines)/,
+  };
+  const links = chat.answer.getByRole("link");
+  await expect(links).toHaveText(Object.keys(targets));
+  for (const [at, target] of Object.values(targets).entries()) {
+    await expect(links.nth(at)).toHaveAttribute("href", target);
+  }
+  await expect(chat.turn.getByTestId("flag")).toHaveCount(0);
+});
+
+test("only what the model invents is flagged, and only where it claims it", async ({
+  chat,
+  standIn,
+}) => {
+  standIn.reply({ text: "`send_later` is yours. You could add a `pause_between` helper." });
+  await chat.ask("Can my send_later use @shop/outbox.py?");
+  await expect(chat.turn.getByTestId("flag")).toHaveCount(0);
+
+  const text = [
+    "`send_later` calls `pause_between`. There is no `drop_all`.",
+    "`drop_all` runs `Courier.deliver(message)` if `message.attempts < 5` (shop/outbox.py:9).",
+  ];
+  standIn.reply({ text: text.join("\n\n") });
+  await chat.ask("And then, in @shop/outbox.py?");
+  const flags = ["drop_all", "Courier.deliver", "message.attempts < 5"];
+  await expect(chat.answer.locator(".chat-flag")).toHaveText(flags);
+  await expect(chat.turn.getByTestId("flag")).toHaveCount(flags.length);
+});
+
 test("a model's HTML stays text, and its images are not loaded", async ({ chat, standIn }) => {
   const markup = `<img src="${chat.dowse.url}a.png" onerror="alert(1)"> <script>alert(2)</script>`;
   const links = `![b](${chat.dowse.url}b.png) [c](javascript:alert(3)) [docs](${chat.dowse.url}d)`;

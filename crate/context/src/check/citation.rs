@@ -1,178 +1,168 @@
-//! Finds `path:line` in an answer, and checks it against what the model was given.
+//! Finds the places that a passage cites: `a.py:3`, "lines 3-9 of `a.py`", or a file alone.
 
 use std::{ops::Range, sync::LazyLock};
 
-use dowse_index::{File, Snapshot, terms::is_unspaced};
-use dowse_search::{Result, Span, text::fixed_regex};
+use dowse_index::File;
+use dowse_search::text::fixed_regex;
 use dowse_types::Lines;
 use regex::Regex;
 
-use super::{AnswerCheckRequest, Finding, Label, Piece, PieceKind, Subject, Verdict, describe};
+use super::passage::{CELL_BORDER, Passage};
+use super::path::Path;
+use super::project::Project;
 
-/// `:3`, `:3-9`, `:3,7-9`, `:3:14` with a column, or `#L3-L9`.
-static LINES: LazyLock<Regex> = LazyLock::new(|| {
-    let range = "[0-9]+(?:[-–—]L?[0-9]+)?";
-    fixed_regex(&format!("(?::L?|#L)({range}(?:,{range})*)(?::[0-9]+)?"))
+const RANGE: &str = "[0-9]+(?:[-–—‑]L?[0-9]+)?";
+const SPOKEN_RANGE: &str = "[0-9]+(?:(?: ?[-–‑~] ?|—| (?:to|through|a|à|bis) )L?[0-9]+)?";
+
+/// After a path: `:3`, `:3-9`, `:3,7-9`, `:3:14` with a column, or `#L3-L9`.
+static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
+    let more = format!("(?:,L?{RANGE}|, [0-9]+[-–][0-9]+)*");
+    fixed_regex(&format!("^(?::L?|#L)({RANGE}{more})(?::[0-9]+)?"))
+});
+/// `line 3`, `lines 3 to 9 and 12`, `L3-L9`, or the same in another language.
+static SPOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    let one = "[Ll]ine|[Ll]inha|[Ll]ínea|[Ll]igne|Zeile|[Rr]iga|[Сс]трок[аеиу]";
+    let many = "[Ll]ines|[Ll]inhas|[Ll]íneas|[Ll]ignes|Zeilen|[Rr]ighe|[Сс]троках";
+    let list = format!("{SPOKEN_RANGE}(?:(?:, ?|,? (?:and|e|y|et|und|&) ){SPOKEN_RANGE})*");
+    let short = "L[0-9]+[-–]L?[0-9]+|L[0-9]{2,}";
+    fixed_regex(&format!(
+        "(?:{many}):? ~?{list}|(?:{one}):? ~?{SPOKEN_RANGE}|{short}|第 ?{SPOKEN_RANGE} ?行|{SPOKEN_RANGE} ?行目"
+    ))
+});
+static ONE_RANGE: LazyLock<Regex> = LazyLock::new(|| fixed_regex(SPOKEN_RANGE));
+static ONLY_RANGES: LazyLock<Regex> =
+    LazyLock::new(|| fixed_regex(&format!("^:?{RANGE}(?:, ?{RANGE})*$")));
+/// Between lines and the file that follows them.
+static OF: LazyLock<Regex> = LazyLock::new(|| {
+    let of = "of|in|from|de|do|da|du|em|en|dans|von|der|di|в|файла";
+    fixed_regex(&format!("^,? (?:{of}) (?:the )?(?:file |arquivo |archivo |fichier |Datei )?"))
+});
+/// Between a file and the lines that follow it.
+static AT: LazyLock<Regex> = LazyLock::new(|| {
+    let at = "at|on|in|around|near|see|na|nas|en|la|las|aux|à|в|的|の";
+    fixed_regex(&format!(r"^[ ,:(\[|（—–-]*(?:(?:{at}) ?)*$"))
 });
 
-static CALL_LINE: LazyLock<Regex> = LazyLock::new(|| fixed_regex("at line ([0-9]+)"));
-
-const LONGEST_PATH: usize = 1024;
-
-/// They tell `missing.py:3` from `example.com:443`, together with the project's own endings.
-const FILE_ENDINGS: &[&str] = &[
-    "c", "cc", "cpp", "cs", "css", "dart", "erl", "ex", "gleam", "go", "h", "hpp", "hs", "html",
-    "java", "js", "json", "jsx", "kt", "lua", "md", "mjs", "php", "py", "rb", "rs", "scala", "sh",
-    "sql", "swift", "toml", "ts", "tsx", "txt", "vue", "xml", "yaml", "yml", "zig",
-];
-
 pub(super) struct Citation<'a> {
-    /// Where it stands in its piece.
+    /// Where it stands in its passage.
     pub at: Range<usize>,
-    text: &'a str,
-    /// The files that its path may mean. A model often leaves out the folders.
+    /// The part of `at` that is marked.
+    pub mark: Range<usize>,
+    /// The file as the answer names it. `None` if the reader is left to infer it.
+    pub name: Option<Range<usize>>,
+    /// The files that it may mean.
     pub files: Vec<&'a File>,
-    /// Never empty.
-    pub ranges: Vec<Lines>,
-}
-
-pub(super) fn find<'a>(index: &'a Snapshot, piece: &'a Piece) -> Vec<Citation<'a>> {
-    // Within code, only a comment on top is the model's own claim.
-    let text = match piece.kind {
-        PieceKind::Block => piece.text.lines().next().unwrap_or_default(),
-        PieceKind::Prose | PieceKind::Code => &piece.text,
-    };
-    let mut citations = Vec::<Citation>::new();
-    for found in LINES.captures_iter(text) {
-        let lines = found.get_match().range();
-        let from = citations.last().map_or(0, |last| last.at.end);
-        let from = from.max(text.floor_char_boundary(lines.start.saturating_sub(LONGEST_PATH)));
-        let before = &text[from..lines.start];
-        let Some((length, files)) =
-            known_path(index, before).or_else(|| missing_path(index, before))
-        else {
-            continue;
-        };
-        let at = lines.start - length..lines.end;
-        let ranges = found[1].split(',').map(parse_range).collect();
-        citations.push(Citation { text: &text[at.clone()], at, files, ranges });
-    }
-    citations
+    /// With where each stands. Empty if it names a file alone.
+    pub ranges: Vec<(Range<usize>, Lines)>,
 }
 
 impl Citation<'_> {
-    pub fn check(&self, index: &Snapshot, given: &AnswerCheckRequest) -> Result<Finding> {
-        let text = self.text;
-        for file in &self.files {
-            if self.was_given(index, file, given)? {
-                let place = Span::new(file.path(), self.ranges[0]);
-                let message = format!("The model was given {}.", describe(&place));
-                let finding = Finding::new(Subject::Citation, text, Verdict::Verified, message);
-                return Ok(Finding { place: Some(place), ..finding });
-            }
-        }
-        let last = self.ranges.iter().map(|lines| lines.end).max().unwrap_or_default();
-        let message = match self.files[..] {
-            [] => format!("{text} cites a file that is not in the project."),
-            [file] if last > file.line_count() => {
-                format!("{text} is past the end of the file, at line {}.", file.line_count())
-            }
-            _ => format!("{text} cites lines that the model was not given."),
-        };
-        Ok(Finding::new(Subject::Citation, text, Verdict::Flagged, message))
-    }
-
-    fn was_given(&self, index: &Snapshot, file: &File, given: &AnswerCheckRequest) -> Result<bool> {
-        let shown = given.shown.iter().filter(|span| span.path == file.path());
-        let shown: Vec<Lines> = shown.map(Span::lines).collect();
-        let labels = labelled_lines(&given.labels, file);
-        if shown.is_empty() && labels.is_empty() {
-            return Ok(false);
-        }
-        let source = index.source(file.id)?;
-        let is_shown = |line: u32| shown.iter().any(|lines| lines.contains(line));
-        Ok(self.ranges.iter().all(|cited| {
-            let exists =
-                Lines::new(1, cited.end).contains(cited.start) && cited.end <= file.line_count();
-            let is_label = |label: &Lines| {
-                label.start == cited.start && [label.start, label.end].contains(&cited.end)
-            };
-            let mut lines = cited.start..=cited.end;
-            exists
-                && (labels.iter().any(is_label)
-                    || lines.clone().any(is_shown)
-                        && lines.all(|line| is_shown(line) || source.line(line).trim().is_empty()))
-        }))
+    pub fn lines(&self) -> impl Iterator<Item = Lines> {
+        self.ranges.iter().map(|(_, lines)| *lines)
     }
 }
 
-/// The lines that labels give in `file`: their own, and those of the calls within them.
-fn labelled_lines(labels: &[Label], file: &File) -> Vec<Lines> {
-    let own = labels.iter().filter(|label| label.path == file.path());
-    let own: Vec<Lines> = own.map(|label| Lines::new(label.start_line, label.end_line)).collect();
-    let calls = labels.iter().filter_map(|label| {
-        let line = CALL_LINE.captures(label.relation.as_deref()?)?[1].parse().ok()?;
-        // A caller's label names a line of its own, and a callee's one of its caller.
-        let is_its_own = Lines::new(label.start_line, label.end_line).contains(line);
-        let is_in_file = own.iter().any(|lines| lines.contains(line));
-        (is_in_file && (label.path == file.path() || !is_its_own)).then(|| Lines::new(line, line))
+/// In the order in which they stand.
+pub(super) fn find<'a>(project: &Project<'a>, passage: &Passage) -> Vec<Citation<'a>> {
+    let text = match passage.block {
+        Some(_) => heading_of(&passage.text),
+        None => &passage.text,
+    };
+    let parts = passage.parts_in(0..text.len());
+    let paths = parts.flat_map(|part| {
+        let (start, end) = (part.at.start, part.at.end.min(text.len()));
+        let paths = project.paths.find(&text[start..end]).into_iter();
+        paths.map(move |path| Path { at: start + path.at.start..start + path.at.end, ..path })
     });
-    calls.chain(own.iter().copied()).collect()
-}
+    let mut citations: Vec<_> = paths.map(|path| with_suffix(passage, path)).collect();
 
-/// The length of the longest path of the project, or end of one, that `text` ends with, and the
-/// files that have it. Knowing the paths lets them hold spaces and brackets.
-pub(super) fn known_path<'a>(index: &'a Snapshot, text: &str) -> Option<(usize, Vec<&'a File>)> {
-    let text = text.replace('\\', "/");
-    let mut best = (0, Vec::new());
-    let has_name =
-        |file: &&File| text.ends_with(file.path().rsplit('/').next().unwrap_or_default());
-    for file in index.files().iter().filter(has_name) {
-        let path = file.path();
-        let tails = std::iter::once(0).chain(path.match_indices('/').map(|(at, _)| at + 1));
-        let length = tails.map(|at| &path[at..]).find_map(|tail| {
-            let rest = text.strip_suffix(tail)?;
-            let rest = rest.strip_suffix("./").or(rest.strip_suffix('/')).unwrap_or(rest);
-            (!rest.ends_with(is_path_char)).then_some(text.len() - rest.len())
-        });
-        match length {
-            Some(length) if length > best.0 => best = (length, vec![file]),
-            Some(length) if length == best.0 => best.1.push(file),
-            _ => {}
+    let mut loose = Vec::new();
+    for at in loose_lines(passage, text) {
+        let next = citations.partition_point(|citation| citation.at.end <= at.start);
+        if citations.get(next).is_some_and(|citation| citation.at.start < at.end) {
+            continue;
+        }
+        let ranges = ranges_in(text, at.clone());
+        let of = OF.find(&text[at.end..]).map(|of| at.end + of.end());
+        let is_alone = |citation: &Citation| citation.ranges.is_empty();
+        let following = citations.get(next).filter(|it| is_alone(it) && Some(it.at.start) == of);
+        let file = following.map(|_| next).or(next.checked_sub(1).filter(|&last| {
+            is_alone(&citations[last]) && AT.is_match(&text[citations[last].at.end..at.start])
+        }));
+        if let Some(citation) = file.map(|file| &mut citations[file]) {
+            citation.at = citation.at.start.min(at.start)..citation.at.end.max(at.end);
+            let is_one_piece = citation.at.end <= passage.part_at(citation.at.start).at.end;
+            citation.mark = if is_one_piece { citation.at.clone() } else { at };
+            citation.ranges = ranges;
+        } else if !text[at.clone()].starts_with(|c: char| c.is_ascii_digit())
+            || text[at.clone()].ends_with('目')
+        {
+            // "Line 3 of the output" is no line of code, but "line 3 of `send`" is.
+            let is_of_other = text[at.end..].starts_with(" of ")
+                && !of.is_some_and(|of| {
+                    passage.part_at(of).is_code || text[of..].starts_with("same")
+                });
+            if !is_of_other {
+                let mark = at.clone();
+                loose.push(Citation { at, mark, name: None, files: Vec::new(), ranges });
+            }
         }
     }
-    // A whole path means that file, even if deeper ones end in the same way.
-    best.1.sort_by_key(|file| file.path().len());
-    (best.0 > 0).then_some(best)
+    citations.extend(loose);
+    citations.sort_by_key(|citation| citation.at.start);
+    citations
 }
 
-fn missing_path<'a>(index: &Snapshot, text: &str) -> Option<(usize, Vec<&'a File>)> {
-    let before = text.trim_end_matches(is_path_char);
-    let path = &text[before.len()..];
-    let is_url = before.ends_with(':') && path.starts_with("//");
-    let (stem, ending) = path.rsplit_once('.')?;
-    let is_ending = FILE_ENDINGS.contains(&ending) || files_ending(index, ending).next().is_some();
-    (is_ending && !is_url && !stem.is_empty()).then_some((path.len(), Vec::new()))
+/// Within code, only a comment or a place on top is the model's own claim.
+pub(super) fn heading_of(block: &str) -> &str {
+    let line = block.lines().next().unwrap_or_default();
+    let start = line.trim_start();
+    let is_comment =
+        ["//", "# ", "--", "/*", "<!--", ";", "%"].iter().any(|it| start.starts_with(it));
+    if is_comment || !start.contains([' ', '(', '=', '"']) { line } else { "" }
 }
 
-pub(super) fn files_ending<'a>(
-    index: &'a Snapshot,
-    ending: &str,
-) -> impl Iterator<Item = &'a File> {
-    let has_it = move |file: &&File| file.path().rsplit_once('.').is_some_and(|(_, e)| e == ending);
-    index.files().iter().filter(has_it)
+fn with_suffix<'a>(passage: &Passage, Path { at, files }: Path<'a>) -> Citation<'a> {
+    let name = Some(at.clone());
+    let Some(found) = SUFFIX.captures(&passage.text[at.end..]) else {
+        return Citation { mark: at.clone(), at, name, files, ranges: Vec::new() };
+    };
+    let list = found.get(1).map_or(0..0, |list| at.end + list.start()..at.end + list.end());
+    let whole = at.start..at.end + found.get_match().end();
+    Citation { mark: whole.clone(), at: whole, name, files, ranges: ranges_in(&passage.text, list) }
 }
 
-/// Chinese and Japanese put no space between a word and a path.
-pub(super) fn is_path_char(c: char) -> bool {
-    (c.is_alphanumeric() && !is_unspaced(c)) || "_-./\\".contains(c)
+/// Lines that are not joined to a path: in words, as `:3` in code, or as a table's cell.
+fn loose_lines(passage: &Passage, text: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    for part in passage.parts_in(0..text.len()) {
+        let (start, end) = (part.at.start, part.at.end.min(text.len()));
+        let own = &text[start..end];
+        let is_cell = text[..start].ends_with(CELL_BORDER) && own.contains(['-', '–']);
+        // `:8080` is a port.
+        let is_short = part.is_code && own.starts_with(':') && (own.len() < 5 || own.contains('-'));
+        if (is_cell || is_short) && ONLY_RANGES.is_match(own) {
+            found.push(start..end);
+            continue;
+        }
+        let spoken = SPOKEN.find_iter(own).filter(|it| {
+            let is_word = |c: char| c.is_ascii_alphanumeric() || "_#".contains(c);
+            let is_all = !part.is_code || passage.block.is_some() || it.len() == own.len();
+            is_all && !own[..it.start()].ends_with(is_word) && !own[it.end()..].starts_with(is_word)
+        });
+        found.extend(spoken.map(|it| start + it.start()..start + it.end()));
+    }
+    found
 }
 
-fn parse_range(text: &str) -> Lines {
-    let mut numbers = text
-        .split(|c: char| !c.is_ascii_digit())
-        .filter(|digits| !digits.is_empty())
-        .map(|digits| digits.parse().unwrap_or(u32::MAX));
-    let start = numbers.next().unwrap_or_default();
-    Lines::new(start, numbers.next().unwrap_or(start))
+fn ranges_in(text: &str, list: Range<usize>) -> Vec<(Range<usize>, Lines)> {
+    let ranges = ONE_RANGE.find_iter(&text[list.clone()]).map(|found| {
+        let mut numbers = (found.as_str().split(|c: char| !c.is_ascii_digit()))
+            .filter(|digits| !digits.is_empty())
+            .map(|digits| digits.parse().unwrap_or(u32::MAX));
+        let start = numbers.next().unwrap_or_default();
+        let lines = Lines::new(start, numbers.next().unwrap_or(start));
+        (list.start + found.start()..list.start + found.end(), lines)
+    });
+    ranges.collect()
 }

@@ -3,17 +3,18 @@
 use std::sync::LazyLock;
 
 use dowse_search::text::fixed_regex;
-use dowse_types::{Lines, Outline};
+use dowse_types::{Lines, Outline, words::is_identifier_char};
 use regex::Regex;
 
 /// The dots of `...rest` and `items...` are code.
-static ELLIPSIS: LazyLock<Regex> =
-    LazyLock::new(|| fixed_regex(r"…|(^|[^A-Za-z0-9_])\.\.\.($|[^A-Za-z0-9_(\[{])"));
+static ELLIPSIS: LazyLock<Regex> = LazyLock::new(|| {
+    fixed_regex(r"/\* ?(?:\.\.\.|…)[^*]*\*/|…|(^|[^A-Za-z0-9_])\.\.\.($|[^A-Za-z0-9_(\[{])")
+});
 const GAP: char = '…';
 /// The most places that are tried for a quote's first lines.
 const MOST_STARTS: usize = 64;
 
-/// A line without its comment and its white space. It is empty if that is all it has.
+/// A line without its comment and its layout. It is empty if that is all it has.
 pub(super) struct Line {
     pub number: u32,
     pub code: String,
@@ -34,23 +35,36 @@ pub(super) fn lines_of(text: &str, outline: &Outline) -> Vec<Line> {
         let code = if is_comment { "" } else { without_comment(trimmed, opener) };
         let code = ELLIPSIS.replace_all(code, format!("${{1}}{GAP}${{2}}"));
         let indent = line.len() - line.trim_start().len();
-        Line { number, code: code.split_whitespace().collect(), is_comment, indent }
+        Line { number, code: compact(&code), is_comment, indent }
     };
     text.lines().zip(1..).map(read).collect()
 }
 
-/// The shortest stretch of `source` that `quote` is an honest excerpt of.
-pub(super) fn locate(quote: &[Line], source: &[Line]) -> Option<Lines> {
-    let fragments = fragments(quote);
-    let (first, rest) = fragments.split_first()?;
+/// `code` with one kind of quote, and with spaces, commas and semicolons only as one space that
+/// keeps two words apart.
+pub(super) fn compact(code: &str) -> String {
+    let mut compact = String::new();
+    for part in code.split(|c: char| c.is_whitespace() || c == ',' || c == ';') {
+        append(&mut compact, &part.replace('\'', "\""));
+    }
+    compact
+}
+
+fn append(code: &mut String, more: &str) {
+    if code.ends_with(is_identifier_char) && more.starts_with(is_identifier_char) {
+        code.push(' ');
+    }
+    code.push_str(more);
+}
+
+/// The stretches of `source` that `quote` is an honest excerpt of, the shortest first.
+pub(super) fn locate(quote: &[Line], source: &[Line]) -> Vec<Lines> {
     let source = Joined::new(source);
-    let spans = source.find(first, 0).take(MOST_STARTS).filter_map(|start| {
-        let end = rest.iter().try_fold(start + first.code.len(), |from, fragment| {
-            source.find(fragment, from).next().map(|at| at + fragment.code.len())
-        })?;
-        Some(Lines::new(source.line_at(start), source.line_at(end - 1)))
-    });
-    spans.min_by_key(|lines| lines.count())
+    // A quote that stops early often closes the brackets that it opened.
+    let open = quote.iter().rposition(|line| line.code.contains(|c| !")]}".contains(c)));
+    let tries = [quote, &quote[..open.map_or(0, |last| last + 1)]];
+    let mut spans = tries.iter().map(|quote| source.spans(&fragments(quote)));
+    spans.find(|spans| !spans.is_empty()).unwrap_or_default()
 }
 
 /// Whether `quoted` is the line `source`, or what an ellipsis leaves of it.
@@ -62,7 +76,7 @@ pub(super) fn is_same_line(quoted: &Line, source: &Line) -> bool {
 }
 
 /// What a quoted declaration may leave off.
-const LINE_ENDS: [char; 4] = ['{', ':', ';', ','];
+const LINE_ENDS: [char; 2] = ['{', ':'];
 
 /// Code that must stand in the source in one piece.
 struct Fragment {
@@ -92,11 +106,19 @@ fn fragments(quote: &[Line]) -> Vec<Fragment> {
             if at > 0 {
                 cut(&mut open, false, false);
             }
-            open.code.push_str(part);
+            append(&mut open.code, part);
         }
     }
     cut(&mut open, true, true);
     fragments.retain(|fragment| !fragment.code.is_empty());
+    // A quote may be part of a line. One of several lines must not drop the end of a condition.
+    let is_one_line = coded().count() == 1;
+    if let Some(first) = fragments.first_mut() {
+        first.starts_line = false;
+    }
+    if let Some(last) = fragments.last_mut() {
+        last.ends_line &= !(is_one_line || last.code.ends_with([')', ']', '}']));
+    }
     fragments
 }
 
@@ -111,10 +133,23 @@ impl Joined {
     fn new(lines: &[Line]) -> Self {
         let mut joined = Self { code: String::new(), starts: Vec::new() };
         for line in lines.iter().filter(|line| !line.code.is_empty()) {
-            joined.starts.push((joined.code.len(), line.number));
-            joined.code.push_str(&line.code);
+            append(&mut joined.code, &line.code);
+            joined.starts.push((joined.code.len() - line.code.len(), line.number));
         }
         joined
+    }
+
+    fn spans(&self, fragments: &[Fragment]) -> Vec<Lines> {
+        let Some((first, rest)) = fragments.split_first() else { return Vec::new() };
+        let spans = self.find(first, 0).take(MOST_STARTS).filter_map(|start| {
+            let end = rest.iter().try_fold(start + first.code.len(), |from, fragment| {
+                self.find(fragment, from).next().map(|at| at + fragment.code.len())
+            })?;
+            Some(Lines::new(self.line_at(start), self.line_at(end - 1)))
+        });
+        let mut spans: Vec<Lines> = spans.collect();
+        spans.sort_by_key(|lines| lines.count());
+        spans
     }
 
     fn find<'a>(&'a self, fragment: &'a Fragment, from: usize) -> impl Iterator<Item = usize> {
@@ -123,8 +158,13 @@ impl Joined {
             let end = start + fragment.code.len();
             let line_end = self.starts.get(self.row_at(end - 1) + 1).map(|(next, _)| *next);
             let rest = &self.code[end..line_end.unwrap_or(self.code.len())];
-            (!fragment.starts_line || self.starts[self.row_at(start)].0 == start)
-                && (!fragment.ends_line || rest.trim_end_matches(LINE_ENDS).is_empty())
+            let cuts_word = |at| {
+                let (before, after) = self.code.split_at(at);
+                before.ends_with(is_identifier_char) && after.starts_with(is_identifier_char)
+            };
+            !(cuts_word(start) || cuts_word(end))
+                && (!fragment.starts_line || self.starts[self.row_at(start)].0 == start)
+                && (!fragment.ends_line || rest.trim_end().trim_end_matches(LINE_ENDS).is_empty())
         })
     }
 

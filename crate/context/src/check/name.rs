@@ -1,194 +1,291 @@
-//! Finds names in an answer that look like the project's, and that the project does not have.
+//! Finds names in an answer that it gives for the project's, and that the project does not have.
 
-use std::sync::LazyLock;
+use std::{ops::Range, sync::LazyLock};
 
-use dowse_index::{File, FileId, Snapshot, terms::Terms};
 use dowse_search::{Result, text::fixed_regex};
-use dowse_types::{ChunkKind, words};
+use dowse_types::words::{self, identifiers};
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::citation::{files_ending, is_path_char, known_path};
-use super::{Finding, Piece, PieceKind, Subject, Verdict};
+use super::block::Role;
+use super::citation::Citation;
+use super::passage::Passage;
+use super::path::name_of;
+use super::project::Project;
+use super::wording::{Cue, Stance, Words};
+use super::{Finding, Subject, Verdict};
 
-/// `send`, `outbox.send` or `Outbox::send`, and the bracket of a call.
-static CHAIN: LazyLock<Regex> = LazyLock::new(|| {
-    let name = r"[A-Za-z_\u{c0}-\u{24f}][A-Za-z0-9_\u{c0}-\u{24f}]*";
-    fixed_regex(&format!(r"({name}(?:(?:\.|::|->){name})*)(\()?"))
-});
+const NAME: &str = r"[A-Za-z_\u{c0}-\u{24f}][A-Za-z0-9_\u{c0}-\u{24f}]*";
+
+/// `send`, `outbox.send`, `Outbox::send` or `Outbox#send`.
+static CHAIN: LazyLock<Regex> =
+    LazyLock::new(|| fixed_regex(&format!(r"{NAME}(?:(?:\??\.|::|->|#){NAME})*")));
+/// With a keyword, or with a type and a body in the manner of C.
 static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
     let keywords = "def|defp|fn|fun|func|function|class|struct|enum|trait|interface|type";
-    fixed_regex(&format!(r"(?m)^[ \ta-z()]*?(?:^|[ \t])(?:{keywords}) +([A-Za-z_][A-Za-z0-9_]*)"))
+    let keyed = format!(r"^[ \ta-z()+]*?(?:^|[ \t])(?:{keywords}) +(?:\([^()\n]*\) )?({NAME})");
+    let typed = format!(
+        r"^[ \t+]*(?:[A-Za-z_][A-Za-z0-9_<>\[\],?*]* +)+({NAME})\([^()]*\)[A-Za-z, \n]*\{{"
+    );
+    fixed_regex(&format!("(?m){keyed}|{typed}"))
 });
-/// A name that a block gives a value, or a body in the manner of C.
+/// A name that a block gives a value, or a body without a keyword.
 static BINDING: LazyLock<Regex> =
-    LazyLock::new(|| fixed_regex(r"([A-Za-z_][A-Za-z0-9_]*)(?: *:?= |\([^()]*\)[ \n]*\{)"));
+    LazyLock::new(|| fixed_regex(&format!(r"({NAME})(?: *:?= |\([^()]*\)[ \n]*\{{)")));
 
-const NOT_CODE: &[&str] =
-    &["bash", "console", "diff", "mermaid", "powershell", "sh", "shell", "text", "txt", "zsh"];
-/// A name whose terms are in more files than this is taken to exist.
-const MOST_FILES_READ: usize = 100;
-
-pub(super) fn is_code(block: &Piece) -> bool {
-    !NOT_CODE.contains(&block.language.as_str())
-}
-
-/// The names of the functions and types that `code` declares with a keyword.
+/// The names of the functions and types that `code` declares.
 pub(super) fn defined_in(code: &str) -> impl Iterator<Item = &str> {
-    DEFINITION.captures_iter(code).filter_map(|found| Some(found.get(1)?.as_str()))
+    let found = DEFINITION.captures_iter(code);
+    found.filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()))
 }
 
-pub(super) struct Checker<'a> {
-    index: &'a Snapshot,
-    /// The problem with each name that was looked up, if it has one.
+pub(super) struct Names<'a, 'p> {
+    project: &'p Project<'a>,
+    /// What the user named, and what an answer proposed or said to be another's.
+    excused: FxHashSet<String>,
+    /// What an answer advised, which may be new or a library's.
+    advised: FxHashSet<String>,
+    /// The problem with each chain that was looked up, if it has one.
     problems: FxHashMap<String, Option<String>>,
 }
 
-/// A name, and the one before its dot.
-#[derive(Clone, Copy)]
-struct Mention<'a> {
-    whole: &'a str,
-    owner: Option<&'a str>,
-    name: &'a str,
+/// Names joined by dots.
+struct Chain<'t> {
+    at: Range<usize>,
+    names: Vec<&'t str>,
+    is_called: bool,
 }
 
-impl<'a> Checker<'a> {
-    pub fn new(index: &'a Snapshot) -> Self {
-        Self { index, problems: FxHashMap::default() }
+impl<'a, 'p> Names<'a, 'p> {
+    pub fn new(project: &'p Project<'a>, asked: impl Iterator<Item = &'p str>) -> Self {
+        let tools = crate::tool_definitions().into_iter().map(|tool| tool.name.clone());
+        let asked = asked.flat_map(identifiers).map(str::to_owned);
+        let (advised, problems) = Default::default();
+        Self { project, excused: asked.chain(tools).collect(), advised, problems }
     }
 
-    /// `text` is that of the piece, without its citations.
-    pub fn check(&mut self, piece: &Piece, text: &str) -> Result<Vec<Finding>> {
-        let flag = |text, message| Finding::new(Subject::Name, text, Verdict::Flagged, message);
-        if piece.kind == PieceKind::Code && self.is_path(text) {
-            let message = format!("{text} is not a file of the project.");
-            return Ok(Vec::from_iter((!self.has_path(text)?).then(|| flag(text, message))));
-        }
-        if piece.kind == PieceKind::Block && !is_code(piece) {
-            return Ok(Vec::new());
-        }
-        let bindings = BINDING.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str()));
-        let own: FxHashSet<&str> = match piece.kind {
-            PieceKind::Block => defined_in(text).chain(bindings).collect(),
-            PieceKind::Prose | PieceKind::Code => FxHashSet::default(),
+    /// Notes the names that a passage brings in. The rest of the conversation may then use them.
+    pub fn learn(&mut self, passage: &Passage, role: Option<Role>) {
+        let text = &passage.text;
+        let new: Vec<&str> = match role {
+            Some(Role::Proposal) => identifiers(text).collect(),
+            Some(Role::Example | Role::Quote) => {
+                let bound = BINDING.captures_iter(text).filter_map(|it| Some(it.get(1)?.as_str()));
+                let imports = text
+                    .lines()
+                    .filter(|line| line.contains("import ") || line.contains("require("));
+                defined_in(text).chain(bound).chain(imports.flat_map(identifiers)).collect()
+            }
+            Some(Role::Sketch) => Vec::new(),
+            None => {
+                let is_code = |chain: &Chain| {
+                    passage.part_at(chain.at.start).is_code || chain.is_code_in_prose(passage)
+                };
+                let mut new = Vec::new();
+                for chain in chains(passage).filter(is_code) {
+                    match passage.stance(&chain.at) {
+                        Stance::Proposed | Stance::Foreign => new.extend(chain.names),
+                        Stance::Advised => drop(self.advised.insert(text[chain.at].to_owned())),
+                        Stance::Claimed | Stance::Denied => {}
+                    }
+                }
+                new
+            }
         };
+        // The answer's own words do not make a real name the member of another type.
+        let unknown =
+            new.into_iter().filter(|name| self.project.definitions(name).next().is_none());
+        self.excused.extend(unknown.map(str::to_owned));
+    }
 
+    /// `role` is that of a block.
+    pub fn check(
+        &mut self,
+        passage: &Passage,
+        citations: &[Citation],
+        role: Option<Role>,
+    ) -> Result<Vec<Finding>> {
         let mut findings = Vec::new();
-        for found in CHAIN.captures_iter(text) {
-            let Some(chain) = found.get(1) else { continue };
-            let (before, after) = (&text[..chain.start()], &text[chain.end()..]);
-            let mention = Mention::of(chain.as_str());
-            let is_called = found.get(2).is_some();
-            let is_in_path = before.ends_with(['/', '\\']) || after.starts_with('/');
-            let looks_ours = match piece.kind {
-                PieceKind::Prose => is_surely_code(mention.name) || after.starts_with("()"),
-                PieceKind::Code => {
-                    let is_all = before.is_empty() && (after.is_empty() || is_called);
-                    is_compound(mention.name)
-                        || self.is_owner(mention.owner)
-                        || (is_all && mention.is_lone_type_or_call(is_called))
-                }
-                PieceKind::Block => {
-                    is_called && (is_compound(mention.name) || self.is_owner(mention.owner))
-                }
-            };
-            if !looks_ours || is_in_path || own.contains(mention.name) {
+        for chain in chains(passage) {
+            let next = citations.partition_point(|citation| citation.at.end <= chain.at.start);
+            let is_cited = citations.get(next).is_some_and(|it| it.at.start < chain.at.end);
+            if is_cited || !self.is_claimed(passage, &chain, role) {
                 continue;
             }
-            if !self.problems.contains_key(mention.whole) {
-                self.problems.insert(mention.whole.to_owned(), self.problem_with(mention)?);
+            let whole = &passage.text[chain.at.clone()];
+            if !self.problems.contains_key(whole) {
+                self.problems.insert(whole.to_owned(), self.problem_with(whole, &chain.names)?);
             }
-            let problem = self.problems[mention.whole].clone();
-            findings.extend(problem.map(|message| flag(mention.whole, message)));
+            let Some(problem) = self.problems[whole].clone() else { continue };
+            let is_asserted = role.is_some()
+                || self.is_tied_to_project(&chain)
+                || !self.advised.contains(whole) && passage.asserts(&chain.at);
+            let (verdict, message) = match is_asserted {
+                true => (Verdict::Flagged, problem),
+                false => (Verdict::Unsourced, format!("{problem} It may be new, or a library's.")),
+            };
+            findings.push(Finding::at(passage, chain.at, Subject::Name, verdict, message));
         }
         Ok(findings)
     }
 
-    fn problem_with(&self, Mention { whole, owner, name }: Mention) -> Result<Option<String>> {
-        let is_tool = crate::tool_definitions().iter().any(|tool| tool.name == name);
-        if is_tool || known_path(self.index, whole).is_some() {
+    /// The flag for a file that is named without lines and that the project lacks.
+    pub fn check_file(&self, passage: &Passage, at: Range<usize>) -> Result<Option<Finding>> {
+        let (path, paths) = (&passage.text[at.clone()], &self.project.paths);
+        let stem = identifiers(path).collect::<Vec<_>>().into_iter().nth_back(1).unwrap_or(path);
+        let is_product = path.ends_with(".js")
+            && !passage.part_at(at.start).is_code
+            && !path.contains('/')
+            && path.starts_with(char::is_uppercase);
+        let is_outside =
+            path.starts_with('/') || passage.text[..at.start].ends_with(['~', '*', '>', '}', '$']);
+        let looks_ours =
+            paths.is_source(path) || path.contains('/') && !paths.ending_like(path).is_empty();
+        let is_claimed = looks_ours
+            && !(is_product
+                || is_outside
+                || identifiers(name_of(path)).all(|word| self.excused.contains(word))
+                || self.advised.contains(name_of(path))
+                || self.project.standard.is_common(stem) && !path.contains('/'))
+            && (passage.block.is_some() || passage.stance(&at) == Stance::Claimed);
+        if !is_claimed || self.project.has_path(path)? {
             return Ok(None);
         }
-        if !self.occurs(name, |_, _| true)? {
-            return Ok(Some(format!("{whole} appears nowhere in the project.")));
-        }
-        let Some(owner) = owner.filter(|_| self.is_owner(owner)) else { return Ok(None) };
-        // A member may be inherited, so it need only be near its owner. Gleam has no inheritance.
-        let belongs = |file: &File, text: &str| match file.language() {
-            _ if stem_of(file) == owner => true,
-            "gleam" => text.contains(&format!("{owner}.{name}")),
-            _ => words::identifiers(text).any(|word| word.eq_ignore_ascii_case(owner)),
-        };
-        let problem =
-            || format!("{whole} is not in the project: {name} belongs to something else.");
-        Ok((!self.occurs(name, belongs)?).then(problem))
+        let message = format!("{path} is not a file of the project.");
+        Ok(Some(Finding::at(passage, at, Subject::Name, Verdict::Flagged, message)))
     }
 
-    /// Whether a file that `accept` takes has exactly this identifier, in its path or its text.
-    fn occurs(&self, name: &str, accept: impl Fn(&File, &str) -> bool) -> Result<bool> {
-        let Terms { parts, whole } = Terms::of(name);
-        let Some(term) = whole.or(parts.into_iter().next()) else { return Ok(true) };
-        let mut files: Vec<FileId> =
-            self.index.postings(&term).map(|(chunk, _)| self.index.file_of(chunk)).collect();
-        files.dedup();
-        if files.len() > MOST_FILES_READ {
-            return Ok(true);
+    /// Whether the answer may mean it for a name of the project.
+    fn is_claimed(&self, passage: &Passage, chain: &Chain, role: Option<Role>) -> bool {
+        let (name, part) = (chain.name(), passage.part_at(chain.at.start));
+        let before = &passage.text[part.at.start..chain.at.start];
+        let after = &passage.text[chain.at.end..part.at.end];
+        if before.ends_with(['/', '\\', '<', '{', '%']) || after.starts_with('/') {
+            return false;
         }
-        for id in files {
-            let (file, source) = (self.index.file(id), self.index.source(id)?);
-            let has_it = |text| words::identifiers(text).any(|word| word == name);
-            if (has_it(file.path()) || has_it(source.text())) && accept(file, source.text()) {
-                return Ok(true);
+        let is_member = || chain.owner().is_some_and(|owner| self.project.is_owner(owner));
+        let is_of_type = chain.names.len() > 1 && is_type_name(chain.names[0]);
+        match role {
+            Some(Role::Proposal) => return false,
+            Some(Role::Sketch) => return chain.is_called && is_of_type && is_member(),
+            Some(Role::Example) => return chain.is_called && self.is_tied_to_project(chain),
+            Some(Role::Quote) => {
+                return chain.is_called && (is_compound(name) || is_of_type || is_member());
+            }
+            None => {}
+        }
+        let looks_ours = if part.is_code {
+            let is_all =
+                before.trim_start_matches('@').is_empty() && (after.is_empty() || chain.is_called);
+            let is_lone = chain.names.len() == 1 && (chain.is_called || is_type_name(name));
+            // An argument's name is often the model's own.
+            let is_argument = before.contains('(')
+                && chain.names.len() == 1
+                && !chain.is_called
+                && name.starts_with(char::is_lowercase);
+            let is_header = before.ends_with('-') || after.starts_with('-');
+            (chain.names.iter().any(|name| is_compound(name)) && !is_argument && !is_header)
+                || is_of_type
+                || (is_all && is_lone)
+                || is_member()
+        } else {
+            chain.is_code_in_prose(passage)
+        };
+        looks_ours && matches!(passage.stance(&chain.at), Stance::Claimed | Stance::Advised)
+    }
+
+    /// Whether the project has its owner or its member, so that it is no library's name.
+    fn is_tied_to_project(&self, chain: &Chain) -> bool {
+        let is_defined = |name| self.project.definitions(name).any(|it| it.kind.is_callable());
+        chain.owner().is_some_and(|owner| {
+            self.project.is_owner(owner)
+                || is_type_name(owner) && is_compound(chain.name()) && is_defined(chain.name())
+        })
+    }
+
+    fn problem_with(&self, whole: &str, names: &[&str]) -> Result<Option<String>> {
+        let project = self.project;
+        let mut owner = None::<&str>;
+        for (at, &name) in names.iter().enumerate() {
+            let (is_last, is_known) = (at + 1 == names.len(), project.has_word(name)?);
+            let ours = owner.filter(|owner| project.is_owner(owner));
+            let is_standard = match ours {
+                Some(owner) if project.is_closed(owner)? => project.standard.is_universal(name),
+                Some(_) => project.standard.is_common(name),
+                None => project.standard.has(name),
+            };
+            if self.excused.contains(name) && !(is_known && !is_last)
+                || is_standard && (is_last || !is_known)
+                || !is_last && owner.is_none() && project.is_foreign(name)?
+            {
+                return Ok(None);
+            }
+            // Any plain word may stand for a value.
+            let is_telling =
+                is_last && (ours.is_some() || at == 0) || is_compound(name) || is_type_name(name);
+            match ours {
+                Some(owner) if project.generates(owner, name)? => return Ok(None),
+                _ if !is_known && is_telling => {
+                    let subject = if is_last { whole } else { name };
+                    return Ok(Some(format!("{subject} appears nowhere in the project.")));
+                }
+                Some(owner) if is_known && is_last && !project.has_member(owner, name)? => {
+                    let problem =
+                        format!("{whole} is not in the project: {name} belongs to something else.");
+                    return Ok(Some(problem));
+                }
+                _ => owner = Some(name),
             }
         }
-        Ok(false)
-    }
-
-    /// Whether it names a type or a module of the project, or a value called after one.
-    fn is_owner(&self, owner: Option<&str>) -> bool {
-        let Some(owner) = owner else { return false };
-        let mut kinds = self.index.named(owner).into_iter().map(|id| self.index.chunk(id).kind);
-        kinds.any(|kind| matches!(kind, ChunkKind::Type | ChunkKind::Module))
-            || self.index.files().iter().any(|file| stem_of(file) == owner && has_code(file))
-    }
-
-    fn is_path(&self, text: &str) -> bool {
-        let Some((_, ending)) = text.rsplit_once('.') else { return false };
-        let mut files = files_ending(self.index, ending);
-        text.chars().all(is_path_char)
-            && !text.starts_with('.')
-            && files.any(|file| text.contains('/') || has_code(file))
-    }
-
-    /// A path that the code itself spells out counts, such as that of a file it writes.
-    fn has_path(&self, path: &str) -> Result<bool> {
-        let is_skipped = self.index.skipped().iter().any(|skipped| {
-            skipped.path.ends_with(path) || (skipped.folder && path.starts_with(&skipped.path))
-        });
-        if is_skipped || known_path(self.index, path).is_some() {
-            return Ok(true);
-        }
-        let longest = words::identifiers(path).max_by_key(|word| word.len()).unwrap_or(path);
-        self.occurs(longest, |_, text| text.contains(path))
+        Ok(None)
     }
 }
 
-impl<'a> Mention<'a> {
-    fn of(whole: &'a str) -> Self {
-        let mut names = whole.rsplit(['.', ':', '-', '>']).filter(|name| !name.is_empty());
-        Self { whole, name: names.next().unwrap_or(whole), owner: names.next() }
+fn chains<'t>(passage: &'t Passage) -> impl Iterator<Item = Chain<'t>> {
+    passage.parts.iter().flat_map(|part| {
+        let text = &passage.text[part.at.clone()];
+        let found = CHAIN.find_iter(text);
+        // The letters of `0xFF` and `utf8mb4` after a digit start no name.
+        let found = found.filter(|it| !text[..it.start()].ends_with(|c: char| c.is_ascii_digit()));
+        found.map(|found| Chain {
+            at: part.at.start + found.start()..part.at.start + found.end(),
+            names: identifiers(found.as_str()).collect(),
+            is_called: text[found.end()..].starts_with('('),
+        })
+    })
+}
+
+impl<'t> Chain<'t> {
+    fn name(&self) -> &'t str {
+        self.names.last().copied().unwrap_or_default()
     }
 
-    /// `Scheduler` and `flush()` are claims about the code. `pip` and `GET` need not be.
-    fn is_lone_type_or_call(self, is_called: bool) -> bool {
-        let is_type =
-            self.name.starts_with(char::is_uppercase) && self.name.ends_with(char::is_lowercase);
-        self.owner.is_none() && (is_called || is_type)
+    fn owner(&self) -> Option<&'t str> {
+        self.names.iter().nth_back(1).copied()
+    }
+
+    fn is_code_in_prose(&self, passage: &Passage) -> bool {
+        let name = self.name();
+        let is_called_a_kind = || {
+            let rest = self.at.end..passage.sentence(&self.at).end;
+            let last = words::words(name).last().unwrap_or_default();
+            passage.words(rest).first(1).has(Cue::KIND) || Words::of(last).has(Cue::SUFFIX)
+        };
+        is_surely_code(name)
+            || passage.text[self.at.end..].starts_with("()")
+            || self.names.len() > 1
+                && (self.is_called || is_compound(self.names[0]) && name.len() > 3)
+            || is_compound(name) && is_type_name(name) && is_called_a_kind()
     }
 }
 
 fn is_compound(name: &str) -> bool {
     words::words(name).nth(1).is_some()
+}
+
+/// `Scheduler` is a claim about the code. `pip` and `GET` need not be.
+fn is_type_name(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && name.ends_with(char::is_lowercase)
 }
 
 /// `send_all` and `sendAll` are no words of prose. `JavaScript`, `iPhone` and `macOS` are.
@@ -199,13 +296,4 @@ fn is_surely_code(name: &str) -> bool {
         && first.starts_with(char::is_lowercase)
         && second.ends_with(char::is_lowercase);
     name.contains('_') || is_camel_case
-}
-
-fn stem_of(file: &File) -> &str {
-    let name = file.path().rsplit('/').next().unwrap_or_default();
-    name.split('.').next().unwrap_or(name)
-}
-
-fn has_code(file: &File) -> bool {
-    file.outline().chunks.iter().any(|chunk| chunk.kind.is_definition())
 }

@@ -2,59 +2,52 @@
 
 use std::{borrow::Cow, sync::LazyLock};
 
-use dowse_index::{File, Snapshot};
+use dowse_index::File;
 use dowse_search::{Result, Span, text::fixed_regex};
 use dowse_types::Lines;
 use regex::Regex;
 
-use super::citation::Citation;
+use super::block::Role;
 use super::compare::{self, Line};
-use super::{Finding, Piece, PieceKind, Subject, Verdict, describe, name};
+use super::inline::covers;
+use super::passage::Passage;
+use super::project::Project;
+use super::{Finding, Subject, Verdict, describe, name};
 
 /// Models copy the numbers that they were given with the code.
 static LINE_NUMBER: LazyLock<Regex> =
     LazyLock::new(|| fixed_regex(r"(?m)^ *[0-9]+(?: ?[|│:] ?|[ \t]|$)"));
 /// Shorter lines, such as `}` and `else:`, are in every file.
 const TELLING_LENGTH: usize = 8;
-/// A citation with more words than this between it and a block is about something else.
-const MOST_WORDS_BETWEEN: usize = 4;
 const MOST_FILES: usize = 48;
 
-/// The citation that the block at `at` is presented under, if any.
-pub(super) fn attribution<'a>(
-    pieces: &[Piece],
-    citations: &'a [Vec<Citation<'a>>],
-    at: usize,
-) -> Option<&'a Citation<'a>> {
-    citations[at].first().or_else(|| {
-        let mut words = 0;
-        for before in (0..at).rev().take_while(|&before| pieces[before].kind != PieceKind::Block) {
-            let last = citations[before].last();
-            let after = &pieces[before].text[last.map_or(0, |citation| citation.at.end)..];
-            words += after.split_whitespace().count();
-            if words > MOST_WORDS_BETWEEN || last.is_some() {
-                return last.filter(|_| words <= MOST_WORDS_BETWEEN);
-            }
-        }
-        None
-    })
+/// What the answer says of a block.
+pub(super) struct Claim<'a, 'c> {
+    pub role: Role,
+    /// Whether it stands under a citation, even a false one, or is announced as the project's.
+    pub is_attributed: bool,
+    pub files: &'c [&'a File],
+    pub lines: Vec<Lines>,
 }
 
-pub(super) fn check(
-    index: &Snapshot,
-    block: &Piece,
-    attribution: Option<&Citation>,
-    shown: &[Span],
+/// `code` is the block without a place on top, and `given` has the files that the model saw.
+pub(super) fn check<'a>(
+    project: &Project<'a>,
+    block: &Passage,
+    code: &str,
+    claim: &Claim<'a, '_>,
+    given: &[&'a File],
 ) -> Result<Finding> {
-    let finding = |verdict, message| Finding::new(Subject::Quote, &block.text, verdict, message);
-    let code = without_line_numbers(&block.text);
-    let defined = name::defined_in(&code).next().map(|name| definitions(index, name));
+    let finding = |verdict, message| {
+        Finding::at(block, 0..block.text.len(), Subject::Quote, verdict, message)
+    };
+    let code = without_line_numbers(code);
+    let defined = name::defined_in(&code).next().map(|name| definitions(project, name));
     let defined = defined.unwrap_or_default();
-    let cited = attribution.map_or(&[][..], |citation| &citation.files);
-    let claimed = || cited.iter().copied().chain(defined.iter().map(|(file, _)| *file));
+    let claimed = claim.files.iter().copied().chain(defined.iter().map(|(file, _)| *file));
 
     let mut files = Vec::<&File>::new();
-    for file in claimed().chain(shown.iter().filter_map(|span| index.find_file(&span.path))) {
+    for file in claimed.chain(given.iter().copied()) {
         if files.len() < MOST_FILES && files.iter().all(|other| other.id != file.id) {
             files.push(file);
         }
@@ -64,7 +57,9 @@ pub(super) fn check(
     for file in files {
         let source = compare::lines_of(&file.read_masked()?, file.outline());
         let quote = compare::lines_of(&code, file.outline());
-        if let Some(lines) = compare::locate(&quote, &source) {
+        let places = compare::locate(&quote, &source);
+        let is_cited = |&&place: &&Lines| claim.lines.iter().any(|&it| covers(file, it, place));
+        if let Some(&lines) = places.iter().find(is_cited).or(places.first()) {
             let place = Span::new(file.path(), lines);
             let message = format!("The quoted code matches {}.", describe(&place));
             return Ok(Finding { place: Some(place), ..finding(Verdict::Verified, message) });
@@ -75,9 +70,10 @@ pub(super) fn check(
         }
     }
 
-    let is_claimed = (attribution.is_some() || !defined.is_empty()) && name::is_code(block);
     let has_code = closest.as_ref().is_none_or(|closest| closest.has_code);
-    if !(is_claimed && has_code || closest.as_ref().is_some_and(Overlap::is_close)) {
+    let is_claimed = (claim.is_attributed || !defined.is_empty()) && has_code;
+    if claim.role != Role::Quote || !(is_claimed || closest.as_ref().is_some_and(Overlap::is_close))
+    {
         return Ok(finding(Verdict::Unsourced, "This code is the model's own.".to_owned()));
     }
     let definition = defined.first().map(|(file, lines)| Span::new(file.path(), *lines));
@@ -96,7 +92,7 @@ pub(super) fn check(
     Ok(Finding { place, differing_lines: differing, ..finding(Verdict::Flagged, message) })
 }
 
-const NOT_IN_SOURCE: &str = "Quoted code differs from the source: the cited lines do not have it.";
+const NOT_IN_SOURCE: &str = "Quoted code is in no file that was cited or given to the model.";
 
 /// How much of a quote one file has, line by line.
 struct Overlap {
@@ -143,14 +139,12 @@ impl Overlap {
     }
 }
 
-fn definitions<'a>(index: &'a Snapshot, name: &str) -> Vec<(&'a File, Lines)> {
+fn definitions<'a>(project: &Project<'a>, name: &str) -> Vec<(&'a File, Lines)> {
     // Every example has these, whatever the project calls its own.
     if ["main", "new", "init", "__init__", "run", "test"].contains(&name) {
         return Vec::new();
     }
-    let named = index.named(name).into_iter().map(|id| index.chunk(id));
-    let exact = named.filter(|view| view.chunk.name == name);
-    exact.map(|view| (view.file, view.extent())).collect()
+    project.definitions(name).map(|view| (view.file, view.extent())).collect()
 }
 
 fn without_line_numbers(code: &str) -> Cow<'_, str> {

@@ -1,12 +1,13 @@
 use dowse_context::{
-    AnswerCheckRequest, Block, Finding, Label, Piece, PieceKind, Subject, ToolCall, Verdict,
-    call_tool, check_answer,
+    AnswerCheckRequest, Block, EarlierTurn, Finding, Label, Opening, Piece, PieceKind, Subject,
+    ToolCall, Verdict, call_tool, check_answer,
 };
 use dowse_index::Writer;
 use dowse_search::{Searcher, Span};
 use dowse_types::Lines;
-use proptest::prelude::*;
+use proptest::{prelude::*, sample::select};
 
+use crate::markdown::pieces_of;
 use crate::project::{OUTBOX, index_of, seeded};
 
 const QUEUE: &str = "import gleam/list
@@ -40,11 +41,30 @@ fn span(path: &str, start: u32, end: u32) -> Span {
     Span::new(path, Lines::new(start, end))
 }
 
+/// Each piece is a paragraph of its own.
 fn check(pieces: &[(PieceKind, &str)]) -> Vec<Finding> {
-    static INDEX: std::sync::LazyLock<Writer> = std::sync::LazyLock::new(project);
-    let piece = |&(kind, text): &(_, &str)| Piece { kind, text: text.into(), language: "".into() };
-    let request = AnswerCheckRequest {
+    let opens = Some(Opening::Paragraph);
+    let piece =
+        |&(kind, text): &(_, &str)| Piece { kind, text: text.into(), language: "".into(), opens };
+    check_request(AnswerCheckRequest {
         pieces: pieces.iter().map(piece).collect(),
+        ..Default::default()
+    })
+}
+
+fn check_markdown(question: &str, answer: &str) -> Vec<Finding> {
+    let (question, pieces) = (question.to_owned(), pieces_of(answer));
+    check_request(AnswerCheckRequest { question, pieces, ..Default::default() })
+}
+
+fn flags(findings: Vec<Finding>) -> Vec<String> {
+    let flags = findings.into_iter().filter(|finding| finding.verdict == Verdict::Flagged);
+    flags.map(|finding| finding.message).collect()
+}
+
+fn check_request(request: AnswerCheckRequest) -> Vec<Finding> {
+    static INDEX: std::sync::LazyLock<Writer> = std::sync::LazyLock::new(project);
+    let request = AnswerCheckRequest {
         shown: vec![
             span("shop/outbox.py", 1, 4),
             span("shop/outbox.py", 14, 18),
@@ -60,6 +80,7 @@ fn check(pieces: &[(PieceKind, &str)]) -> Vec<Finding> {
             end_line: 29,
             relation: None,
         }],
+        ..request
     };
     check_answer(&INDEX, &request).unwrap()
 }
@@ -72,7 +93,9 @@ fn one(kind: PieceKind, text: &str, subject: Subject) -> Finding {
 }
 
 fn flagged_names(kind: PieceKind, text: &str) -> Vec<String> {
-    let names = check(&[(kind, text)]).into_iter().filter(|found| found.subject == Subject::Name);
+    let names = check(&[(kind, text)])
+        .into_iter()
+        .filter(|found| found.subject == Subject::Name && found.verdict == Verdict::Flagged);
     names.map(|finding| finding.text).collect()
 }
 
@@ -83,7 +106,7 @@ fn a_citation_of_given_lines_opens_them() {
         ("(shop/outbox.py:14–22)", "shop/outbox.py:14–22", span("shop/outbox.py", 14, 22)),
         ("in outbox.py:17:9", "outbox.py:17:9", span("shop/outbox.py", 17, 17)),
         ("./shop/outbox.py#L14-L15", "./shop/outbox.py#L14-L15", span("shop/outbox.py", 14, 15)),
-        ("shop\\outbox.py:14,20", "shop\\outbox.py:14,20", span("shop/outbox.py", 14, 14)),
+        ("shop\\outbox.py:14", "shop\\outbox.py:14", span("shop/outbox.py", 14, 14)),
         ("见shop/__init__.py:1。", "shop/__init__.py:1", span("shop/__init__.py", 1, 1)),
         (
             "in web/(shop)/my cart.ts:2",
@@ -95,6 +118,107 @@ fn a_citation_of_given_lines_opens_them() {
         let finding = one(PieceKind::Prose, prose, Subject::Citation);
         assert_eq!((finding.text.as_str(), finding.place), (text, Some(place)));
         assert_eq!(finding.verdict, Verdict::Verified);
+    }
+}
+
+#[test]
+fn each_form_of_citation_links_each_of_its_ranges() {
+    let outbox = |start, end| span("shop/outbox.py", start, end);
+    for (answer, links) in [
+        ("See lines 14-18 of `shop/outbox.py`.", vec![("lines 14-18", outbox(14, 18))]),
+        ("In outbox.py, line 16, it renders.", vec![("outbox.py, line 16", outbox(16, 16))]),
+        ("See [it](shop/outbox.py#L16).", vec![("shop/outbox.py#L16", outbox(16, 16))]),
+        ("`.../outbox.py:16`", vec![(".../outbox.py:16", outbox(16, 16))]),
+        ("`flush` (L20-L22) loops.", vec![("L20-L22", outbox(20, 22))]),
+        ("| File | Lines |\n|-|-|\n| outbox.py | 14-18 |", vec![("14-18", outbox(14, 18))]),
+        ("outbox.py:4,14-18", vec![("outbox.py:4", outbox(4, 4)), ("14-18", outbox(14, 18))]),
+    ] {
+        let found = check_markdown("", answer).into_iter().map(|it| (it.text, it.place));
+        let links = links.into_iter().map(|(text, place)| (text.to_owned(), Some(place)));
+        assert_eq!(Vec::from_iter(found), Vec::from_iter(links), "{answer}");
+    }
+}
+
+#[test]
+fn a_file_alone_is_linked_but_none_of_its_lines_counts_as_cited() {
+    let finding = one(PieceKind::Prose, "It is in stock.gleam.", Subject::File);
+    assert_eq!((finding.file.as_deref(), finding.place), (Some("shop/stock.gleam"), None));
+}
+
+#[test]
+fn a_finding_starts_where_the_page_counts_and_only_where_it_holds() {
+    let findings =
+        check_markdown("", "😀 There is no send_all. It calls send_all and calls `send_all`.");
+    let starts = findings[0].starts.iter().map(|start| (start.piece, start.offset));
+    assert_eq!((findings.len(), Vec::from_iter(starts)), (1, vec![(0, 34), (1, 0)]));
+}
+
+#[test]
+fn each_kind_of_invention_is_flagged_with_its_cause() {
+    for (answer, flag) in [
+        ("`Courier.send(message)` sends.", "Courier appears nowhere in the project."),
+        ("`Outbox.clear()` empties it.", "Outbox.clear appears nowhere in the project."),
+        ("See lines 4-9 of `gone.py`.", "gone.py:4-9 cites a file that is not in the project."),
+        ("`flush` is defined at outbox.py:14-16.", "outbox.py:14-16 does not have flush."),
+        (
+            "At outbox.py:1-2:\n```\nbody = render(message)\n```",
+            "outbox.py:1-2 is not where the quoted code is: that is shop/outbox.py:16.",
+        ),
+        (
+            "It runs `return len(body) + 1` (outbox.py:18).",
+            "“return len(body) + 1” is not in shop/outbox.py.",
+        ),
+        (
+            "From `outbox.py`:\n```python\nbody = str(message)\n```",
+            "Quoted code is in no file that was cited or given to the model.",
+        ),
+    ] {
+        assert_eq!(flags(check_markdown("", answer)), [flag], "{answer}");
+    }
+}
+
+#[test]
+fn what_is_denied_proposed_or_foreign_is_not_flagged() {
+    for answer in [
+        "There is no `delete_user`.",
+        "You could add a `send_later` method. `send_later` takes a time.",
+        "Suggestion:\n```python\ndef send(self, message):\n    return 0\n```",
+        "It raises `SMTPRecipientsRefused` (outbox.py:17).",
+        "See outbox.py:17:\n```python\nmailer.deliver(body)\n```",
+        "From outbox.py:14-18:\n```\nsend -> render -> deliver\n```",
+    ] {
+        assert_eq!(flags(check_markdown("", answer)), [""; 0], "{answer}");
+    }
+}
+
+#[test]
+fn an_unknown_name_in_an_aside_is_marked_without_an_alarm() {
+    let verdict = |sentence: &str| {
+        let findings = check_markdown("", &format!("It sends (outbox.py:17). {sentence}"));
+        findings.into_iter().find(|finding| finding.subject == Subject::Name).unwrap().verdict
+    };
+    assert_eq!(verdict("Queues have a `pending_count` for that."), Verdict::Unsourced);
+    assert_eq!(verdict("Then it calls `pending_count`."), Verdict::Flagged);
+    assert_eq!(verdict("Queues have an `Outbox.pending_count` for that."), Verdict::Flagged);
+}
+
+#[test]
+fn a_name_is_excused_by_a_question_a_pin_or_an_earlier_proposal() {
+    let request =
+        AnswerCheckRequest { pieces: pieces_of("`send_later` waits."), ..Default::default() };
+    let after = |question: &str, answer| {
+        let earlier = vec![EarlierTurn { question: question.into(), pieces: pieces_of(answer) }];
+        AnswerCheckRequest { earlier, ..request.clone() }
+    };
+    for (count, request) in [
+        (1, request.clone()),
+        (0, AnswerCheckRequest { question: "Does send_later wait?".into(), ..request.clone() }),
+        (0, AnswerCheckRequest { pins: vec!["send_later".into()], ..request.clone() }),
+        (0, after("Is there a send_later?", "No.")),
+        (0, after("", "You could add `send_later`.")),
+        (1, after("", "It calls `send_later`.")),
+    ] {
+        assert_eq!(flags(check_request(request.clone())).len(), count, "{request:?}");
     }
 }
 
@@ -136,8 +260,13 @@ fn the_line_of_a_call_that_a_label_names_may_be_cited() {
         }
     });
     let text = "It renders at shop/outbox.py:16, and returns at shop/outbox.py:18.".into();
-    let pieces = vec![Piece { kind: PieceKind::Prose, text, language: String::new() }];
-    let request = AnswerCheckRequest { pieces, shown: result.shown, labels: labels.collect() };
+    let pieces = vec![Piece { kind: PieceKind::Prose, text, language: String::new(), opens: None }];
+    let request = AnswerCheckRequest {
+        pieces,
+        shown: result.shown,
+        labels: labels.collect(),
+        ..AnswerCheckRequest::default()
+    };
     let verdicts = check_answer(&index, &request).unwrap().into_iter().map(|found| found.verdict);
     assert_eq!(Vec::from_iter(verdicts), [Verdict::Verified, Verdict::Flagged]);
 }
@@ -232,16 +361,28 @@ fn real_names_and_ordinary_words_are_not() {
     assert_eq!(flagged_names(PieceKind::Prose, prose), [""; 0]);
 }
 
+fn piece() -> impl Strategy<Value = Piece> {
+    let words = "shop/¦outbox.py¦.py¦:¦#L¦14¦16¦0¦-¦...¦…¦é¦😀¦见¦。¦\n¦ ¦. ¦_¦(¦)¦def ¦send¦flush¦Outbox.¦\
+        line ¦lines ¦,¦ of ¦ is at ¦no ¦return ¦ = ¦\"a b c\"¦\\¦|¦# ¦outbox.py:16¦send_all";
+    let text = prop::collection::vec(select(Vec::from_iter(words.split('¦'))), 0..8);
+    let text = text.prop_map(|words| words.concat());
+    let kinds = [PieceKind::Prose, PieceKind::Prose, PieceKind::Code, PieceKind::Block];
+    let openings = [None, None, None, Some(Opening::Item), Some(Opening::Cell)];
+    (select(kinds.to_vec()), text, select(openings.to_vec()))
+        .prop_map(|(kind, text, opens)| Piece { kind, text, language: String::new(), opens })
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn a_finding_names_text_of_the_answer(
-        text in r"(shop/|outbox|\.py|:|#L|[0-9]|-|\.\.\.|…|é|见|\n| |_|\(|def |send|\\|\||#){0,16}",
-    ) {
-        for kind in [PieceKind::Prose, PieceKind::Code, PieceKind::Block] {
-            for finding in check(&[(kind, &text)]) {
-                prop_assert!(text.contains(&finding.text));
+    fn a_finding_starts_at_its_text_in_any_answer(pieces in prop::collection::vec(piece(), 0..8)) {
+        let request = AnswerCheckRequest { pieces: pieces.clone(), ..Default::default() };
+        for finding in check_request(request) {
+            for start in &finding.starts {
+                let units = Vec::from_iter(pieces[start.piece].text.encode_utf16());
+                let rest = String::from_utf16(&units[start.offset..]).unwrap();
+                prop_assert!(rest.starts_with(&finding.text));
             }
         }
     }

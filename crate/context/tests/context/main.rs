@@ -2,6 +2,7 @@
 
 mod check;
 mod map;
+mod markdown;
 mod pack;
 #[allow(dead_code)]
 #[path = "../../../search/tests/queries/project.rs"]

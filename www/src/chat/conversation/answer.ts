@@ -202,6 +202,11 @@ class Answering {
       pieces: piecesOf(text),
       shown: given.flatMap(({ shown }) => shown),
       labels: given.flatMap(({ sources }) => sources),
+      question: this.turn.question,
+      pins: [...this.asking.earlier, this.turn].flatMap(({ pins }) => pins),
+      earlier: this.asking.earlier.map((turn) => {
+        return { question: turn.question, pieces: piecesOf(answerOf(turn)) };
+      }),
     });
     this.change({ findings });
   }

@@ -1,29 +1,29 @@
 /** Draws a model's Markdown as elements of our choosing, so that none of it can run or load. */
-import type { Token, Tokens } from "marked";
+import type { MarkedToken, Token, Tokens } from "marked";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Finding } from "../../engine";
 import { CodeBlock } from "./CodeBlock";
-import { joined, lex } from "./lexer";
-import { type Mark, markerFor } from "./marks";
-import { languageOf } from "./pieces";
+import { lex } from "./lexer";
+import { marked } from "./marks";
+import { languageOf, piecesIn } from "./pieces";
+import { type Placed, placed } from "./placed";
 import "./markdown.css";
 
 export function Markdown({ text, findings }: { text: string; findings?: Finding[] }) {
   const content = useMemo(() => {
-    const all = findings ?? [];
-    return draw(lex(text), { findings: all, mark: markerFor(all) });
+    const tokens = lex(text);
+    const pieces = piecesIn(tokens);
+    const marks = placed(findings ?? [], [...pieces.values()]);
+    return draw(tokens, new Map([...pieces.keys()].map((token, at) => [token, marks[at]])));
   }, [text, findings]);
   return <div class="chat-markdown">{content}</div>;
 }
 
-interface Annotations {
-  findings: Finding[];
-  mark: Mark;
-}
+type Annotations = Map<Token, Placed[] | undefined>;
 
 function draw(tokens: Token[], annotations: Annotations): ComponentChildren[] {
-  return joined(tokens).map((token) => {
+  return (tokens as MarkedToken[]).map((token) => {
     switch (token.type) {
       case "paragraph":
         return <p>{draw(token.tokens, annotations)}</p>;
@@ -40,13 +40,11 @@ function draw(tokens: Token[], annotations: Annotations): ComponentChildren[] {
       case "table":
         return drawTable(token, annotations);
       case "code": {
-        const finding = annotations.findings.find(
-          ({ subject, text }) => subject === "quote" && text === token.text,
-        );
+        const finding = annotations.get(token)?.at(0)?.finding;
         return <CodeBlock text={token.text} language={languageOf(token.lang)} finding={finding} />;
       }
       case "codespan":
-        return <code>{annotations.mark(token.text)}</code>;
+        return <code>{marked(token.text, annotations.get(token))}</code>;
       case "strong":
         return <strong>{draw(token.tokens, annotations)}</strong>;
       case "em":
@@ -58,7 +56,7 @@ function draw(tokens: Token[], annotations: Annotations): ComponentChildren[] {
       case "text":
         return token.tokens
           ? draw(token.tokens, annotations)
-          : annotations.mark(decoded(token.text));
+          : marked(token.text, annotations.get(token));
       case "br":
         return <br />;
       case "hr":
@@ -105,10 +103,4 @@ function drawTable({ header, rows }: Tokens.Table, annotations: Annotations) {
       </table>
     </div>
   );
-}
-
-const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', nbsp: "\u00a0" };
-
-function decoded(text: string): string {
-  return text.replace(/&(lt|gt|amp|quot|nbsp);/g, (whole, name: string) => ENTITIES[name] ?? whole);
 }

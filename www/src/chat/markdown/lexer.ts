@@ -22,34 +22,50 @@ const marked = new Marked({
   tokenizer: { html: () => undefined, tag: () => undefined },
 });
 
+/** Each text is as it is displayed, and adjacent ones are joined, so that none cuts a citation. */
 export function lex(markdown: string): Token[] {
-  return marked.lexer(markdown);
+  return joined(marked.lexer(markdown));
 }
 
-/** The tokens with adjacent text joined, so that a citation is within one of them. */
-export function joined(tokens: Token[]): MarkedToken[] {
+function joined(tokens: Token[]): MarkedToken[] {
   const result: MarkedToken[] = [];
   for (const token of tokens.flatMap(unlinked)) {
     const last = result.at(-1);
-    if (!isPlain(token)) result.push(token);
-    else if (last && isPlain(last)) result[result.length - 1] = plain(last.text + token.text);
-    else result.push(plain(token.text));
+    if (!isPlain(token)) result.push(joinedWithin(token));
+    else if (last && isPlain(last)) last.text += decoded(token.text);
+    else result.push(plain(decoded(token.text)));
   }
   return result;
+}
+
+function joinedWithin(token: MarkedToken): MarkedToken {
+  for (const parent of parentsIn(token)) if (parent.tokens) parent.tokens = joined(parent.tokens);
+  return token;
+}
+
+function parentsIn(token: MarkedToken): { tokens?: Token[] }[] {
+  if (token.type === "list") return token.items;
+  if (token.type === "table") return [...token.header, ...token.rows.flat()];
+  return "tokens" in token ? [token] : [];
 }
 
 function isWebLink(href: string): boolean {
   return /^https?:\/\//i.test(href) && URL.canParse(href);
 }
 
-/** Only links to the web stay links. One to a line of a file becomes a citation to be checked. */
+const CITES_LINE = /\w(:L?|#L)\d/;
+const NAMES_FILE = /^[^:#?]+(\.\w+(#.*)?|(:L?|#L)\d.*)$/;
+
+/** Only links to the web stay links. One to a file becomes a citation to be checked. */
 function unlinked(token: Token): MarkedToken[] {
   const known = token as MarkedToken;
   if (known.type === "image") return [plain(`[image${known.text && `: ${known.text}`}]`)];
   if (known.type !== "link" || isWebLink(known.href)) return [known];
-  const citesLine = (text: string) => /\w(:L?|#L)\d/.test(text);
-  const citation = citesLine(known.href) && !citesLine(known.text) ? [` (${known.href})`] : [];
-  return [...known.tokens.flatMap(unlinked), ...citation.map(plain)];
+  const label = known.tokens.flatMap(unlinked);
+  const words = known.text.replace(/[`*\\]/g, "");
+  const path = known.href.replace(/^file:\/\//, "").replaceAll("%20", " ");
+  if (CITES_LINE.test(words) || !NAMES_FILE.test(path)) return label;
+  return path.includes(words) ? [plain(path)] : [...label, plain(` (${path})`)];
 }
 
 function isPlain(token: MarkedToken): token is Tokens.Text | Tokens.Escape {
@@ -58,4 +74,10 @@ function isPlain(token: MarkedToken): token is Tokens.Text | Tokens.Escape {
 
 function plain(text: string): Tokens.Text {
   return { type: "text", raw: text, text };
+}
+
+const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', nbsp: "\u00a0" };
+
+function decoded(text: string): string {
+  return text.replace(/&(lt|gt|amp|quot|nbsp);/g, (whole, name: string) => ENTITIES[name] ?? whole);
 }

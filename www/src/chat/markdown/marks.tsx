@@ -4,35 +4,38 @@ import type { ComponentChildren } from "preact";
 import type { Finding } from "../../engine";
 import { CodeLink } from "../../place";
 import { Icon } from "../../ui";
+import type { Placed } from "./placed";
 
-export type Mark = (text: string) => ComponentChildren;
-
-export function markerFor(findings: Finding[]): Mark {
-  const inline = findings.filter(({ subject }) => subject !== "quote");
-  if (inline.length === 0) return (text) => text;
-  const byText = new Map(inline.map((finding) => [finding.text, finding]));
-  const longestFirst = [...byText.keys()].sort((a, b) => b.length - a.length);
-  const choices = longestFirst.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  const pattern = new RegExp(`(?<!\\w)(${choices.join("|")})(?!\\w)`);
-  return (text) =>
-    text.split(pattern).map((piece, at) => {
-      const finding = at % 2 === 1 && byText.get(piece);
-      return finding ? <Marked finding={finding} /> : piece;
-    });
+export function marked(text: string, all: Placed[] = []): ComponentChildren[] {
+  let end = 0;
+  const parts = all.flatMap(({ finding, offset }) => {
+    const before = text.slice(end, offset);
+    end = offset + finding.text.length;
+    return [before, <Marked finding={finding} />];
+  });
+  return [...parts, text.slice(end)];
 }
 
-function Marked({ finding: { text, verdict, place, message } }: { finding: Finding }) {
-  if (verdict === "verified" && place) {
+function Marked({ finding: { text, verdict, place, file, message } }: { finding: Finding }) {
+  const path = place?.path ?? file;
+  if (verdict === "verified" && path) {
     return (
       <CodeLink
         class="chat-citation"
-        path={place.path}
-        line={place.start_line}
-        endLine={place.end_line}
+        path={path}
+        line={place?.start_line}
+        endLine={place?.end_line}
         title={message}
       >
         {text}
       </CodeLink>
+    );
+  }
+  if (verdict === "unsourced") {
+    return (
+      <span class="chat-unsourced" title={message}>
+        {text}
+      </span>
     );
   }
   return (

@@ -1,7 +1,13 @@
 import { expect, test } from "vitest";
 import { piecesOf } from "./pieces";
+import sample from "./sample.json";
 
 const texts = (markdown: string) => piecesOf(markdown).map(({ kind, text }) => `${kind}: ${text}`);
+
+// The engine's tests cut their answers by the same sample.
+test("each piece says what it opens", () => {
+  expect(piecesOf(sample.lines.join("\n"))).toEqual(sample.pieces);
+});
 
 test("finds prose and code inside lists, quotes and tables", () => {
   const markdown = "- a `b`\n  ```py title\n  c\n  ```\n\n> d\n\n| e |\n|---|\n| `f` |";
@@ -22,9 +28,14 @@ test("keeps a path in one piece, whatever Markdown makes of its underscores", ()
   ]);
 });
 
-test("a link to a line is a citation, and one to the web is not", () => {
+test("a link to a file is a citation, and one to the web is not", () => {
   expect(texts("[here](a.py#L3)")).toEqual(["prose: here (a.py#L3)"]);
   expect(texts("[a.py:3](a.py#L3)")).toEqual(["prose: a.py:3"]);
+  expect(texts("[a.py](my%20src/a.py#L3)")).toEqual(["prose: my src/a.py#L3"]);
+  expect(texts("[it](src/a.py)")).toEqual(["prose: it (src/a.py)"]);
+  expect(texts("[a](#top) [b](javascript:x.y) c@example.com")).toEqual([
+    "prose: a b c@example.com",
+  ]);
   expect(texts("https://example.com/a.py#L3")).toEqual([]);
 });
 

@@ -80,7 +80,7 @@ function Verified({ findings }: { findings: Finding[] }) {
     const good = findings.filter((f) => f.subject === noun && f.verdict === "verified");
     return good.length > 0 ? [format.count(good.length, noun)] : [];
   });
-  if (counts.length === 0) return <span class="chat-verified push">The answer cites none</span>;
+  if (counts.length === 0) return <span class="chat-verified push">The answer cites no lines</span>;
   return (
     <span class="chat-verified row push">
       <Icon of={ShieldCheck} size={14} />
@@ -92,8 +92,9 @@ function Verified({ findings }: { findings: Finding[] }) {
 function citedFirst(sources: Source[], findings: Finding[]): Source[] {
   const isCited = ({ path, start_line, end_line }: Source) =>
     findings.some(
-      ({ place }) =>
-        place?.path === path && place.start_line <= end_line && start_line <= place.end_line,
+      ({ place, file }) =>
+        file === path ||
+        (place?.path === path && place.start_line <= end_line && start_line <= place.end_line),
     );
   return sources.toSorted((a, b) => Number(isCited(b)) - Number(isCited(a)));
 }
