@@ -1,5 +1,7 @@
 //! Packs, maps and checks small projects, indexed by the real parser.
 
+mod answers;
+mod applications;
 mod check;
 mod map;
 mod markdown;
