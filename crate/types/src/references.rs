@@ -89,6 +89,8 @@ impl Flags {
     pub const GETTER: Self = Self(1 << 3);
     pub const CONSTRUCTOR: Self = Self(1 << 4);
     pub const TEST: Self = Self(1 << 5);
+    /// A variable that is only given a value here, and may be declared elsewhere.
+    pub const ASSIGNED: Self = Self(1 << 6);
     /// Declared in a function or a block, so no member of its parent.
     pub const LOCAL: Self = Self(1 << 7);
     pub const MACRO: Self = Self(1 << 8);
@@ -100,6 +102,8 @@ impl Flags {
     pub const GLOBAL: Self = Self(1 << 11);
     /// A function that may be called as a method of its first parameter.
     pub const EXTENDS: Self = Self(1 << 12);
+    /// A function that is written like a field.
+    pub const SETTER: Self = Self(1 << 13);
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
@@ -195,7 +199,9 @@ pub struct Site {
     pub name: NameIndex,
     /// The innermost definition around the site.
     pub within: DefinitionIndex,
-    /// For a call, a [`Term::Call`]; for the rest, what the name stands for.
+    /// For a call, a [`Term::Call`]; for the rest, what the name stands for. Around that, a read has
+    /// a [`Term::Call`] if it can only name a method, and a [`Term::Value`] if it runs nothing.
+    /// A receiver that may be a field or its type has a [`Term::Instance`] of the member after it.
     pub term: TermIndex,
 }
 

@@ -190,7 +190,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn is_method_of_subtype(&mut self, method: DefId, supertype: ValueId) -> bool {
+    pub fn is_method_of_subtype(&mut self, method: DefId, supertype: ValueId) -> bool {
         let Some(owner) = self.project.owner(method) else { return false };
         let instance = self.definition(owner, Want::Type);
         let erased = |value| match value {

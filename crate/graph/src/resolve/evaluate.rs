@@ -26,11 +26,17 @@ pub(super) enum Want {
     Type,
     /// As `Type`, where type arguments follow: an alias is kept with its value.
     Generic,
+    /// As `Value`, but a variable or a property is given itself, and not its value.
+    Symbol,
+    /// As `Type`, but an alias is given itself.
+    TypeSymbol,
 }
 
 impl Want {
+    pub const COUNT: usize = 6;
+
     pub fn is_type(self) -> bool {
-        matches!(self, Self::Type | Self::Generic)
+        matches!(self, Self::Type | Self::Generic | Self::TypeSymbol)
     }
 }
 
@@ -178,6 +184,11 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn definition(&mut self, id: DefId, want: Want) -> ValueId {
+        if matches!(want, Want::Symbol | Want::TypeSymbol)
+            && let Some(symbol) = self.as_symbol(id, want)
+        {
+            return symbol;
+        }
         let def = self.project.def(id);
         match def.kind {
             DefinitionKind::Module => self.values.add(Value::Module(def.shared)),

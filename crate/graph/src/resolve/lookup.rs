@@ -229,15 +229,15 @@ impl<'a> Resolver<'a> {
         let is_contract = def.flags.has(Flags::ABSTRACT);
         let by_kind = match (def.kind, want) {
             _ if is_hidden => return None,
-            (DefinitionKind::Function | DefinitionKind::Variable, Want::Type | Want::Generic) => {
+            (DefinitionKind::Function | DefinitionKind::Variable, _) if want.is_type() => {
                 language.types_are_values.then_some(2)?
             }
             (DefinitionKind::Import, _) => 1,
-            (_, Want::Type | Want::Generic) => u8::from(is_contract),
+            _ if want.is_type() => u8::from(is_contract),
             (DefinitionKind::Function, _) if want == Want::Call || def.flags.has(Flags::GETTER) => {
                 0
             }
-            (DefinitionKind::Variable, Want::Value) => 0,
+            (DefinitionKind::Variable, Want::Value | Want::Symbol) => 0,
             (DefinitionKind::Type, _) if !is_contract => 1,
             (DefinitionKind::Function | DefinitionKind::Variable, _) => 2,
             _ => 3,

@@ -8,6 +8,7 @@ mod assemble;
 mod candidates;
 mod derived;
 mod evaluate;
+mod fields;
 mod foreign;
 mod generics;
 mod globals;
@@ -34,6 +35,7 @@ use rustc_hash::FxHashMap;
 
 use self::{
     evaluate::{NOT_EVALUATED, Want},
+    fields::Members,
     globals::Globals,
     incremental::Memo,
     library::Library,
@@ -49,12 +51,13 @@ struct Resolver<'a> {
     globals: Globals<'a>,
     library: Library,
     values: Values,
+    members: Members,
     /// The members that the project adds to libraries' types, by language root and type name.
     foreign_spaces: FxHashMap<(Space, Name), Space>,
 
     // What is remembered from here on is dropped in `forget`.
     /// By term, then by [`Want`].
-    evaluated: Memo<[ValueId; 4]>,
+    evaluated: Memo<[ValueId; Want::COUNT]>,
     ancestors: FxHashMap<ValueId, Rc<[ValueId]>>,
     /// What a space's wildcard imports give for a name.
     imported: FxHashMap<(Space, Name, Want, bool), Option<ValueId>>,
@@ -79,10 +82,11 @@ pub(crate) fn resolve<'a>(files: &[SourceFile<'a>], previous: &Stored) -> (Draft
         globals: Globals::new(&project, &modules),
         modules,
         library: Library::new(&mut project),
+        members: Members::new(&project),
         project,
         values: Values::default(),
         foreign_spaces: FxHashMap::default(),
-        evaluated: Memo::new([NOT_EVALUATED; 4], term_count),
+        evaluated: Memo::new([NOT_EVALUATED; Want::COUNT], term_count),
         ancestors: FxHashMap::default(),
         imported: FxHashMap::default(),
         provisional: Vec::new(),

@@ -1,38 +1,134 @@
 //! Decides what a name that is not called stands for.
 
-use dowse_types::{Site, Term};
+use dowse_languages::Sharing;
+use dowse_types::{DefinitionKind, Flags, LinkKind, Site, Term, TermIndex};
 
 use super::{
     Resolver,
     evaluate::Want,
-    project::FileId,
+    project::{DefId, FileId},
     sites::Resolution,
-    values::{UNKNOWN, Value},
+    values::{Value, ValueId},
 };
 use crate::Confidence;
 
 impl Resolver<'_> {
     pub fn resolve_use(&mut self, file: FileId, site: &Site) -> Option<Resolution> {
-        let term = site.term;
-        // `Item::price` is the method, even beside a field of that name.
-        let receiver = match self.term(file, term) {
-            Term::Member { of, .. } => self.evaluate(file, of, Want::Value),
-            _ => UNKNOWN,
+        let (term, want, may_run) = match (self.term(file, site.term), site.kind) {
+            (Term::Call { callee, .. }, _) => (callee, Want::Call, true),
+            (Term::Instance(member), _) => self.receiver_of(file, member)?,
+            (Term::Value(named), _) => (named, Want::Symbol, false),
+            (_, LinkKind::Type | LinkKind::Inherit) => (site.term, Want::TypeSymbol, false),
+            (_, kind) => (site.term, Want::Symbol, kind != LinkKind::Import),
         };
-        let is_of_type = matches!(self.values.get(receiver), Value::Type(_));
-        let value = self.evaluate(file, term, if is_of_type { Want::Call } else { Want::Value });
-        let functions = match self.values.get(value) {
-            Value::Overloads(list) => self.values.list(list).to_vec(),
-            _ => vec![value],
+        let value = self.evaluate(file, term, want);
+        let mut found = Vec::new();
+        self.symbols_of(value, &mut found);
+        if found.is_empty() && site.kind == LinkKind::Import {
+            found.extend(self.imported_module(file, term, value));
+        }
+        let is_sure = !found.is_empty();
+        let is_cut = !is_sure && self.guess_fields(file, term, want, &mut found);
+        let call =
+            found.iter().filter(|_| may_run).filter_map(|&id| self.runs(id, site.kind)).min();
+        let targets = found.into_iter().map(|id| self.accessed(id, site.kind)).collect();
+        let targets = self.bodies(targets);
+        let confidence = match targets.len() {
+            0 => return None,
+            1 if is_sure => Confidence::Resolved,
+            _ => Confidence::Possible,
         };
-        let named = functions.into_iter().filter_map(|function| match self.values.get(function) {
-            Value::Function { def, .. } if self.project.def(def).name != 0 => Some(def),
-            _ => None,
+        // A field that is only set may be another name for a property.
+        let accessor = targets.iter().find(|&&id| self.project.def(id).flags.has(Flags::GETTER));
+        let call = accessor.filter(|_| may_run).map(|_| confidence).or(call);
+        let kind = self.kind_of_use(site.kind, targets[0]);
+        let call = call.map(|call| call.max(confidence));
+        Some(Resolution { call, is_cut, ..Resolution::new(kind, confidence, targets) })
+    }
+
+    /// In C#'s `Size.Large`, a property `Size Size` gives way to its type if the member is a constant.
+    fn receiver_of(&mut self, file: FileId, member: TermIndex) -> Option<(TermIndex, Want, bool)> {
+        let Term::Member { of, .. } = self.term(file, member) else { return None };
+        let value = self.evaluate(file, member, Want::Symbol);
+        let is_constant = matches!(self.values.get(value), Value::Held { def, .. } if {
+            let def = self.project.def(def);
+            matches!(self.term(def.file, def.value), Term::This(_))
         });
-        let targets = self.bodies(named.collect());
-        (!targets.is_empty()).then(|| Resolution {
-            call: Some(Confidence::Possible),
-            ..Resolution::new(site.kind, Confidence::Possible, targets)
+        Some((of, if is_constant { Want::TypeSymbol } else { Want::Symbol }, true))
+    }
+
+    /// The definitions with a name that a value is.
+    pub fn symbols_of(&self, value: ValueId, found: &mut Vec<DefId>) {
+        match self.values.get(value) {
+            Value::Held { def, .. }
+            | Value::Function { def, .. }
+            | Value::Type(def)
+            | Value::Instance { def, .. } => {
+                found.extend((self.project.def(def).name != 0).then_some(def));
+            }
+            Value::Module(space) => {
+                let module = self.project.declaration_of.get(&space).copied();
+                found.extend(module.filter(|&module| self.project.is_type_module(module)));
+            }
+            Value::Overloads(list) | Value::Union(list) => {
+                self.values.list(list).iter().for_each(|&one| self.symbols_of(one, found));
+            }
+            _ => {}
+        }
+    }
+
+    /// The file that an import names as a whole.
+    fn imported_module(&self, file: FileId, term: TermIndex, value: ValueId) -> Option<DefId> {
+        let language = self.project.file(file).language;
+        let imported = match (self.values.get(value), self.term(file, term)) {
+            _ if language.sharing == Sharing::Folder => return None,
+            (Value::Module(space), _) => *self.project.file_of.get(&space)?,
+            (_, Term::Module(path)) if language.sharing == Sharing::Global => {
+                let path = self.project.text(self.name_in(file, path));
+                self.modules.included(&self.project, file, path)?
+            }
+            _ => return None,
+        };
+        let is_code = !self.project.file(imported).references.definitions.is_empty();
+        is_code.then(|| self.project.file(imported).first_definition)
+    }
+
+    /// How sure it is that this use of a function runs it.
+    fn runs(&mut self, id: DefId, kind: LinkKind) -> Option<Confidence> {
+        let def = self.project.def(id);
+        match (def.kind, kind) {
+            (DefinitionKind::Function, LinkKind::Read) => Some(Confidence::Possible),
+            (DefinitionKind::Function, _) => {
+                def.flags.has(Flags::SETTER).then_some(Confidence::Resolved)
+            }
+            (DefinitionKind::Variable, LinkKind::Read) => {
+                self.wraps_function(id).then_some(Confidence::Possible)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether a variable is made by a call that is given a function, as in `memo(() => ...)`.
+    fn wraps_function(&mut self, id: DefId) -> bool {
+        let def = self.project.def(id);
+        let made = match self.term(def.file, def.value) {
+            Term::Or(_, made) => made,
+            _ => def.value,
+        };
+        let Term::Call { arguments, .. } = self.term(def.file, made) else { return false };
+        let first = self.project.file(def.file).references.list(arguments).first();
+        first.into_iter().chain([&made]).any(|&term| {
+            let value = self.evaluate(def.file, term, Want::Value);
+            matches!(self.values.get(value), Value::Function { .. })
         })
+    }
+
+    /// The place of a name says how it is used, but for whether it is a type's.
+    fn kind_of_use(&self, kind: LinkKind, target: DefId) -> LinkKind {
+        let is_type = matches!(
+            self.project.def(target).kind,
+            DefinitionKind::Type | DefinitionKind::Alias | DefinitionKind::Module
+        );
+        if kind == LinkKind::Read && is_type { LinkKind::Type } else { kind }
     }
 }

@@ -4,7 +4,11 @@ use crate::{annotation, project};
 
 fn check(case: &str) {
     let files = annotation::files(case);
-    let actual = annotation::annotate(&files, &project::link(&files, &project::parse(&files)));
+    let actual = annotation::annotate(
+        &files,
+        &project::link(&files, &project::parse(&files)),
+        annotation::calls,
+    );
     let wrong = case.lines().zip(actual.lines()).filter(|(expected, actual)| expected != actual);
     let wrong: Vec<_> =
         wrong.map(|(expected, actual)| format!("- {expected}\n+ {actual}")).collect();

@@ -1,14 +1,15 @@
 //! Runs the forms that give values to variables, fields and the names within patterns.
 
-use dowse_types::{DefinitionIndex, DefinitionKind, Flags};
+use dowse_types::{DefinitionIndex, DefinitionKind, Flags, LinkKind};
 
 use super::{
     declarations::Named,
     extraction::{Binding, Context, Deferred, DeferredId, Extraction, LONGEST_LIST},
     form::{Application, Form, Key, Operation},
-    scopes::{Local, LocalKind, ScopeId, ScopeKind},
+    scopes::{Found, Local, LocalKind, ScopeId, ScopeKind},
     terms::Usage,
     tree::NodeId,
+    uses::{Mark, Mention},
 };
 
 impl<'a> Extraction<'a> {
@@ -31,6 +32,13 @@ impl<'a> Extraction<'a> {
             Operation::Variable => {
                 if let Some(name) = self.name_at(node).filter(|&name| name != "_") {
                     self.variable((name, node), scope, context.binding);
+                }
+            }
+            Operation::Global => {
+                for node in self.all(rule.arguments.first(), node, LONGEST_LIST) {
+                    if let Some(name) = self.name_at(node) {
+                        self.add_local(LocalKind::Member, (name, node), scope, 0);
+                    }
                 }
             }
             Operation::Narrow => self.narrow(rule, context),
@@ -82,9 +90,10 @@ impl<'a> Extraction<'a> {
     fn variable(&mut self, name: Named<'a>, scope: ScopeId, mut binding: Binding) {
         let mut certain_until = NodeId::MAX;
         let mut home = scope;
+        let mut is_new = true;
         if binding.is_assignment {
             let Some((found, earlier)) = self.home_of(name.0, scope) else { return };
-            home = found;
+            (home, is_new) = (found, earlier.is_none());
             if let Some(earlier) = earlier {
                 let mut around = self.tree.ancestors(name.1).take(LONGEST_LIST);
                 let branch = around.find(|&node| self.rule(node).is_branch);
@@ -95,6 +104,13 @@ impl<'a> Extraction<'a> {
                         Some(self.deferred(Deferred::Or(binding.value, earlier.declared)));
                 }
             }
+        }
+        if is_new {
+            self.declare_name(name, Mark::Taken);
+        } else if self.scopes.get(home).kind.has_members() {
+            let term = self.found(Found::Outside(self.scopes.get(home).definition), name.0);
+            let kind = Some(LinkKind::Write);
+            self.uses.mention(Mention { node: name.1, name: name.0, term, kind });
         }
         let kind = self.scopes.get(home).kind;
         if let Some(literal) =
@@ -112,6 +128,9 @@ impl<'a> Extraction<'a> {
         }
         if binding.literal.is_some() || kind.has_members() {
             let definition = self.define(name, home, binding);
+            if !is_new {
+                self.add_flag(definition, Flags::ASSIGNED);
+            }
             // Statements at the top of a script see the latest value; functions see the member.
             if kind == ScopeKind::Module && binding.literal.is_none() {
                 let from = (name.0, binding.visible_from);
@@ -131,6 +150,9 @@ impl<'a> Extraction<'a> {
             let is_last = declares && !matches!(scope.kind, ScopeKind::Block);
             let local = self.scopes.latest(id, name);
             let is_field = matches!(scope.kind, ScopeKind::Type | ScopeKind::Record);
+            if !scope.kind.has_members() && local.is_some_and(|l| l.kind == LocalKind::Member) {
+                return None;
+            }
             if is_last || (local.is_some() && !is_field) {
                 return Some((id, local));
             }
@@ -151,8 +173,22 @@ impl<'a> Extraction<'a> {
         let binding = self.binding(rule, context);
         let definition = self.define(name, scope, binding);
         self.set_flags(definition, rule, context.node);
-        if rule.operation == Operation::Export {
-            self.add_flag(definition, Flags::EXPORT);
+        let stated = self.first(rule.option(Key::Type), context.node);
+        if self.rules.settings.implicit_this
+            && stated.is_some_and(|stated| self.tree.text(stated).trim_end_matches('?') == name.0)
+        {
+            let name = self.definition(definition).name;
+            self.uses.twins.insert(name);
+        }
+        match rule.operation {
+            Operation::Export => self.add_flag(definition, Flags::EXPORT),
+            Operation::Field if binding.is_assignment => self.add_flag(definition, Flags::ASSIGNED),
+            _ => {}
+        }
+        // `exports.name = value` is all the definition that there is, and no write.
+        let is_attached = binding.is_assignment || rule.option(Key::On).is_some();
+        if is_attached && rule.operation != Operation::Field {
+            self.declare_name(name, Mark::Declared);
         }
     }
 

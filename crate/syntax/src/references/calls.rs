@@ -1,17 +1,17 @@
-//! Notes each call, and each function that is passed on to be called later.
+//! Notes each call.
 
-use dowse_types::{DefinitionKind, LinkKind, Site, Term, TermIndex, TermList};
+use dowse_types::{LinkKind, Site, Term, TermIndex, TermList};
 
 use super::{
-    extraction::{Context, Extraction, LONGEST_LIST, UNKNOWN},
-    form::{Application, Form, Key, Operation},
+    declarations::Named,
+    extraction::{Context, Extraction, UNKNOWN},
+    form::{Application, Key, Operation},
     scopes::{Found, ScopeId},
     terms::{Meaning, SEPARATORS, Usage},
     tree::NodeId,
+    uses::Mark,
 };
 
-/// How many nodes may stand between a closure and the call that it is an argument of.
-const FARTHEST_CALL: usize = 4;
 /// Words of C that stand before a bracket and call nothing.
 const NOT_CALLS: &[&str] = &[
     "if", "while", "for", "switch", "return", "sizeof", "typeof", "defined", "void", "int", "char",
@@ -24,9 +24,6 @@ impl<'a> Extraction<'a> {
         let callee = self.meaning(callee, context, if is_new { Usage::Type } else { Usage::Value });
         let arguments = self.all_terms(forms, context, Usage::Value);
         let arguments = self.builder.list(&arguments);
-        for form in forms {
-            self.passed.extend(self.all(Some(form), context.node, LONGEST_LIST));
-        }
         let is_own_type =
             matches!(self.builder.references.terms[callee.term as usize], Term::This(_));
         let called = match is_new && (is_own_type || !self.rules.settings.types_are_values) {
@@ -36,7 +33,8 @@ impl<'a> Extraction<'a> {
         let term = self.builder.term(Term::Call { callee: called, arguments });
         if let Some(name) = self.last_name(callee.name) {
             let at = self.first(rule.option(Key::At), context.node).unwrap_or(callee.name);
-            self.note(LinkKind::Call, name, self.tree.place(at), context.scope, term);
+            self.note(LinkKind::Call, (name, at), context.scope, term);
+            self.uses.mark(callee.name, Mark::Called);
         }
         let term = match self.builder.references.terms[callee.term as usize] {
             Term::Constructor(_) => term,
@@ -46,61 +44,18 @@ impl<'a> Extraction<'a> {
         Some(Meaning { term, name: 0 })
     }
 
-    /// Notes a value that is handed on, if it goes by a name that may be a function's.
-    pub fn note_passed(&mut self, node: NodeId) {
-        let Meaning { term, name } = self.meaning_of(node, Usage::Value);
-        let Some(text) = self.last_name(name).filter(|text| text.contains(char::is_lowercase))
-        else {
-            return;
-        };
-        let references = &self.builder.references;
-        let own_name = match references.terms[term as usize] {
-            Term::Member { of: UNKNOWN, .. } => return,
-            Term::Name { name, .. } | Term::Member { name, .. } | Term::Path { name, .. } => name,
-            Term::Definition(at) => match references.definitions[at as usize] {
-                definition if definition.kind == DefinitionKind::Variable => return,
-                definition => definition.name,
-            },
-            _ => return,
-        };
-        // A local variable stands for its value, which has another name.
-        if own_name == self.builder.name(text) {
-            let scope = self.scope_of[node as usize].unwrap_or_default();
-            self.note(LinkKind::Read, text, self.tree.place(name), scope, term);
-        }
-    }
-
     /// Notes the calls in C that the grammar leaves as text: the body of a macro.
     pub fn scan(&mut self, node: NodeId, scope: ScopeId) {
-        for (text, line) in self.tree.text(node).lines().zip(self.tree.node(node).line..) {
-            for name in called_names(text) {
-                let found = self.scopes.find(&self.rules.settings, (scope, node), name, true);
-                let Found::Outside(outside) = found else { continue };
-                let callee = Term::Name { scope: outside, name: self.builder.name(name) };
-                let (callee, arguments) = (self.builder.term(callee), TermList::default());
-                let term = self.builder.term(Term::Call { callee, arguments });
-                self.note(LinkKind::Call, name, (line, 0), scope, term);
-            }
+        let mut cursor = self.tree.cursor(node);
+        for name in self.tree.text(node).lines().flat_map(called_names) {
+            let found = self.scopes.find(&self.rules.settings, (scope, node), name, true);
+            let Found::Outside(outside) = found else { continue };
+            let callee = Term::Name { scope: outside, name: self.builder.name(name) };
+            let (callee, arguments) = (self.builder.term(callee), TermList::default());
+            let term = self.builder.term(Term::Call { callee, arguments });
+            self.tree.advance(&mut cursor, node, name);
+            self.note_at(LinkKind::Call, name, cursor.place(), scope, term);
         }
-    }
-
-    /// The type of the variable or parameter that a function is given to.
-    pub fn expected_type(&mut self, function: NodeId) -> Option<TermIndex> {
-        if let Some(&declared) = self.expected.get(&function) {
-            return Some(self.force(declared));
-        }
-        let mut around = self.tree.ancestors(function).take(FARTHEST_CALL);
-        let node = around.find(|&node| self.rule(node).may_call)?;
-        let Form::Apply(call) = self.chosen(self.rule(node).term.as_ref()?, node)? else {
-            return None;
-        };
-        let (callee, arguments) = call.arguments.split_first()?;
-        let mut arguments =
-            arguments.iter().flat_map(|form| self.all(Some(form), node, LONGEST_LIST));
-        let index = arguments.position(|argument| self.unwrapped(argument) == function)? as u32;
-        let context = Context { node, scope: self.scope_of[node as usize]?, ..Context::default() };
-        let of = self.meaning(callee, context, Usage::Value).term;
-        Some(self.derived(of, Term::Parameter { of, index }))
     }
 
     fn last_name(&self, node: NodeId) -> Option<&'a str> {
@@ -108,7 +63,19 @@ impl<'a> Extraction<'a> {
         text.rsplit(SEPARATORS).next().filter(|last| !last.is_empty()).or(Some(text))
     }
 
-    fn note(
+    pub fn note(
+        &mut self,
+        kind: LinkKind,
+        (name, node): Named<'a>,
+        scope: ScopeId,
+        term: TermIndex,
+    ) {
+        let mut cursor = self.tree.cursor(node);
+        self.tree.advance(&mut cursor, node, name);
+        self.note_at(kind, name, cursor.place(), scope, term);
+    }
+
+    fn note_at(
         &mut self,
         kind: LinkKind,
         name: &str,

@@ -8,6 +8,7 @@ use super::{
     scopes::{Local, LocalKind, Scope, ScopeId, ScopeKind},
     terms::Usage,
     tree::NodeId,
+    uses::{Mark, Role},
 };
 
 /// A name with the node that it stands in.
@@ -16,7 +17,7 @@ pub(super) type Named<'a> = (&'a str, NodeId);
 /// How many of a function's `return`s say what it returns.
 const MOST_RESULTS: usize = 4;
 
-const FLAGS: [(Key, Flags); 10] = [
+const FLAGS: [(Key, Flags); 11] = [
     (Key::Extends, Flags::EXTENDS),
     (Key::Abstract, Flags::ABSTRACT),
     (Key::Constructor, Flags::CONSTRUCTOR),
@@ -25,6 +26,7 @@ const FLAGS: [(Key, Flags); 10] = [
     (Key::Macro, Flags::MACRO),
     (Key::Partial, Flags::PARTIAL),
     (Key::Private, Flags::PRIVATE),
+    (Key::Setter, Flags::SETTER),
     (Key::Test, Flags::TEST),
     (Key::Variadic, Flags::VARIADIC),
 ];
@@ -62,7 +64,6 @@ impl<'a> Extraction<'a> {
             Operation::Import | Operation::Wildcard | Operation::Depend => {
                 self.import(rule, *context)
             }
-            Operation::Pass => self.passed.extend(self.all(first, context.node, usize::MAX)),
             Operation::Return => {
                 let Some(scope) = self.scopes.nearest(context.scope, ScopeKind::is_function) else {
                     return;
@@ -147,6 +148,12 @@ impl<'a> Extraction<'a> {
 
     fn inherit(&mut self, class: DefinitionIndex, bases: &'a Form, at: Context, header: ScopeId) {
         self.place(Some(bases), at.node, header);
+        // A literal without a name only copies what is spread into it.
+        let Definition { kind, name, .. } = *self.definition(class);
+        if kind == DefinitionKind::Extension || name != 0 {
+            let nodes = self.all(Some(bases), at.node, LONGEST_LIST);
+            self.uses.pending.extend(nodes.into_iter().map(|node| (node, Mark::Inherited)));
+        }
         let all = &mut self.unfinished[class as usize].bases;
         if all.len() < LONGEST_LIST {
             all.push((bases, Context { scope: header, ..at }));
@@ -221,10 +228,17 @@ impl<'a> Extraction<'a> {
             Operation::Depend => self.add(DefinitionKind::Import, ("", node), scope),
             _ => {
                 let Some((name, at)) = self.name(rule.option(Key::As), node) else { return };
-                self.introduce(DefinitionKind::Import, (last_segment(name), at), scope)
+                let import =
+                    self.introduce(DefinitionKind::Import, (last_segment(name), at), scope);
+                if self.first(rule.option(Key::Module), node).is_some() {
+                    let name = self.definition(import).name;
+                    self.uses.modules.insert(name);
+                }
+                import
             }
         };
         self.set_flags(import, rule, node);
+        self.uses.set_role(node, Role::Import);
         let value = self.defer(rule.arguments.first(), context, Usage::Type);
         self.unfinished[import as usize].value = value;
     }
@@ -246,7 +260,8 @@ impl<'a> Extraction<'a> {
                 if self.definition(parent).kind == DefinitionKind::Extension {
                     context.scope = self.scopes.open(context.scope, ScopeKind::Type, parent);
                 }
-                if let Some((own_name, _)) = name {
+                if let Some((own_name, at)) = name {
+                    self.declare_name((own_name, at), Mark::Declared);
                     context.scope = self.scopes.open(context.scope, ScopeKind::Block, reserved);
                     self.add_local(LocalKind::Hoisted, (own_name, node), context.scope, reserved);
                 }
@@ -299,6 +314,9 @@ impl<'a> Extraction<'a> {
         name: Named<'a>,
         scope: ScopeId,
     ) -> DefinitionIndex {
+        // A variable's name may also be a use, as in `{ name }`, and an import's is one.
+        let is_use = matches!(kind, DefinitionKind::Variable | DefinitionKind::Import);
+        self.declare_name(name, if is_use { Mark::Taken } else { Mark::Declared });
         let scope = self.scopes.get(scope);
         let definition = Definition {
             kind,
@@ -311,6 +329,13 @@ impl<'a> Extraction<'a> {
         self.builder.references.definitions.push(definition);
         self.unfinished.push(Unfinished::default());
         self.unfinished.len() as DefinitionIndex - 1
+    }
+
+    /// Marks a name, unless a rule made it up for a whole node.
+    pub fn declare_name(&mut self, (name, node): Named<'a>, mark: Mark) {
+        if self.name_at(node) == Some(name) {
+            self.uses.mark(node, mark);
+        }
     }
 
     pub fn add_local(

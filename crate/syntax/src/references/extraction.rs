@@ -11,6 +11,7 @@ use super::{
     scopes::{ScopeId, Scopes},
     terms::{Meaning, Usage},
     tree::{FlatTree, NodeId},
+    uses::Uses,
 };
 
 /// How deep terms and patterns are followed. What lies beyond is unknown.
@@ -85,8 +86,7 @@ pub(super) struct Extraction<'a> {
     pub definition_of: FxHashMap<NodeId, DefinitionIndex>,
     /// The stated type of the variable that a function is bound to.
     pub expected: FxHashMap<NodeId, DeferredId>,
-    /// The values that are handed to other code, which may call them.
-    pub passed: Vec<NodeId>,
+    pub uses: Uses<'a>,
     depth: u32,
 }
 
@@ -103,7 +103,7 @@ impl<'a> Extraction<'a> {
             unfinished: vec![Unfinished::default()],
             definition_of: FxHashMap::default(),
             expected: FxHashMap::default(),
-            passed: Vec::new(),
+            uses: Uses::new(tree.nodes.len()),
             depth: 0,
         }
     }
@@ -126,18 +126,17 @@ impl<'a> Extraction<'a> {
         for node in calls {
             self.meaning_of(node, Usage::Value);
         }
-        for node in std::mem::take(&mut self.passed) {
-            self.note_passed(node);
-        }
         for definition in 0..self.unfinished.len() {
             self.finish(definition);
         }
+        self.note_uses();
         self.builder.finish()
     }
 
     fn finish(&mut self, definition: usize) {
         let Unfinished { value, results, parameters, bases } =
             std::mem::take(&mut self.unfinished[definition]);
+        self.unfinished[definition].value = value;
         let mut value = value.map_or(UNKNOWN, |deferred| self.force(deferred));
         if value == UNKNOWN {
             let results: Vec<_> =

@@ -53,6 +53,7 @@ pub(super) enum Operation {
     Invoke,
     Scan,
     Expected,
+    Result,
     Type,
     Value,
     TypeOf,
@@ -88,8 +89,12 @@ pub(super) enum Operation {
     Assign,
     Variable,
     Narrow,
+    Global,
     Return,
-    Pass,
+    // Uses.
+    Read,
+    Write,
+    Skip,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -103,11 +108,13 @@ pub(super) enum Key {
     From,
     Implicit,
     In,
+    Module,
     On,
     Optional,
     Parameters,
     Result,
     Returns,
+    Suffix,
     Type,
     // Flags of a definition.
     Abstract,
@@ -118,6 +125,7 @@ pub(super) enum Key {
     Macro,
     Partial,
     Private,
+    Setter,
     Test,
     Variadic,
 }
@@ -162,7 +170,7 @@ impl<'a> FormParser<'a> {
         self.or_absent(name, (id != 0).then_some(id))
     }
 
-    fn field(&mut self, name: &str) -> u16 {
+    pub fn field(&mut self, name: &str) -> u16 {
         self.or_absent(name, self.grammar.field_id_for_name(name).map(u16::from))
     }
 

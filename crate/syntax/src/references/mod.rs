@@ -2,21 +2,25 @@
 //!
 //! A language's `references.toml` says what each kind of node declares and stands for. One pass
 //! over the tree runs the declarations, and so learns every scope. A second works out the term of
-//! each call, putting each local variable's value in its place.
+//! each call, putting each local variable's value in its place. A third notes the other uses of
+//! names.
 
 mod bindings;
 mod build_files;
 mod bundlers;
 mod calls;
 mod declarations;
+mod expected;
 mod extraction;
 mod form;
+mod names;
 mod quoted;
 mod rules;
 mod scopes;
 mod selector;
 mod terms;
 mod tree;
+mod uses;
 
 use dowse_types::References;
 use tree_sitter::Language;

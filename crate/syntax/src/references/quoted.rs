@@ -7,9 +7,13 @@ use super::{
     tree::NodeId,
 };
 
+/// In bytes. Finding the place of each name in a longer one would cost too much.
+const LONGEST_TYPE: usize = 1024;
+
 impl<'a> Extraction<'a> {
     pub fn quoted_type(&mut self, node: NodeId) -> TermIndex {
-        self.alternatives(&mut self.tree.text(node), node)
+        let mut text = self.tree.text(node);
+        if text.len() > LONGEST_TYPE { UNKNOWN } else { self.alternatives(&mut text, node) }
     }
 
     fn alternatives(&mut self, rest: &mut &'a str, node: NodeId) -> TermIndex {
@@ -38,8 +42,7 @@ impl<'a> Extraction<'a> {
             ("type" | "Type", &[of]) => self.derived(of, Term::Constructor(of)),
             _ => {
                 let found = self.scopes.find(&self.rules.settings, (scope, node), head, true);
-                let start = self.found(found, head);
-                let of = self.path(start, segments);
+                let of = self.dotted(found, (head, node), segments);
                 let list = self.builder.list(&arguments);
                 if arguments.is_empty() {
                     of

@@ -7,7 +7,20 @@ use tree_sitter::Language;
 
 use super::form::{Form, FormParser, Operation};
 
-/// Each key of the last three tables names one or more node kinds.
+/// The operations that make a term of a name.
+const NAMING: &[Operation] = &[
+    Operation::Name,
+    Operation::Symbol,
+    Operation::Local,
+    Operation::Dotted,
+    Operation::Quoted,
+    Operation::Module,
+    Operation::Member,
+    Operation::Path,
+    Operation::Under,
+];
+
+/// Each key of the tables after `shorthands` names one or more node kinds.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct RulesFile {
@@ -17,6 +30,9 @@ struct RulesFile {
     terms: BTreeMap<String, String>,
     declarations: BTreeMap<String, String>,
     patterns: BTreeMap<String, String>,
+    expectations: BTreeMap<String, String>,
+    /// Here a key may also name fields, as `%type`.
+    uses: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -46,14 +62,23 @@ pub(super) struct Rule {
     pub declaration: Option<Form>,
     /// What it declares where a value is bound to it.
     pub pattern: Option<Form>,
+    /// What type it asks of the value within it.
+    pub expectation: Option<Form>,
+    /// How it uses the names within it.
+    pub usage: Option<Form>,
     pub may_call: bool,
+    pub may_name: bool,
     pub is_branch: bool,
 }
+
+type Slot = fn(&mut Rule) -> &mut Option<Form>;
 
 pub(super) struct Rules {
     pub settings: Settings,
     /// By kind. The last one is empty, and serves kinds beyond the grammar's own.
     by_kind: Vec<Rule>,
+    /// By field: how the node in it is used.
+    by_field: Vec<Option<Form>>,
 }
 
 impl Rules {
@@ -66,21 +91,33 @@ impl Rules {
             files.iter().rev().find_map(|file| file.settings.clone()).unwrap_or_default();
         let kind_count = grammar.node_kind_count();
         let mut by_kind: Vec<Rule> = (0..=kind_count).map(|_| Rule::default()).collect();
+        let mut by_field: Vec<_> = (0..=grammar.field_count()).map(|_| None).collect();
         let (mut shorthands, mut absent) = (Vec::new(), Vec::new());
         for file in &files {
             absent.clear();
             shorthands.extend(&file.shorthands);
-            let slots: [fn(&mut Rule) -> &mut Option<Form>; 3] =
-                [|rule| &mut rule.term, |rule| &mut rule.declaration, |rule| &mut rule.pattern];
-            for (table, slot) in [&file.terms, &file.declarations, &file.patterns].iter().zip(slots)
-            {
-                for (kinds, text) in *table {
+            let tables: [(_, Slot); 5] = [
+                (&file.terms, |rule| &mut rule.term),
+                (&file.declarations, |rule| &mut rule.declaration),
+                (&file.patterns, |rule| &mut rule.pattern),
+                (&file.expectations, |rule| &mut rule.expectation),
+                (&file.uses, |rule| &mut rule.usage),
+            ];
+            for (table, slot) in tables {
+                for (kinds, text) in table {
                     let text = expand(text, &shorthands);
                     let mut parser = FormParser::new(grammar, &mut absent);
                     for kind in kinds.split_whitespace() {
-                        let kind = parser.kind(kind.trim_matches('\''), !kind.starts_with('\''));
-                        if let Some(rule) = by_kind.get_mut(usize::from(kind)) {
-                            *slot(rule) = Some(parser.parse(&text)?);
+                        let place = match kind.strip_prefix('%') {
+                            Some(field) => by_field.get_mut(usize::from(parser.field(field))),
+                            None => {
+                                let is_named = !kind.starts_with('\'');
+                                let kind = parser.kind(kind.trim_matches('\''), is_named);
+                                by_kind.get_mut(usize::from(kind)).map(slot)
+                            }
+                        };
+                        if let Some(place) = place {
+                            *place = Some(parser.parse(&text)?);
                         }
                     }
                 }
@@ -98,8 +135,13 @@ impl Rules {
         for rule in &mut by_kind {
             let calls = [Operation::Call, Operation::New, Operation::Scan];
             rule.may_call = rule.term.as_ref().is_some_and(|form| form.uses(&calls));
+            rule.may_name = rule.term.as_ref().is_some_and(|form| form.uses(NAMING));
         }
-        Ok(Self { settings, by_kind })
+        Ok(Self { settings, by_kind, by_field })
+    }
+
+    pub fn use_in_field(&self, field: u16) -> Option<&Form> {
+        self.by_field.get(usize::from(field))?.as_ref()
     }
 
     pub fn of(&self, kind: u16) -> &Rule {

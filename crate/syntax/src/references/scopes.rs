@@ -51,7 +51,8 @@ pub(super) enum LocalKind {
     Variable,
     /// A function, type or import, which the whole scope sees.
     Hoisted,
-    /// It only marks that the scope's definition has such a member.
+    /// It only marks that the scope's definition has such a member; in a function, that the name is
+    /// a global's.
     Member,
 }
 

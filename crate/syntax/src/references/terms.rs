@@ -5,7 +5,7 @@ use dowse_types::{Term, TermIndex, TermList};
 use super::{
     extraction::{Context, Deferred, DeferredId, Extraction, LONGEST_LIST, UNKNOWN},
     form::{Application, Form, Operation},
-    scopes::{Found, ScopeKind},
+    scopes::ScopeKind,
     tree::NodeId,
 };
 
@@ -71,7 +71,7 @@ impl<'a> Extraction<'a> {
                 Deferred::Parameter { function, parameter, index } => {
                     match parameter.map_or(UNKNOWN, |node| this.stated_type(node)) {
                         UNKNOWN => {
-                            let of = this.expected_type(function).unwrap_or(UNKNOWN);
+                            let of = this.expected_type(function);
                             this.derived(of, Term::Parameter { of, index })
                         }
                         stated => stated,
@@ -149,7 +149,11 @@ impl<'a> Extraction<'a> {
                     Operation::Module => (Term::Module(name), 0),
                     _ => (Term::Builtin(name), 0),
                 };
-                return Some(Meaning { term: self.builder.term(term), name });
+                let term = self.builder.term(term);
+                if rule.operation == Operation::Module {
+                    self.mention_module((text, at), term);
+                }
+                return Some(Meaning { term, name });
             }
             Operation::Apply => {
                 let generic = self.meaning(first?, context, usage);
@@ -174,7 +178,11 @@ impl<'a> Extraction<'a> {
                 self.scan(self.first(first, node)?, scope);
                 UNKNOWN
             }
-            Operation::Expected => self.expected_type(node)?,
+            Operation::Expected => self.expected_type(self.first(first, node).unwrap_or(node)),
+            Operation::Result => {
+                let function = self.scopes.nearest(scope, ScopeKind::is_function)?;
+                self.force(self.unfinished[self.scopes.get(function).definition as usize].value?)
+            }
             Operation::It => self.force(context.binding.value?),
             Operation::This
             | Operation::Super
@@ -239,8 +247,8 @@ impl<'a> Extraction<'a> {
             }
             Operation::Under => {
                 let start = self.meaning(first, context, Usage::Type).term;
-                let (path, _) = self.name(rule.arguments.get(1), context.node)?;
-                self.path(start, path.split(SEPARATORS))
+                let (path, at) = self.name(rule.arguments.get(1), context.node)?;
+                self.path(start, at, path.split(SEPARATORS))
             }
             Operation::List => {
                 let element = self.meaning(first, context, usage).term;
@@ -265,66 +273,6 @@ impl<'a> Extraction<'a> {
         })
     }
 
-    fn look_up(
-        &mut self,
-        rule: &'a Application,
-        context: Context,
-        usage: Usage,
-    ) -> Option<Meaning> {
-        let (text, at) = self.name(rule.arguments.first(), context.node)?;
-        let is_path = rule.operation == Operation::Dotted;
-        let mut segments =
-            text.split(|c| is_path && SEPARATORS.contains(&c)).filter(|s| !s.is_empty());
-        let head = segments.next()?;
-        let sees_variables = rule.operation != Operation::Symbol
-            && (usage == Usage::Value || self.rules.settings.types_are_values);
-        let place = (self.scope_of[at as usize].unwrap_or(context.scope), at);
-        let found = self.scopes.find(&self.rules.settings, place, head, sees_variables);
-        if matches!(found, Found::Outside(_)) && rule.operation == Operation::Local {
-            return Some(self.meaning(rule.arguments.get(1)?, context, usage));
-        }
-        let term = self.found(found, head);
-        Some(Meaning { term: self.path(term, segments), name: at })
-    }
-
-    pub fn found(&mut self, found: Found, name: &str) -> TermIndex {
-        match found {
-            Found::Local(values) => {
-                let values = values.into_iter().map(|deferred| self.force(deferred)).collect();
-                self.union(values, Term::Union)
-            }
-            Found::Outside(scope) => {
-                let name = self.builder.name(name);
-                self.builder.term(Term::Name { scope, name })
-            }
-        }
-    }
-
-    pub fn path(&mut self, start: TermIndex, segments: impl Iterator<Item = &'a str>) -> TermIndex {
-        segments.filter(|segment| !segment.is_empty()).fold(start, |of, segment| {
-            let name = self.builder.name(segment);
-            self.builder.term(Term::Path { of, name })
-        })
-    }
-
-    fn access(&mut self, rule: &'a Application, context: Context, usage: Usage) -> Option<Meaning> {
-        let is_path = rule.operation == Operation::Path;
-        let usage = if is_path { Usage::Type } else { usage };
-        let of = self.meaning(rule.arguments.first()?, context, usage).term;
-        let mut callee = of;
-        if let Some(name) = rule.arguments.get(1) {
-            let (text, at) = self.name(Some(name), context.node)?;
-            let name = self.builder.name(text);
-            let term = if is_path { Term::Path { of, name } } else { Term::Member { of, name } };
-            if rule.operation != Operation::Invoke {
-                return Some(Meaning { term: self.builder.term(term), name: at });
-            }
-            callee = self.derived(of, term);
-        }
-        let term = self.derived(callee, Term::Call { callee, arguments: TermList::default() });
-        Some(Meaning { term, name: 0 })
-    }
-
     /// `term`, unless what it is made from is unknown.
     pub fn derived(&mut self, from: TermIndex, term: Term) -> TermIndex {
         if from == UNKNOWN { UNKNOWN } else { self.builder.term(term) }
@@ -341,7 +289,7 @@ impl<'a> Extraction<'a> {
         }
     }
 
-    fn or(&mut self, first: TermIndex, second: TermIndex) -> TermIndex {
+    pub fn or(&mut self, first: TermIndex, second: TermIndex) -> TermIndex {
         match (first, second) {
             (UNKNOWN, only) | (only, UNKNOWN) => only,
             _ if first == second => first,

@@ -19,19 +19,50 @@ pub(crate) struct Node {
     /// The first node after its descendants.
     pub after: NodeId,
     pub line: u32,
+    column: u32,
     start: u32,
     end: u32,
+}
+
+/// A place in the text. Moving on costs as much as the text that is passed.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor {
+    offset: usize,
+    line: u32,
+    column: u32,
+}
+
+impl Cursor {
+    const START: Self = Self { offset: 0, line: 1, column: 1 };
+
+    pub fn place(self) -> (u32, u32) {
+        (self.line, self.column)
+    }
+
+    fn move_to(&mut self, text: &str, offset: usize) {
+        for &byte in text.as_bytes().get(self.offset..offset).unwrap_or_default() {
+            match byte {
+                b'\n' => (self.line, self.column) = (self.line + 1, 1),
+                // The rest of a character.
+                0x80..0xc0 => {}
+                _ => self.column += 1,
+            }
+        }
+        self.offset = self.offset.max(offset);
+    }
 }
 
 pub(crate) struct FlatTree<'t> {
     pub(super) nodes: Vec<Node>,
     text: &'t str,
+    /// Where the last node starts.
+    last: Cursor,
 }
 
 impl<'t> FlatTree<'t> {
     /// `text` is the whole file, also for embedded scripts.
     pub fn new(text: &'t str) -> Self {
-        Self { nodes: Vec::new(), text }
+        Self { nodes: Vec::new(), text, last: Cursor::START }
     }
 
     /// Copies a tree, without its comments. The statements of a later one join the first root's.
@@ -48,6 +79,11 @@ impl<'t> FlatTree<'t> {
             let node = cursor.node();
             if !node.is_extra() || node.is_error() {
                 let id = nodes.len() as NodeId;
+                if node.start_byte() < self.last.offset {
+                    let offset = node.start_byte().saturating_sub(node.start_position().column);
+                    self.last = Cursor { offset, ..Cursor::START };
+                }
+                self.last.move_to(self.text, node.start_byte());
                 nodes.push(Node {
                     kind: node.kind_id(),
                     field: cursor.field_id().map_or(0, u16::from),
@@ -56,6 +92,7 @@ impl<'t> FlatTree<'t> {
                     previous,
                     after: id + 1,
                     line: node.start_position().row as u32 + 1,
+                    column: self.last.column,
                     start: node.start_byte() as u32,
                     end: node.end_byte() as u32,
                 });
@@ -93,8 +130,20 @@ impl<'t> FlatTree<'t> {
 
     /// The line and the column at which a node starts.
     pub fn place(&self, id: NodeId) -> (u32, u32) {
-        let before = self.text.get(..self.range(id).start).unwrap_or_default();
-        (self.node(id).line, before.chars().rev().take_while(|&c| c != '\n').count() as u32 + 1)
+        self.cursor(id).place()
+    }
+
+    pub(super) fn cursor(&self, id: NodeId) -> Cursor {
+        let Node { start, line, column, .. } = *self.node(id);
+        Cursor { offset: start as usize, line, column }
+    }
+
+    /// Moves a cursor on to `part`, if that is a slice of the node's text.
+    pub(super) fn advance(&self, cursor: &mut Cursor, id: NodeId, part: &str) {
+        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        if self.range(id).contains(&offset) {
+            cursor.move_to(self.text, offset);
+        }
     }
 
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
