@@ -2,15 +2,16 @@
 
 use std::collections::{VecDeque, hash_map::Entry};
 
+use dowse_types::LinkKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Confidence, Link, LinkGraph, SymbolId, hash::key_of, stored::Relation};
 
-/// Which calls a walk may take.
+/// Which links a walk may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Follow {
     Resolved,
-    /// Also possible calls, to symbols that resolved calls do not reach.
+    /// Also possible links, to symbols that resolved links do not reach.
     Possible,
 }
 
@@ -32,7 +33,7 @@ pub struct Step<'a> {
     pub previous: SymbolId,
     /// The link between the two.
     pub link: Link<'a>,
-    /// That of the least sure call on the way.
+    /// That of the least sure link on the way.
     pub confidence: Confidence,
 }
 
@@ -77,6 +78,7 @@ impl LinkGraph {
     }
 
     /// Every symbol that reaches one of `changed` in at most `hops` links, once, nearest first.
+    /// An import leads no further, and is listed only for a file in which nothing else is reached.
     /// [`Symbol::is_test`](crate::Symbol::is_test) picks out the tests.
     pub fn impact(&self, changed: &[SymbolId], hops: u32, follow: Follow) -> Vec<Step<'_>> {
         let walk = |follow| {
@@ -86,10 +88,15 @@ impl LinkGraph {
         };
         let mut steps = walk(Follow::Resolved);
         if follow == Follow::Possible {
-            let sure: FxHashSet<SymbolId> = steps.iter().map(|step| step.symbol).collect();
-            steps.extend(walk(follow).into_iter().filter(|step| !sure.contains(&step.symbol)));
-            steps.sort_by_key(|step| (step.hops, step.confidence));
+            steps.extend(walk(follow));
         }
+        let (imports, mut steps): (Vec<_>, Vec<_>) =
+            steps.into_iter().partition(|step| step.link.kind == LinkKind::Import);
+        let mut symbols = FxHashSet::default();
+        steps.retain(|step| symbols.insert(step.symbol));
+        let mut files: FxHashSet<_> = steps.iter().map(|step| step.link.file).collect();
+        steps.extend(imports.into_iter().filter(|step| files.insert(step.link.file)));
+        steps.sort_by_key(|step| (step.hops, step.confidence));
         steps
     }
 
@@ -157,7 +164,8 @@ impl LinkGraph {
     }
 }
 
-/// Breadth first, each symbol once. Ends with the first of `goals` that it reaches.
+/// Breadth first, each symbol once, though an import does not count as reaching it. Ends with the
+/// first of `goals` that it reaches.
 fn walk<'a>(
     starts: &[SymbolId],
     most_hops: u32,
@@ -179,8 +187,12 @@ fn walk<'a>(
                 continue;
             }
             let Entry::Vacant(entry) = reached.entry(symbol) else { continue };
-            let &mut (hops, confidence) = entry.insert((hops + 1, so_far.max(link.confidence)));
+            let (hops, confidence) = (hops + 1, so_far.max(link.confidence));
             steps.push(Step { symbol, hops, previous, link, confidence });
+            if link.kind == LinkKind::Import {
+                continue;
+            }
+            entry.insert((hops, confidence));
             if goals.contains(&symbol) {
                 return steps;
             }

@@ -15,6 +15,8 @@ use super::{
 const MOST_CANDIDATES: usize = 8;
 /// How many members of one name are weighed as candidates.
 const MOST_NAMESAKES: usize = 32;
+/// A longer chain of variables that stand for each other is taken for a cycle.
+const MOST_STEPS: usize = 4;
 
 /// Every member of a type, by its language's root, its name and whether it is a method. The
 /// likeliest come first.
@@ -93,7 +95,19 @@ impl Resolver<'_> {
 
     /// The definition for which a variable stands: the one that it exports or declares, or the
     /// field that it sets again.
-    pub fn real_variable(&mut self, id: DefId) -> DefId {
+    pub fn real_variable(&mut self, mut id: DefId) -> DefId {
+        let start = id;
+        for _ in 0..MOST_STEPS {
+            let is_variable = self.project.def(id).kind == DefinitionKind::Variable;
+            let next = if is_variable { self.variable_behind(id) } else { id };
+            if std::mem::replace(&mut id, next) == next {
+                return id;
+            }
+        }
+        start
+    }
+
+    fn variable_behind(&mut self, id: DefId) -> DefId {
         let def = self.project.def(id);
         let parent = self.project.def(def.parent);
         if self.is_forwarding(def) {

@@ -23,7 +23,8 @@ pub(super) struct Numbering {
 }
 
 impl Resolver<'_> {
-    /// The definition whose symbol this one has: a prototype's body, or a type's first part.
+    /// The definition whose symbol this one has: a prototype's body, a type's first part, or the
+    /// field that an assignment sets.
     pub fn stands_for(&mut self, id: DefId) -> DefId {
         let def = self.project.def(id);
         match def.kind {
@@ -31,6 +32,10 @@ impl Resolver<'_> {
             DefinitionKind::Function => {
                 self.refuel();
                 self.implementations(id)[0]
+            }
+            DefinitionKind::Variable => {
+                self.refuel();
+                self.real_variable(id)
             }
             DefinitionKind::Type => self.project.whole(id),
             _ if self.project.is_type_module(id) => self.project.whole(id),
