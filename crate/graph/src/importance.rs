@@ -77,7 +77,9 @@ fn edges(graph: &Draft<'_>) -> Vec<(SymbolId, SymbolId, f32)> {
         }
     }
     edges.extend(graph.inherits.iter().map(|&(subtype, supertype)| (subtype, supertype, 1.0)));
-    edges.extend(graph.overrides.iter().map(|&(method, above)| (above, method, 0.5)));
+    let is_code = |id| symbol(id).kind != SymbolKind::Field;
+    let overrides = graph.overrides.iter().filter(|&&(own, above)| is_code(own) && is_code(above));
+    edges.extend(overrides.map(|&(method, above)| (above, method, 0.5)));
     let file_symbol = |file| {
         let first = graph.symbols.partition_point(|symbol| symbol.file < file);
         (graph.symbols.get(first)?.file == file).then_some(first as SymbolId)

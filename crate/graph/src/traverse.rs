@@ -5,7 +5,9 @@ use std::collections::{VecDeque, hash_map::Entry};
 use dowse_types::LinkKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Confidence, Link, LinkGraph, SymbolId, hash::key_of, stored::Relation};
+use crate::{
+    Confidence, Link, LinkGraph, Symbol, SymbolId, SymbolKind, hash::key_of, stored::Relation,
+};
 
 /// Which links a walk may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +20,7 @@ pub enum Follow {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reference<'a> {
     pub link: Link<'a>,
-    /// What the call names, if not the symbol itself: a method that the symbol overrides, or the
+    /// What the link names, if not the symbol itself: a member that the symbol overrides, or the
     /// type that it constructs.
     pub through: Option<SymbolId>,
 }
@@ -38,8 +40,8 @@ pub struct Step<'a> {
 }
 
 impl LinkGraph {
-    /// Resolved links first, then by file and line. An override's include those that may run the
-    /// methods that it overrides, and a constructor's those that create its type.
+    /// Resolved links first, then by file and line. An override's include the uses of the members
+    /// that it overrides, and a constructor's those that create its type.
     pub fn references(&self, id: SymbolId) -> Vec<Reference<'_>> {
         let related = |relation| self.stored.related(relation, id);
         let indirect = related(Relation::Overridden).chain(related(Relation::Constructed));
@@ -48,13 +50,15 @@ impl LinkGraph {
         for through in std::iter::once(None).chain(indirect.map(Some)) {
             let mut places = self.links_to(through.unwrap_or(id));
             if through.is_none() {
-                places.extend(self.cut_links_named(self.symbol(id).name));
+                places.extend(self.cut_links_that_may_reach(id));
             }
             places.retain(|&place| seen.insert(place));
             places.sort_unstable();
             let links = places.into_iter().map(|(page, at)| self.link(page, at));
-            let links =
-                links.filter(|link| through.is_none() || link.call.is_some() && !link.is_super);
+            let links = links.filter(|link| {
+                let is_access = matches!(link.kind, LinkKind::Read | LinkKind::Write);
+                through.is_none() || (link.call.is_some() || is_access) && !link.is_super
+            });
             references.extend(links.map(|link| Reference { link, through }));
         }
         references.sort_by_key(|Reference { link, .. }| (link.confidence, link.file, link.line));
@@ -79,7 +83,7 @@ impl LinkGraph {
 
     /// Every symbol that reaches one of `changed` in at most `hops` links, once, nearest first.
     /// An import leads no further, and is listed only for a file in which nothing else is reached.
-    /// [`Symbol::is_test`](crate::Symbol::is_test) picks out the tests.
+    /// [`Symbol::is_test`] picks out the tests.
     pub fn impact(&self, changed: &[SymbolId], hops: u32, follow: Follow) -> Vec<Step<'_>> {
         let walk = |follow| {
             walk(changed, hops, follow, &[], |symbol| {
@@ -151,14 +155,19 @@ impl LinkGraph {
         places
     }
 
-    fn cut_links_named(&self, name: &str) -> Vec<(u32, u32)> {
+    /// The links with the symbol's name that do not list all of their candidates.
+    fn cut_links_that_may_reach(&self, id: SymbolId) -> Vec<(u32, u32)> {
+        let Symbol { name, kind, .. } = self.symbol(id);
+        let fits = |link: Link<'_>| {
+            let is_access = matches!(link.kind, LinkKind::Read | LinkKind::Write);
+            link.name == name && !(is_access && kind == SymbolKind::Type)
+        };
         let mut places = Vec::new();
         for page in self.stored.related(Relation::PagesCutting, key_of(name)) {
             let links = self.stored.links(page);
             let cut = (0..links.outcome_count()).filter(|&outcome| links.manner(outcome).is_cut);
             let found = cut.flat_map(|outcome| links.links_with(outcome));
-            places
-                .extend(found.filter(|&at| self.link(page, at).name == name).map(|at| (page, at)));
+            places.extend(found.filter(|&at| fits(self.link(page, at))).map(|at| (page, at)));
         }
         places
     }

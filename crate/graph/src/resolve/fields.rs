@@ -1,5 +1,4 @@
-//! Variables, fields and properties as symbols: which definition is the real one, and which may be
-//! meant where the receiver is not known.
+//! Variables, fields and properties as symbols: which definition is the real one.
 
 use dowse_types::{DefinitionKind, Flags, LinkKind, Term, TermIndex};
 use rustc_hash::FxHashMap;
@@ -7,48 +6,14 @@ use rustc_hash::FxHashMap;
 use super::{
     Resolver,
     evaluate::Want,
-    project::{Def, DefId, FileId, Name, Project, Space},
-    values::{EMPTY, UNKNOWN, Value, ValueId},
+    project::{Def, DefId, FileId},
+    values::{UNKNOWN, Value, ValueId},
 };
 
-/// Names such as `id` are everywhere, so a possible use lists few candidates.
-const MOST_CANDIDATES: usize = 8;
-/// How many members of one name are weighed as candidates.
-const MOST_NAMESAKES: usize = 32;
 /// A longer chain of variables that stand for each other is taken for a cycle.
 const MOST_STEPS: usize = 4;
 
-/// Every member of a type, by its language's root, its name and whether it is a method. The
-/// likeliest come first.
-pub(super) struct Members(FxHashMap<(Space, Name, bool), Vec<DefId>>);
-
-impl Members {
-    pub fn new(project: &Project<'_>) -> Self {
-        let mut all: FxHashMap<_, Vec<DefId>> = FxHashMap::default();
-        for (def, id) in project.defs.iter().zip(0..) {
-            let is_method = def.kind == DefinitionKind::Function && !is_value(*def);
-            let is_member = project.def(def.parent).kind != DefinitionKind::Module
-                || (project.is_type_module(def.parent) && !is_method);
-            let is_hidden = def.flags.has(Flags::LOCAL) || def.flags.has(Flags::CONSTRUCTOR);
-            if (is_method || is_value(*def)) && is_member && !is_hidden && def.name != 0 {
-                let list =
-                    all.entry((project.file(def.file).root, def.name, is_method)).or_default();
-                let is_repeated = def.flags.has(Flags::ASSIGNED)
-                    && list.last().is_some_and(|&last| project.def(last).parent == def.parent);
-                list.extend((!is_repeated).then_some(id));
-            }
-        }
-        for list in all.values_mut() {
-            list.sort_by_key(|&id| {
-                let def = project.def(id);
-                (project.file(def.file).is_test, project.def(def.parent).name == 0)
-            });
-        }
-        Self(all)
-    }
-}
-
-fn is_value(def: Def) -> bool {
+pub(super) fn is_value(def: Def) -> bool {
     def.kind == DefinitionKind::Variable || def.flags.has(Flags::GETTER)
 }
 
@@ -94,7 +59,7 @@ impl Resolver<'_> {
     }
 
     /// The definition for which a variable stands: the one that it exports or declares, or the
-    /// field that it sets again.
+    /// member that it sets again.
     pub fn real_variable(&mut self, mut id: DefId) -> DefId {
         let start = id;
         for _ in 0..MOST_STEPS {
@@ -142,6 +107,12 @@ impl Resolver<'_> {
                 return declared;
             }
             real = values.next().unwrap_or(real);
+            let mut all = self.project.members(space, def.name).iter().copied();
+            if let Some(method) = all.find(|&other| self.is_function(other))
+                && self.is_rebound(def)
+            {
+                return method;
+            }
         }
         real
     }
@@ -149,10 +120,42 @@ impl Resolver<'_> {
     /// A function counts if it only gives the field of its own name, as Ruby's `attr_reader` does.
     fn is_field_like(&self, id: DefId) -> bool {
         let def = self.project.def(id);
-        is_value(def)
-            || matches!(self.term(def.file, def.value), Term::Member { of, name }
-                if self.name_in(def.file, name) == def.name
-                    && matches!(self.term(def.file, of), Term::This(_)))
+        is_value(def) || self.is_own_member(def, def.value)
+    }
+
+    /// Whether a field is made of its namesake, as in `this.tick = this.tick.bind(this)`.
+    fn is_rebound(&self, def: Def) -> bool {
+        let Term::Call { callee, arguments } = self.term(def.file, def.value) else { return false };
+        let receiver = match self.term(def.file, callee) {
+            Term::Member { of, .. } => of,
+            _ => callee,
+        };
+        let first = self.project.file(def.file).references.list(arguments).first();
+        first.into_iter().chain([&receiver]).any(|&term| self.is_own_member(def, term))
+    }
+
+    /// Whether a term is `this.name`, for the name of this definition.
+    fn is_own_member(&self, def: Def, term: TermIndex) -> bool {
+        matches!(self.term(def.file, term), Term::Member { of, name }
+            if self.name_in(def.file, name) == def.name
+                && matches!(self.term(def.file, of), Term::This(_)))
+    }
+
+    /// The fields that may override others, by their type.
+    pub fn overriding_fields(&self) -> FxHashMap<DefId, Vec<DefId>> {
+        let mut fields: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (def, id) in self.project.defs.iter().zip(0..) {
+            // The field of an embedded struct stays apart from its namesake.
+            if def.kind == DefinitionKind::Variable
+                && !def.flags.has(Flags::ASSIGNED)
+                && !self.project.language_of(id).structural
+                && let Some(owner) = self.project.owner(id)
+                && self.project.def(owner).name != 0
+            {
+                fields.entry(owner).or_default().push(id);
+            }
+        }
+        fields
     }
 
     /// What a use of this definition reaches. Of a property, a write reaches the setter.
@@ -170,78 +173,5 @@ impl Resolver<'_> {
             flags.has(Flags::GETTER) && flags.has(Flags::SETTER) == (kind == LinkKind::Write)
         };
         std::iter::once(id).chain(accessors.iter().copied()).find(fits).unwrap_or(id)
-    }
-
-    /// Adds the members that a name may stand for, though nothing shows that it does. Says whether
-    /// there are more.
-    pub fn guess_fields(
-        &mut self,
-        file: FileId,
-        term: TermIndex,
-        want: Want,
-        found: &mut Vec<DefId>,
-    ) -> bool {
-        let source = self.project.file(file);
-        let (root, is_test, language) = (source.root, source.is_test, source.language);
-        let (of, name) = match self.term(file, term) {
-            _ if want.is_type() => return false,
-            Term::Or(_, last) => return self.guess_fields(file, last, want, found),
-            Term::Member { of, name } => (Some(of), self.name_in(file, name)),
-            Term::Name { name, .. } if language.hidden_receivers => {
-                (None, self.name_in(file, name))
-            }
-            _ => return false,
-        };
-        let has = |is_method| self.members.0.contains_key(&(root, name, is_method));
-        let is_method = want == Want::Call || !has(false);
-        if !has(is_method) || (is_method && of.is_none()) {
-            return false;
-        }
-        let receiver = of.map_or(UNKNOWN, |of| self.evaluate(file, of, Want::Value));
-        let supertype = match self.values.get(receiver) {
-            Value::Unknown | Value::Parameter(_) | Value::Union(_) | Value::Intersection(_) => None,
-            Value::Instance { def, .. } => (self.project.def(def).name != 0).then_some(receiver),
-            Value::Derived(_) => {
-                for one in self.contents(receiver) {
-                    let member = self.member(file, one, name, want);
-                    self.symbols_of(member, found);
-                }
-                if !found.is_empty() || (is_method && want != Want::Call) {
-                    return false;
-                }
-                None
-            }
-            // A library's named type, or what is imported from it, has only its own fields.
-            Value::Foreign { name: 1.., arguments: EMPTY } => return false,
-            Value::Foreign { .. } | Value::ForeignMember { .. }
-                if (!is_method || want == Want::Call)
-                    && !of.is_some_and(|of| self.is_from_library(file, of)) =>
-            {
-                None
-            }
-            _ => return false,
-        };
-        let all = &self.members.0[&(root, name, is_method)];
-        let is_cut = all.len() > MOST_NAMESAKES;
-        for id in all.iter().take(MOST_NAMESAKES).copied().collect::<Vec<_>>() {
-            if (is_test || !self.project.file(self.project.def(id).file).is_test)
-                && supertype.is_none_or(|supertype| self.is_method_of_subtype(id, supertype))
-            {
-                if found.len() == MOST_CANDIDATES {
-                    return true;
-                }
-                found.push(id);
-            }
-        }
-        is_cut && !found.is_empty()
-    }
-
-    /// Whether a term is the name of a library's module, class or global.
-    fn is_from_library(&mut self, file: FileId, term: TermIndex) -> bool {
-        matches!(self.term(file, term), Term::Name { .. } | Term::Module(_) | Term::Path { .. })
-            && {
-                let named = self.evaluate(file, term, Want::Symbol);
-                !matches!(self.values.get(named), Value::Held { .. })
-            }
     }
 }

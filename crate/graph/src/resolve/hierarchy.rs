@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Resolver,
     evaluate::Want,
+    fields::is_value,
     project::{DefId, FileId, Name, Space},
     values::{Value, ValueId},
 };
@@ -83,12 +84,14 @@ impl Resolver<'_> {
                 methods.entry(self.project.owner(id).unwrap_or(def.parent)).or_default().push(id);
             }
         }
+        let fields = self.overriding_fields();
         for id in 0..self.project.defs.len() as DefId {
-            let methods = methods.get(&id).map_or(&[][..], Vec::as_slice);
+            let [methods, fields] =
+                [&methods, &fields].map(|all| all.get(&id).map_or(&[][..], Vec::as_slice));
             let is_type = self.project.def(id).kind == DefinitionKind::Type
                 || self.project.is_type_module(id);
             if is_type && self.project.whole(id) == id {
-                self.link_type(id, methods, &mut links);
+                self.link_type(id, &[methods, fields].concat(), &mut links);
             } else if self.project.def(id).kind == DefinitionKind::Extension {
                 self.link_extension(id, methods, &mut links);
             }
@@ -115,7 +118,7 @@ impl Resolver<'_> {
             .collect()
     }
 
-    fn link_type(&mut self, id: DefId, methods: &[DefId], links: &mut Links) {
+    fn link_type(&mut self, id: DefId, members: &[DefId], links: &mut Links) {
         self.refuel();
         let this = self.this(id);
         for base in self.bases(this) {
@@ -126,7 +129,7 @@ impl Resolver<'_> {
         if let Some(constructors) = owners.find_map(|owner| self.project.constructors.get(&owner)) {
             links.constructs.extend(constructors.iter().map(|&constructor| (constructor, id)));
         }
-        self.link_overrides(methods, this, &ancestors[1..], links);
+        self.link_overrides(members, this, &ancestors[1..], links);
     }
 
     fn link_extension(&mut self, id: DefId, methods: &[DefId], links: &mut Links) {
@@ -152,6 +155,13 @@ impl Resolver<'_> {
             for &method in methods {
                 self.refuel();
                 for above in self.project.members(space, self.project.def(method).name).to_vec() {
+                    let pair = [method, above].map(|id| self.project.def(id));
+                    if pair.iter().any(|def| def.kind == DefinitionKind::Variable) {
+                        links
+                            .overrides
+                            .extend(pair.into_iter().all(is_value).then_some((method, above)));
+                        continue;
+                    }
                     let is_override = self.project.def(above).kind == DefinitionKind::Function
                         && (!language.overloads || {
                             let [own, other] =

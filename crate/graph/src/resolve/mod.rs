@@ -20,6 +20,7 @@ mod lookup;
 mod members;
 mod modules;
 mod overloads;
+mod possible;
 mod project;
 mod routes;
 mod sites;
@@ -35,11 +36,11 @@ use rustc_hash::FxHashMap;
 
 use self::{
     evaluate::{NOT_EVALUATED, Want},
-    fields::Members,
     globals::Globals,
     incremental::Memo,
     library::Library,
     modules::Modules,
+    possible::Members,
     project::{FileId, Name, Project, Space},
     values::{ValueId, Values},
 };

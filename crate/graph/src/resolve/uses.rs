@@ -28,22 +28,24 @@ impl Resolver<'_> {
             found.extend(self.imported_module(file, term, value));
         }
         let is_sure = !found.is_empty();
-        let is_cut = !is_sure && self.guess_fields(file, term, want, &mut found);
+        let is_cut = !is_sure && self.guess_use(file, term, want, &mut found);
         let call =
             found.iter().filter(|_| may_run).filter_map(|&id| self.runs(id, site.kind)).min();
         let targets = found.into_iter().map(|id| self.accessed(id, site.kind)).collect();
         let targets = self.bodies(targets);
         let confidence = match targets.len() {
-            0 => return None,
+            0 if !is_cut => return None,
             1 if is_sure => Confidence::Resolved,
             _ => Confidence::Possible,
         };
         // A field that is only set may be another name for a property.
         let accessor = targets.iter().find(|&&id| self.project.def(id).flags.has(Flags::GETTER));
         let call = accessor.filter(|_| may_run).map(|_| confidence).or(call);
-        let kind = self.kind_of_use(site.kind, targets[0]);
+        let kind = targets.first().map_or(site.kind, |&first| self.kind_of_use(site.kind, first));
         let call = call.map(|call| call.max(confidence));
-        Some(Resolution { call, is_cut, ..Resolution::new(kind, confidence, targets) })
+        let is_super = matches!(self.term(file, term), Term::Member { of, .. }
+            if matches!(self.term(file, of), Term::Super(_)));
+        Some(Resolution { call, is_super, is_cut, ..Resolution::new(kind, confidence, targets) })
     }
 
     /// In C#'s `Size.Large`, a property `Size Size` gives way to its type if the member is a constant.

@@ -127,8 +127,9 @@ fn edit(project: &mut Project, originals: &[(String, String)], dice: &mut Dice) 
 #[test]
 fn any_series_of_edits_ends_as_a_fresh_build_does() {
     let mut kept = 0;
-    for (language, seed) in LANGUAGES.iter().zip(1..) {
-        let path = format!("../languages/data/{}/calls.txt", language.folder);
+    let cases = ["calls", "uses"].map(|case| LANGUAGES.iter().map(move |it| (it.folder, case)));
+    for ((folder, case), seed) in cases.into_iter().flatten().zip(1..) {
+        let path = format!("../languages/data/{folder}/{case}.txt");
         let Ok(case) = fs::read_to_string(path) else { continue };
         let (mut project, originals) = (Project::new(&case), annotation::files(&case));
         let mut dice = Dice(seed);

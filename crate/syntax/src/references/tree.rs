@@ -79,11 +79,12 @@ impl<'t> FlatTree<'t> {
             let node = cursor.node();
             if !node.is_extra() || node.is_error() {
                 let id = nodes.len() as NodeId;
-                if node.start_byte() < self.last.offset {
-                    let offset = node.start_byte().saturating_sub(node.start_position().column);
+                let (start, point) = (node.start_byte(), node.start_position());
+                if start < self.last.offset {
+                    let offset = start.saturating_sub(point.column);
                     self.last = Cursor { offset, ..Cursor::START };
                 }
-                self.last.move_to(self.text, node.start_byte());
+                self.last.move_to(self.text, start);
                 nodes.push(Node {
                     kind: node.kind_id(),
                     field: cursor.field_id().map_or(0, u16::from),
@@ -91,9 +92,9 @@ impl<'t> FlatTree<'t> {
                     parent,
                     previous,
                     after: id + 1,
-                    line: node.start_position().row as u32 + 1,
+                    line: point.row as u32 + 1,
                     column: self.last.column,
-                    start: node.start_byte() as u32,
+                    start: start as u32,
                     end: node.end_byte() as u32,
                 });
                 if cursor.goto_first_child() {
