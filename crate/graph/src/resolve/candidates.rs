@@ -8,6 +8,7 @@ use super::{
     Resolver,
     evaluate::Want,
     invoke::Arguments,
+    library::is_reopened,
     project::{DefId, FileId, Name, Project, Space},
     targets::Found,
     values::{EMPTY, UNKNOWN, Value, ValueId},
@@ -44,6 +45,8 @@ struct Reach {
     methods: bool,
     /// The methods that the project adds to libraries' types.
     additions: bool,
+    /// Those of them whose trait the calling file has in scope.
+    additions_in_scope: bool,
     /// The methods of this type's subtypes.
     supertype: Option<ValueId>,
     /// What is written within these objects.
@@ -52,7 +55,7 @@ struct Reach {
 
 impl Reach {
     fn is_empty(&self) -> bool {
-        !(self.functions || self.methods || self.additions)
+        !(self.functions || self.methods || self.additions || self.additions_in_scope)
             && self.supertype.is_none()
             && self.objects.is_empty()
     }
@@ -82,10 +85,20 @@ impl Resolver<'_> {
             let count = arguments.count + u32::from(def.flags.has(Flags::EXTENDS));
             if (is_test || !self.project.file(def.file).is_test)
                 && (!overloads || self.accepts(id, count))
-                && self.is_reached(id, &reach)
+                && (self.is_reached(id, &reach)
+                    || reach.additions_in_scope && self.is_addition_in_scope(file, id))
             {
                 found.targets.push(id);
             }
+        }
+        // A trait is imported for its methods, so a rare name that only one of them has is that one.
+        let is_written = |id: &DefId| !self.project.def(*id).flags.has(Flags::ABSTRACT);
+        let written: Vec<_> = found.targets.iter().copied().filter(is_written).collect();
+        if let [only] = written[..]
+            && !self.library.is_common(name)
+            && self.is_addition_in_scope(file, only)
+        {
+            (found.targets, found.is_guessed) = (written, false);
         }
     }
 
@@ -120,6 +133,11 @@ impl Resolver<'_> {
         let is_dynamic = self.project.file(file).language.dynamic;
         let is_rare = !self.library.is_common(name);
         let mut reach = Reach { additions: is_rare, ..Reach::default() };
+        reach.additions_in_scope = self.project.file(file).language.imports == Imports::Rust
+            && match self.values.get(receiver) {
+                Value::Foreign { name, .. } => name == 0 || name == self.library.list,
+                other => matches!(other, Value::ForeignMember { .. } | Value::Derived(_)),
+            };
         match self.values.get(receiver) {
             Value::Unknown => reach.methods = true,
             Value::Union(list) => {
@@ -173,21 +191,17 @@ impl Resolver<'_> {
         let is_in_object = around.take(DEEPEST_ACTION).any(|at| reach.objects.contains(&at));
         let is_trait_method = parent.flags.has(Flags::ABSTRACT)
             && self.project.language_of(id).imports == Imports::Rust;
-        let is_addition =
-            def.flags.has(Flags::EXTENDS) || is_trait_method || self.is_added_to_library(id);
+        let is_in_reopened = parent.flags.has(Flags::PARTIAL)
+            && self.project.language_of(id).dynamic
+            && is_reopened(self.project.text(parent.name));
+        let is_addition = def.flags.has(Flags::EXTENDS)
+            || is_trait_method
+            || is_in_reopened
+            || self.is_added_to_library(id);
         reach.methods
             || (reach.additions && is_addition)
             || is_in_object
             || reach.supertype.is_some_and(|supertype| self.is_method_of_subtype(id, supertype))
-    }
-
-    /// Whether a member stands in an extension of a type that the project does not declare.
-    pub fn is_added_to_library(&mut self, id: DefId) -> bool {
-        let parent = self.project.def(id).parent;
-        self.project.def(parent).kind == DefinitionKind::Extension && {
-            let extended = self.this(parent);
-            matches!(self.values.get(extended), Value::Foreign { .. } | Value::Parameter(_))
-        }
     }
 
     pub fn is_method_of_subtype(&mut self, method: DefId, supertype: ValueId) -> bool {

@@ -78,6 +78,16 @@ impl Resolver<'_> {
             Value::Foreign { name: owner, arguments: EMPTY } => Some(owner),
             _ => None,
         };
+        let type_name = match self.values.get(receiver) {
+            Value::Foreign { name, .. } => self.project.text(name),
+            _ => "",
+        };
+        match (type_name, self.project.text(name)) {
+            (_, "unwrap_err" | "expect_err") => return self.error(receiver),
+            ("mem", "take" | "replace") => return first,
+            ("Vec", "remove") => return self.element(file, receiver, true),
+            _ => {}
+        }
         let is_constructor = matches!(self.project.text(name), "new" | "pin" | "clone");
         if let Some(owner) = owner.filter(|_| self.values.is_own(first)) {
             match (self.library.kind(owner), self.library.kind(name)) {
@@ -123,6 +133,11 @@ impl Resolver<'_> {
             Value::Instance { .. } if self.extends_library(receiver) => {
                 self.library.gives(name) == Some(Gives::Itself)
                     || self.element(file, receiver, true) != UNKNOWN
+            }
+            // `ref.read(cart)` gives what it is asked for, and not the `ref` again.
+            Value::Foreign { arguments: EMPTY, .. } if self.values.is_own(first) => {
+                receiver != OPAQUE
+                    && (self.library.gives(name) != Some(Gives::Itself) || self.is_closure(first))
             }
             _ => receiver != OPAQUE,
         };
@@ -176,6 +191,19 @@ impl Resolver<'_> {
                 let element = self.element(file, receiver, false);
                 self.list_of(element)
             }
+            Gives::Failure => {
+                let error = self.error(receiver);
+                self.list_of(error)
+            }
+            Gives::Flattened => {
+                let inner = self.element(file, values, false);
+                self.list_of(inner)
+            }
+            Gives::Zipped => {
+                let other = self.element(file, first, false);
+                self.list_of_pairs(values, other)
+            }
+            Gives::Folded => first,
             Gives::Keys => self.list_of(keys),
             Gives::Pairs => self.list_of_pairs(keys, values),
             Gives::Numbered => self.list_of_pairs(OPAQUE, values),
@@ -184,7 +212,7 @@ impl Resolver<'_> {
                 self.list_of(mapped)
             }
             Gives::FlatMapped => self.returned(first),
-            Gives::Visits => OPAQUE,
+            Gives::Visits => self.derive(&[]),
         }
     }
 
@@ -196,13 +224,19 @@ impl Resolver<'_> {
                 if self.project.text(name) == "TryGetValue" {
                     return self.element(file, receiver, true);
                 }
-                let is_about_failure = self.project.text(name).ends_with("err");
-                if self.library.gives(name).is_none() || is_about_failure {
-                    return UNKNOWN;
+                let Some(gives) = self.library.gives(name) else { return UNKNOWN };
+                let text = self.project.text(name);
+                if text.ends_with("err") || text.ends_with("or_else") && index == 0 {
+                    let error = self.error(receiver);
+                    return self.values.tuple(&[error]);
                 }
                 let element =
                     self.element(file, receiver, !self.project.file(file).language.wraps_elements);
-                self.values.tuple(&[element])
+                match gives {
+                    Gives::Folded => self.values.tuple(&[UNKNOWN, element]),
+                    _ if text.ends_with("_by") => self.values.tuple(&[element, element]),
+                    _ => self.values.tuple(&[element]),
+                }
             }
             // Function types such as `Consumer<T>` and `Func<T, R>` list their parameters first.
             Value::Tuple(list) | Value::Foreign { arguments: list, .. } => {
@@ -222,6 +256,12 @@ impl Resolver<'_> {
                         false if this.project.file(file).language.iterates_keys => key,
                         false => this.values.tuple(&[key, value]),
                     }
+                }
+                [_, _, ..]
+                    if this.library.kind(name).is_none()
+                        && this.project.file(file).language.wraps_elements =>
+                {
+                    this.derived_part(collection)
                 }
                 [first, ..] => first,
                 [] if this.library.kind(name) == Some(Kind::Scalar) => collection,
@@ -247,6 +287,17 @@ impl Resolver<'_> {
 
     /// An element of one of the project's own collections.
     fn own_element(&mut self, file: FileId, collection: ValueId, is_indexed: bool) -> ValueId {
+        if self.project.file(file).language.imports == Imports::Rust {
+            let associated = ["Output", "Item"].into_iter().skip(usize::from(!is_indexed));
+            let names: Vec<_> =
+                associated.filter_map(|name| self.project.known_name(name)).collect();
+            let mut names = names.into_iter();
+            if let Some(stated) =
+                names.find_map(|name| self.inherited(file, collection, 0, name, Want::Type))
+            {
+                return stated;
+            }
+        }
         let name = self.project.known_name(if is_indexed {
             self.project.file(file).language.indexer
         } else {
@@ -280,6 +331,15 @@ impl Resolver<'_> {
                 let field = name.and_then(|name| self.own_member(file, value, name, Want::Value));
                 field.unwrap_or_else(|| self.element(file, value, true))
             }
+        }
+    }
+
+    fn error(&self, result: ValueId) -> ValueId {
+        match self.values.get(result) {
+            Value::Foreign { name, arguments } if self.project.text(name) == "Result" => {
+                self.values.list(arguments).get(1).copied().unwrap_or(UNKNOWN)
+            }
+            _ => UNKNOWN,
         }
     }
 

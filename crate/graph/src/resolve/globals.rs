@@ -11,7 +11,7 @@ use super::{
     lookup::{Access, MOST_OVERLOADS},
     modules::{Modules, is_within},
     project::{DefId, File, FileId, Name, Project},
-    values::ValueId,
+    values::{Value, ValueId},
 };
 
 /// The names by which scripts reach their shared scope.
@@ -66,6 +66,20 @@ impl<'a> Globals<'a> {
 }
 
 impl Resolver<'_> {
+    /// What a script declares is a member of `window` too.
+    pub fn of_global_object(
+        &mut self,
+        file: FileId,
+        receiver: ValueId,
+        name: Name,
+        want: Want,
+    ) -> Option<ValueId> {
+        let Value::Foreign { name: object, .. } = self.values.get(receiver) else { return None };
+        GLOBAL_OBJECTS
+            .contains(&self.project.text(object))
+            .then(|| self.global(file, name, want))?
+    }
+
     /// What a name means that no scope around it declares.
     pub fn global(&mut self, file: FileId, name: Name, want: Want) -> Option<ValueId> {
         let (source, text) = (self.project.file(file), self.project.text(name));

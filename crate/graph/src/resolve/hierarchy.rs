@@ -35,7 +35,11 @@ impl Resolver<'_> {
                 target = self.bases(target).first().copied().unwrap_or(target);
                 let added = self.evaluate_all(file, self.project.def(id).terms, Want::Type);
                 let added = added.first().and_then(|&added| self.declaration(added));
-                if added.is_some() && added != self.declaration(target) {
+                // `impl<T: Read> Read for &T` only hands each call on.
+                if added.is_some() && added == self.declaration(target) {
+                    continue;
+                }
+                if added.is_some() {
                     let space = self.foreign_space(file, self.library.anything);
                     self.project.parts.entry(space).or_default().push(id);
                     blankets.insert(id, space);

@@ -15,6 +15,9 @@ pub(super) enum Kind {
     Choice,
     /// Holds keys and values.
     Map,
+    /// Holds values, and does not stand for them as a pointer does.
+    Container,
+    Lock,
     Tuple,
     /// A function type whose last argument is its result.
     Callable,
@@ -44,7 +47,15 @@ pub(super) enum Gives {
     Element,
     /// An element, never wrapped.
     Unwrapped,
+    /// The error of a result, in an option.
+    Failure,
     Elements,
+    /// The elements of its elements.
+    Flattened,
+    /// Its elements beside those of its argument.
+    Zipped,
+    /// What its first argument is; its closure is given that and each element.
+    Folded,
     Keys,
     Values,
     Pairs,
@@ -73,10 +84,15 @@ const KINDS: &[(Kind, &str)] = &[
     (
         Kind::Map,
         "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict WeakValueDictionary \
-         map Map ReadonlyMap WeakMap Record HashMap BTreeMap FxHashMap IndexMap LinkedHashMap \
+         map Map ReadonlyMap WeakMap Record HashMap BTreeMap OccupiedEntry FxHashMap IndexMap LinkedHashMap \
          TreeMap SortedMap ConcurrentMap ConcurrentHashMap MutableMap Dictionary IDictionary \
          IReadOnlyDictionary ConcurrentDictionary unordered_map",
     ),
+    (
+        Kind::Container,
+        "Option Result Vec VecDeque HashSet BTreeSet Iterator IntoIterator Iter Poll",
+    ),
+    (Kind::Lock, "Mutex RwLock"),
     (Kind::Tuple, "tuple Tuple"),
     (Kind::Callable, "Callable Func Function Supplier Class"),
     (Kind::Number(0), "byte sbyte Byte short ushort Short"),
@@ -104,23 +120,29 @@ const METHODS: &[(Gives, &str)] = &[
          by_ref filter slice concat sort sorted reverse reversed rev skip take chain peekable \
          collect map_err ok ok_or ok_or_else or or_else context with_context lock read write \
          toList toArray distinct Where OrderBy OrderByDescending ThenBy ToList ToArray Skip Take \
-         Distinct",
+         Distinct take_while skip_while step_by inspect fuse cycle as_mut_slice upgrade \
+         try_lock to_list sort_by sort_unstable_by dedup_by",
     ),
     (
         Gives::Element,
         "get get_mut head pop popleft shift at find findLast first last first_mut last_mut next peek \
          poll remove setdefault front back pop_front pop_back getOrDefault computeIfAbsent \
          First FirstOrDefault Last LastOrDefault Single SingleOrDefault Find Pop Peek Dequeue \
-         ElementAt",
+         ElementAt nth next_back next_if rfind recv min_by max_by min_by_key max_by_key",
     ),
     (
         Gives::Unwrapped,
         "unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut into_inner \
-         orElse orElseGet orElseThrow __enter__ __aenter__ Value",
+         orElse orElseGet orElseThrow __enter__ __aenter__ Value or_insert or_insert_with \
+         or_default get_or_insert_with get_or_init swap_remove",
     ),
     (Gives::Elements, "iter iter_mut into_iter drain stream iterator"),
+    (Gives::Failure, "err"),
+    (Gives::Flattened, "flatten"),
+    (Gives::Zipped, "zip"),
+    (Gives::Folded, "fold"),
     (Gives::Keys, "keys keySet Keys"),
-    (Gives::Values, "values values_mut into_values Values"),
+    (Gives::Values, "values values_mut into_values entry Values"),
     (Gives::Pairs, "items entries"),
     (Gives::Numbered, "enumerate"),
     (Gives::Mapped, "map Select"),
@@ -128,7 +150,8 @@ const METHODS: &[(Gives, &str)] = &[
     (
         Gives::Visits,
         "forEach foreach each for_each ForEach some every any all Any All anyMatch allMatch findIndex position \
-         retain removeIf is_some_and ifPresent sort_by_key min_by_key max_by_key Count Sum",
+         retain removeIf is_some_and ifPresent sort_by_key Count Sum map_or map_or_else is_ok_and \
+         is_none_or try_for_each rposition partition retain_mut",
     ),
 ];
 
@@ -137,11 +160,18 @@ const METHODS: &[(Gives, &str)] = &[
 const COMMON: &str = "add append apply assign bind call catch clear close compare concat contains \
     count create debug default delete each empty encode decode end eq equals error exec execute exists \
     extend fetch flush fmt format from group has hash hashCode id includes index indexOf info init insert \
-    into is_empty isEmpty join key len length limit load log lower match max merge min name new now off \
+    into is_empty is_none is_some as_str isEmpty join key len length limit load log lower match max merge min name new now off \
     on open order parse patch post push put query reduce reject render replace reset resolve run \
     save search select send set size split start status stop strip sum test text then to_a to_h \
     to_i to_s to_string toString ToString trim type update upper value warn where Add Clear Close \
     Contains Dispose Equals Error Get Len Read Remove Set String Write";
+
+/// Ruby's own types, which a project may open again to add methods.
+const REOPENED: &str = "Array Date Hash Integer Kernel Numeric Object String Symbol Time";
+
+pub(super) fn is_reopened(type_name: &str) -> bool {
+    REOPENED.split(' ').any(|name| name == type_name)
+}
 
 pub(super) struct Library {
     kinds: FxHashMap<Name, Kind>,

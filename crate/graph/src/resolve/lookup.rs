@@ -29,7 +29,8 @@ impl<'a> Resolver<'a> {
     /// A bare name, from `start` outwards. What the project does not define is a library's.
     pub fn look_up(&mut self, start: DefId, name: Name, want: Want) -> ValueId {
         let is_type = |kind| matches!(kind, DefinitionKind::Type | DefinitionKind::Extension);
-        let sees_members = is_type(self.project.def(start).kind);
+        let sees_members = is_type(self.project.def(start).kind)
+            && self.project.language_of(start).imports != Imports::Rust;
         let file = self.project.def(start).file;
         let mut scope = start;
         while self.fuel > 0 {

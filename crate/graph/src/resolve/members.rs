@@ -13,8 +13,7 @@ use super::{
     values::{EMPTY, UNKNOWN, Value, ValueId},
 };
 
-const MOST_ANCESTORS: usize = 48;
-pub(super) const MOST_EXTENDERS: usize = 256;
+pub(super) const MOST_ANCESTORS: usize = 48;
 
 impl Resolver<'_> {
     pub fn member(&mut self, file: FileId, receiver: ValueId, name: Name, want: Want) -> ValueId {
@@ -34,68 +33,11 @@ impl Resolver<'_> {
                     None
                 };
                 let found = extended.or(own).or_else(|| self.granted(file, receiver, name, want));
+                let found = found.or_else(|| self.dereferenced(file, receiver, name, want));
+                let found = found.or_else(|| self.of_global_object(file, receiver, name, want));
                 found.unwrap_or_else(|| self.foreign_member(receiver, name, want))
             }
         }
-    }
-
-    /// A member that an extension grants to a library's type by a supertype, or to any type at all.
-    fn granted(
-        &mut self,
-        file: FileId,
-        receiver: ValueId,
-        name: Name,
-        want: Want,
-    ) -> Option<ValueId> {
-        let space = match self.values.get(receiver) {
-            Value::Foreign { name: 0, .. } => None,
-            Value::Foreign { .. } => self.space_of(file, receiver),
-            Value::Instance { .. } if self.library.is_common(name) => None,
-            Value::Instance { .. } | Value::Function { .. } => {
-                let key = (self.project.file(file).root, self.library.anything);
-                self.foreign_spaces.get(&key).copied()
-            }
-            _ => None,
-        }?;
-        let written = self.project.members(space, name).to_vec();
-        if let Some(value) = self.choose(&written, want, Access::Outside) {
-            return Some(value);
-        }
-        let parts = self.project.parts.get(&space)?.clone();
-        parts.into_iter().take(MOST_ANCESTORS).find_map(|part| {
-            let part = self.project.def(part);
-            let mut bases = self.evaluate_all(part.file, part.terms, Want::Type).into_iter();
-            bases.find_map(|base| self.inherited(file, base, 0, name, want))
-        })
-    }
-
-    /// The receiver's `own` methods with the extension methods that take it, if there are any.
-    fn extended(
-        &mut self,
-        file: FileId,
-        receiver: ValueId,
-        name: Name,
-        own: Option<ValueId>,
-    ) -> Option<ValueId> {
-        let extenders = self.project.extenders.get(&(self.project.file(file).root, name))?.clone();
-        let mut all = match own.map(|own| (own, self.values.get(own))) {
-            Some((_, Value::Overloads(list))) => self.values.list(list).to_vec(),
-            Some((own, Value::Function { .. })) => vec![own],
-            Some(_) => return None,
-            None => Vec::new(),
-        };
-        let count = all.len();
-        for def in extenders.into_iter().take(MOST_EXTENDERS) {
-            let function = self.definition(def, Want::Call);
-            let extended = self.parameter(file, function, 0);
-            if self.is_extended_by(receiver, extended) {
-                let mut bindings = Vec::new();
-                self.infer(extended, receiver, &mut bindings);
-                let bindings = self.values.add_list(&bindings);
-                all.push(self.values.add(Value::Function { def, bindings, receiver }));
-            }
-        }
-        (all.len() > count).then(|| self.values.join(&all, Value::Overloads))
     }
 
     /// A member that the project defines.
@@ -163,7 +105,7 @@ impl Resolver<'_> {
     }
 
     /// A member of one of the receiver's ancestors, but for the first `skipped` of them.
-    fn inherited(
+    pub fn inherited(
         &mut self,
         file: FileId,
         receiver: ValueId,
@@ -173,16 +115,28 @@ impl Resolver<'_> {
     ) -> Option<ValueId> {
         let gathers = self.project.file(file).language.overloads && want == Want::Call;
         let mut overloads: Vec<ValueId> = Vec::new();
+        let is_of_class = matches!(self.values.get(receiver), Value::Type(_));
         let mut guess = None;
         for &ancestor in self.ancestors(receiver).iter().skip(skipped) {
             let Some(space) = self.space_of(file, ancestor) else { continue };
-            let defs = self.project.members(space, name).to_vec();
+            let mut defs = self.project.members(space, name).to_vec();
+            // A constructor is no member, but `super().__init__()` names it as one.
+            if defs.is_empty() && skipped > 0 {
+                defs.extend(self.project.constructors.get(&space).into_iter().flatten());
+                defs.retain(|&id| self.project.def(id).name == name);
+            }
+            self.keep_applicable(&mut defs, ancestor);
             let Some(value) = self.choose(&defs, want, Access::Outside) else { continue };
             let value = self.seen_from(value, defs[0], ancestor, receiver);
             let functions = match self.values.get(value) {
                 Value::Overloads(list) if gathers => self.values.list(list),
                 Value::Function { .. } if gathers => Rc::from([value]),
                 _ if !overloads.is_empty() => break,
+                // A class's manager, as in `objects = Manager()`, hands out its instances.
+                Value::Derived(_) if is_of_class && want == Want::Value => {
+                    guess = guess.or(Some(self.derive(&[value, receiver])));
+                    continue;
+                }
                 // A supertype may say what a field is, where the type itself only sets it.
                 Value::Unknown | Value::Derived(_) => {
                     guess = guess.or(Some(value));

@@ -8,6 +8,7 @@ mod assemble;
 mod candidates;
 mod derived;
 mod evaluate;
+mod extensions;
 mod fields;
 mod foreign;
 mod generics;

@@ -1,14 +1,14 @@
 //! Decides where one call goes, and how sure that is.
 
-use dowse_types::{LinkKind, Site, Term, TermIndex};
+use dowse_types::{Flags, LinkKind, Site, Term, TermIndex};
 
 pub(super) use super::candidates::Namesakes;
 use super::{
     Resolver,
     evaluate::Want,
+    extensions::MOST_EXTENDERS,
     invoke::Arguments,
     lookup::MOST_OVERLOADS,
-    members::MOST_EXTENDERS,
     project::{DefId, FileId},
     sites::Resolution,
     values::{Value, ValueId},
@@ -29,11 +29,12 @@ pub(super) struct Found {
 }
 
 impl Resolver<'_> {
-    /// The definitions with a body for which these stand, in order and each once.
-    pub fn bodies(&mut self, declared: Vec<DefId>) -> Vec<DefId> {
+    /// The definitions with a body for which these stand, in order and each once, and whether
+    /// some were left out.
+    pub fn bodies(&mut self, declared: Vec<DefId>) -> (Vec<DefId>, bool) {
         let mut found = Found { targets: declared, ..Found::default() };
         self.settle(&mut found);
-        found.targets
+        (found.targets, found.is_cut)
     }
 
     fn settle(&mut self, found: &mut Found) {
@@ -66,6 +67,14 @@ impl Resolver<'_> {
             && self.project.def(self.project.def(only).parent).terms.count > 0
         {
             found.is_guessed |= !self.is_meant_for(only, (file, arguments));
+        }
+        // Scala's `Grid(1)` goes to the `apply` of a companion, which is one type with its class.
+        if let Value::Type(def) = self.values.get(value)
+            && self.project.def(def).flags.has(Flags::PARTIAL)
+            && !matches!(callee, Term::Constructor(_))
+            && let Some(apply) = self.stand_in(file, value)
+        {
+            self.collect(apply, (file, arguments), &mut found);
         }
         if found.targets.is_empty() {
             self.guess((callee, value), name, (file, arguments), namesakes, &mut found);
@@ -114,7 +123,14 @@ impl Resolver<'_> {
                 }
             }
             Value::Derived(sources) => {
-                for one in this.wrapped(sources) {
+                let mut callees = this.wrapped(sources);
+                // A container may hand out an object that can be called.
+                for &one in this.values.list(sources).iter() {
+                    if matches!(this.values.get(one), Value::Instance { .. }) {
+                        callees.extend(this.stand_in(arguments.0, one));
+                    }
+                }
+                for one in callees {
                     found.is_guessed = true;
                     this.collect(one, arguments, found);
                 }

@@ -32,10 +32,11 @@ impl Resolver<'_> {
         let call =
             found.iter().filter(|_| may_run).filter_map(|&id| self.runs(id, site.kind)).min();
         let targets = found.into_iter().map(|id| self.accessed(id, site.kind)).collect();
-        let targets = self.bodies(targets);
+        let (targets, has_more) = self.bodies(targets);
+        let is_cut = is_cut || has_more;
         let confidence = match targets.len() {
             0 if !is_cut => return None,
-            1 if is_sure => Confidence::Resolved,
+            1 if is_sure && !is_cut => Confidence::Resolved,
             _ => Confidence::Possible,
         };
         // A field that is only set may be another name for a property.

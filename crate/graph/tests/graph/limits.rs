@@ -53,3 +53,14 @@ fn a_call_whose_only_candidate_lies_beyond_the_namesakes_is_not_external() {
     let call = graph.calls_in(300).next().unwrap();
     assert_eq!((call.confidence, call.is_cut), (Confidence::Possible, true));
 }
+
+#[test]
+fn a_function_that_is_handed_on_says_when_its_candidates_are_cut() {
+    for (count, is_cut) in [(32, false), (40, true)] {
+        let mut files = copies(count, "c", "void run() {}\n");
+        files.push(("main.c".to_owned(), "int main() { atexit(run); }\n".to_owned()));
+        let graph = graph_of(&files);
+        let read = graph.links().find(|link| link.name == "run").unwrap();
+        assert_eq!((read.targets.len(), read.is_cut), (32, is_cut));
+    }
+}

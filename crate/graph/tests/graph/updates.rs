@@ -128,8 +128,11 @@ fn edit(project: &mut Project, originals: &[(String, String)], dice: &mut Dice) 
 fn any_series_of_edits_ends_as_a_fresh_build_does() {
     let mut kept = 0;
     let cases = ["calls", "uses"].map(|case| LANGUAGES.iter().map(move |it| (it.folder, case)));
-    for ((folder, case), seed) in cases.into_iter().flatten().zip(1..) {
-        let path = format!("../languages/data/{folder}/{case}.txt");
+    let paths = cases.into_iter().flatten();
+    let paths = paths.map(|(folder, case)| format!("../languages/data/{folder}/{case}.txt"));
+    let frameworks = ["imports", "libraries", "rust", "wrappers"];
+    let paths = paths.chain(frameworks.map(|case| format!("tests/graph/frameworks/{case}.txt")));
+    for (path, seed) in paths.zip(1..) {
         let Ok(case) = fs::read_to_string(path) else { continue };
         let (mut project, originals) = (Project::new(&case), annotation::files(&case));
         let mut dice = Dice(seed);

@@ -24,6 +24,11 @@ pub(super) fn mappings(file_name: &str, text: &str) -> Option<Mappings> {
     for entry in settings(text, "alias").flat_map(entries) {
         mappings.extend(alias(entry));
     }
+    // Webpack looks for any import in these folders.
+    let roots = settings(text, "modules").filter(|_| file_name.starts_with("webpack."));
+    let roots = roots.flat_map(entries).map(path);
+    let roots = roots.filter(|root| !root.is_empty() && !root.contains("node_modules"));
+    mappings.extend(roots.map(|root| (String::new(), root)));
     let mut folders: Vec<String> = Vec::new();
     if file_name.starts_with("nuxt.") {
         let below = |base| NUXT_FOLDERS.map(|folder| format!("{base}/{folder}"));

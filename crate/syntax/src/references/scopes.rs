@@ -169,7 +169,7 @@ impl<'a> Scopes<'a> {
                     Some(local) if visible.is_empty() => {
                         return Found::Local(local.value.into_iter().collect());
                     }
-                    Some(_) => return Found::Local(possible_values(visible, at)),
+                    Some(_) => return Found::Local(possible_values(settings, visible, at)),
                     None => {}
                 }
             }
@@ -179,12 +179,14 @@ impl<'a> Scopes<'a> {
     }
 }
 
-fn possible_values(visible: &[Local], at: NodeId) -> Vec<DeferredId> {
+fn possible_values(settings: &Settings, visible: &[Local], at: NodeId) -> Vec<DeferredId> {
     const MOST: usize = 4;
     let mut values = Vec::new();
     for local in visible.iter().rev().take(MOST) {
         values.extend(local.value);
-        if at < local.certain_until {
+        // A compiled language may declare a function once for each platform.
+        let may_have_twin = local.kind == LocalKind::Hoisted && !settings.late_binding;
+        if at < local.certain_until && !may_have_twin {
             break;
         }
     }
