@@ -143,12 +143,17 @@ impl<'a> Resolver<'a> {
         let mut by_term = FxHashMap::default();
         let mut outcomes = Vec::new();
         for (site, at) in sites.iter().zip(0..) {
-            let outcome = by_term.entry((site.kind, site.term)).or_insert_with(|| {
-                let mut resolution = self.resolve_site(file, site, namesakes)?;
-                resolution.targets.iter_mut().for_each(|id| *id = self.stands_for(*id));
-                Some(resolutions.number(resolution))
+            let found = by_term.entry((site.kind, site.term)).or_insert_with(|| {
+                let own = self.resolve_site(file, site, namesakes);
+                let call = own.as_ref().filter(|own| own.kind == LinkKind::Call);
+                let read = call.and_then(|call| self.resolve_callee(file, site, &call.targets));
+                [own, read].map(|resolution| {
+                    let mut resolution = resolution?;
+                    resolution.targets.iter_mut().for_each(|id| *id = self.stands_for(*id));
+                    Some(resolutions.number(resolution))
+                })
             });
-            outcomes.extend(outcome.map(|outcome| (at, outcome)));
+            outcomes.extend(found.iter().flatten().map(|&outcome| (at, outcome)));
         }
         let mut keys = self.project.reads.take().split_off(own_keys);
         keys.sort_unstable();

@@ -16,6 +16,10 @@ use super::{
 /// As many definitions of one name as a lookup weighs. A full list may lack some.
 pub(super) const MOST_OVERLOADS: usize = 64;
 
+/// A search through a space's wildcard imports: whether it is from inside, and from which file if
+/// that makes a difference.
+pub(super) type WildcardSearch = (Space, Name, Want, bool, Option<FileId>);
+
 /// Where a lookup in a module comes from, which decides what it may see.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Access {
@@ -136,18 +140,27 @@ impl<'a> Resolver<'a> {
         want: Want,
         access: Access,
     ) -> Option<ValueId> {
-        let count = self.project.wildcards.get(&space)?.len();
+        let first = *self.project.wildcards.get(&space)?.first()?;
+        // Each of a solution's projects has global imports of its own, so the nearest are meant.
+        let is_by_nearness = self.project.def(first).flags.has(Flags::GLOBAL)
+            && self.project.language_of(first).nested_namespaces;
         let is_inside = access == Access::Inside;
-        let key = (space, name, want, is_inside);
+        let key = (space, name, want, is_inside, is_by_nearness.then_some(self.asker));
         if let Some(&known) = self.imported.get(&key) {
             return known;
         }
         // Modules that import each other's names end here.
         self.imported.insert(key, None);
         let is_outermost = !std::mem::replace(&mut self.is_in_wildcard, true);
+        let mut wildcards = self.project.wildcards[&space].clone();
+        if is_by_nearness {
+            let path = |file| self.project.file(file).path;
+            let nearness = |id| shared_length(path(self.asker), path(self.project.def(id).file));
+            wildcards.sort_by_cached_key(|&id| Reverse(nearness(id)));
+        }
         let found = self.descend(|this| {
-            (0..count).find_map(|at| {
-                let wildcard = this.project.def(this.project.wildcards[&space][at]);
+            wildcards.into_iter().find_map(|id| {
+                let wildcard = this.project.def(id);
                 if wildcard.flags.has(Flags::PRIVATE) && !is_inside {
                     return None;
                 }

@@ -40,6 +40,7 @@ use self::{
     globals::Globals,
     incremental::Memo,
     library::Library,
+    lookup::WildcardSearch,
     modules::Modules,
     possible::Members,
     project::{FileId, Name, Project, Space},
@@ -62,9 +63,9 @@ struct Resolver<'a> {
     evaluated: Memo<[ValueId; Want::COUNT]>,
     ancestors: FxHashMap<ValueId, Rc<[ValueId]>>,
     /// What a space's wildcard imports give for a name.
-    imported: FxHashMap<(Space, Name, Want, bool), Option<ValueId>>,
+    imported: FxHashMap<WildcardSearch, Option<ValueId>>,
     /// The keys of `imported` that hold only for the search under way.
-    provisional: Vec<(Space, Name, Want, bool)>,
+    provisional: Vec<WildcardSearch>,
     is_in_wildcard: bool,
 
     /// The file of the term that is being evaluated.

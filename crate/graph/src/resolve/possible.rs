@@ -1,13 +1,13 @@
 //! Finds by name alone what a use may stand for, where nothing shows that it does.
 
 use dowse_types::{DefinitionKind, Flags, Term, TermIndex};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Resolver,
     evaluate::Want,
     fields::is_value,
-    project::{DefId, FileId, Name, Project, Space},
+    project::{Def, DefId, FileId, Name, Project, Space},
     values::{EMPTY, UNKNOWN, Value, ValueId},
 };
 
@@ -24,9 +24,13 @@ enum Sort {
     Export,
 }
 
-/// The members of types and modules, by their language's root and their name. The likeliest come
-/// first.
-pub(super) struct Members(FxHashMap<(Space, Name, Sort), Vec<DefId>>);
+/// The members of types and modules.
+pub(super) struct Members {
+    /// By their language's root and their name. The likeliest come first.
+    all: FxHashMap<(Space, Name, Sort), Vec<DefId>>,
+    /// The names of all variables, fields and properties.
+    variables: FxHashSet<Name>,
+}
 
 impl Members {
     pub fn new(project: &Project<'_>) -> Self {
@@ -44,7 +48,13 @@ impl Members {
                 (project.file(def.file).is_test, project.def(def.parent).name == 0)
             });
         }
-        Self(all)
+        let is_variable = |def: &&Def| is_value(**def) && !def.flags.has(Flags::LOCAL);
+        let variables = project.defs.iter().filter(is_variable).map(|def| def.name).collect();
+        Self { all, variables }
+    }
+
+    pub fn has_variable(&self, name: Name) -> bool {
+        self.variables.contains(&name)
     }
 }
 
@@ -85,7 +95,7 @@ impl Resolver<'_> {
             _ => return false,
         };
         let name = self.name_in(file, name);
-        let has = |sort| self.members.0.contains_key(&(root, name, sort));
+        let has = |sort| self.members.all.contains_key(&(root, name, sort));
         let (has_fields, has_methods) = (has(Sort::Field), has(Sort::Method));
         if has(Sort::Export) && self.is_lost_import(file, of.unwrap_or(term)) {
             return self.add_namesakes(file, (name, Sort::Export), None, found);
@@ -106,6 +116,8 @@ impl Resolver<'_> {
                 let is_open = language.dynamic && !self.extends_library(receiver);
                 (self.project.def(def).name != 0 && !is_open).then_some(receiver)
             }
+            // In PHP's `$song->album->title`, a library has called the method.
+            Value::Function { .. } if !language.types_are_values => None,
             Value::Type(def) => Some(self.definition(def, Want::Type)),
             Value::Derived(_) => {
                 for one in self.contents(receiver) {
@@ -133,6 +145,23 @@ impl Resolver<'_> {
         is_cut || (language.dynamic && receiver == UNKNOWN && !is_method && has_methods)
     }
 
+    /// Adds the members of other types that an import names, as Kotlin's extensions are imported.
+    pub fn imported_extensions(&mut self, file: FileId, term: TermIndex, found: &mut Vec<DefId>) {
+        let Term::Module(path) = self.term(file, term) else { return };
+        let path = self.project.text(self.name_in(file, path));
+        let Some((package, name)) = path.rsplit_once('.') else { return };
+        let Some(name) = self.project.known_name(name) else { return };
+        let root = self.project.file(file).root;
+        for sort in [Sort::Method, Sort::Field] {
+            let all = self.members.all.get(&(root, name, sort)).into_iter().flatten();
+            found.extend(all.take(MOST_NAMESAKES).filter(|&&id| {
+                let extension = self.project.def(self.project.def(id).parent);
+                extension.kind == DefinitionKind::Extension
+                    && self.project.text(self.project.def(extension.parent).name) == package
+            }));
+        }
+    }
+
     /// With a `supertype`, only the members of its subtypes. Says whether there may be more.
     fn add_namesakes(
         &mut self,
@@ -144,7 +173,7 @@ impl Resolver<'_> {
         let source = self.project.file(file);
         let (key, is_test) = ((source.root, name, sort), source.is_test);
         for at in 0..=MOST_NAMESAKES {
-            let Some(&id) = self.members.0[&key].get(at) else { return false };
+            let Some(&id) = self.members.all[&key].get(at) else { return false };
             if !is_test && self.project.file(self.project.def(id).file).is_test {
                 return false;
             }

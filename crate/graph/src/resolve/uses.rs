@@ -6,6 +6,7 @@ use dowse_types::{DefinitionKind, Flags, LinkKind, Site, Term, TermIndex};
 use super::{
     Resolver,
     evaluate::Want,
+    fields::is_value,
     project::{DefId, FileId},
     sites::Resolution,
     values::{Value, ValueId},
@@ -24,14 +25,20 @@ impl Resolver<'_> {
         let value = self.evaluate(file, term, want);
         let mut found = Vec::new();
         self.symbols_of(value, &mut found);
+        // Kotlin's `Item::price` names a function, or else a property.
+        if found.is_empty() && want == Want::Call {
+            let value = self.evaluate(file, term, Want::Symbol);
+            self.symbols_of(value, &mut found);
+        }
         if found.is_empty() && site.kind == LinkKind::Import {
             found.extend(self.imported_module(file, term, value));
+            self.imported_extensions(file, term, &mut found);
         }
         let is_sure = !found.is_empty();
         let is_cut = !is_sure && self.guess_use(file, term, want, &mut found);
+        let targets: Vec<_> = found.into_iter().map(|id| self.accessed(id, site.kind)).collect();
         let call =
-            found.iter().filter(|_| may_run).filter_map(|&id| self.runs(id, site.kind)).min();
-        let targets = found.into_iter().map(|id| self.accessed(id, site.kind)).collect();
+            targets.iter().filter(|_| may_run).filter_map(|&id| self.runs(id, site.kind)).min();
         let (targets, has_more) = self.bodies(targets);
         let is_cut = is_cut || has_more;
         let confidence = match targets.len() {
@@ -47,6 +54,52 @@ impl Resolver<'_> {
         let is_super = matches!(self.term(file, term), Term::Member { of, .. }
             if matches!(self.term(file, of), Term::Super(_)));
         Some(Resolution { call, is_super, is_cut, ..Resolution::new(kind, confidence, targets) })
+    }
+
+    /// The read of the variable or field that a call goes through, as in `command.Run(args)`.
+    /// `called` are the call's own targets.
+    pub fn resolve_callee(
+        &mut self,
+        file: FileId,
+        site: &Site,
+        called: &[DefId],
+    ) -> Option<Resolution> {
+        let Term::Call { callee, .. } = self.term(file, site.term) else { return None };
+        let name = self.name_in(file, site.name);
+        // A method may have a field's name.
+        let is_method =
+            |&id: &DefId| self.project.def(id).name == name && self.project.owner(id).is_some();
+        if !self.members.has_variable(name) || called.iter().any(is_method) {
+            return None;
+        }
+        let callee = match self.term(file, callee) {
+            Term::Apply { of, .. } => of,
+            _ => callee,
+        };
+        self.refuel();
+        let (value, mut found) = (self.evaluate(file, callee, Want::Symbol), Vec::new());
+        self.symbols_of(value, &mut found);
+        let language = self.project.file(file).language;
+        let is_guessed = found.is_empty()
+            && called.is_empty()
+            && language.types_are_values
+            && !language.hidden_receivers
+            && !self.library.is_common(name);
+        let is_cut = is_guessed && self.guess_use(file, callee, Want::Symbol, &mut found);
+        let mut targets: Vec<_> =
+            found.into_iter().map(|id| self.accessed(id, LinkKind::Read)).collect();
+        targets.retain(|id| {
+            let def = self.project.def(*id);
+            is_value(def) && def.name == name && !called.contains(id)
+        });
+        let (targets, has_more) = self.bodies(targets);
+        let is_cut = is_cut || has_more;
+        let confidence = match targets.len() {
+            0 => return None,
+            1 if !is_guessed && !is_cut => Confidence::Resolved,
+            _ => Confidence::Possible,
+        };
+        Some(Resolution { is_cut, ..Resolution::new(LinkKind::Read, confidence, targets) })
     }
 
     /// In C#'s `Size.Large`, a property `Size Size` gives way to its type if the member is a constant.

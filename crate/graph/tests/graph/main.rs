@@ -6,3 +6,4 @@ mod languages;
 mod limits;
 mod project;
 mod updates;
+mod walks;

@@ -58,6 +58,7 @@ impl<'a> Extraction<'a> {
                 self.enter(context, ScopeKind::Header, alias);
                 self.unfinished[alias as usize].value = self.defer(second, *context, Usage::Type);
             }
+            Operation::Nickname => self.nickname(rule, *context),
             Operation::Namespace | Operation::Package => self.namespace(rule, context),
             Operation::TypeParameter | Operation::Bound => self.type_parameter(rule, *context),
             Operation::Inherit => self.mix_in(rule, *context),
@@ -142,22 +143,25 @@ impl<'a> Extraction<'a> {
         }
         for (_, bases) in rule.options.iter().filter(|option| option.0 == Key::Bases) {
             self.inherit(class, bases, *context, context.scope);
+            // A literal only copies what is spread into it.
+            if kind != ScopeKind::Record {
+                self.mark_inherited(bases, context.node);
+            }
         }
         self.enter(context, kind, class);
     }
 
     fn inherit(&mut self, class: DefinitionIndex, bases: &'a Form, at: Context, header: ScopeId) {
         self.place(Some(bases), at.node, header);
-        // A literal without a name only copies what is spread into it.
-        let Definition { kind, name, .. } = *self.definition(class);
-        if kind == DefinitionKind::Extension || name != 0 {
-            let nodes = self.all(Some(bases), at.node, LONGEST_LIST);
-            self.uses.pending.extend(nodes.into_iter().map(|node| (node, Mark::Inherited)));
-        }
         let all = &mut self.unfinished[class as usize].bases;
         if all.len() < LONGEST_LIST {
             all.push((bases, Context { scope: header, ..at }));
         }
+    }
+
+    fn mark_inherited(&mut self, bases: &'a Form, node: NodeId) {
+        let nodes = self.all(Some(bases), node, LONGEST_LIST);
+        self.uses.pending.extend(nodes.into_iter().map(|node| (node, Mark::Inherited)));
     }
 
     /// Adds a supertype that is named within a type's body.
@@ -173,6 +177,7 @@ impl<'a> Extraction<'a> {
             self.unfinished[definition as usize].bases.push((bases, context));
         } else {
             self.inherit(definition, bases, context, parent);
+            self.mark_inherited(bases, context.node);
         }
     }
 

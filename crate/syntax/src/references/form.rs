@@ -83,6 +83,7 @@ pub(super) enum Operation {
     Wildcard,
     Depend,
     Export,
+    Nickname,
     Field,
     Define,
     Bind,
@@ -112,8 +113,10 @@ pub(super) enum Key {
     On,
     Optional,
     Parameters,
+    Prefix,
     Result,
     Returns,
+    Snake,
     Suffix,
     Type,
     // Flags of a definition.

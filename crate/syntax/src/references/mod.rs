@@ -14,6 +14,7 @@ mod expected;
 mod extraction;
 mod form;
 mod names;
+mod nicknames;
 mod quoted;
 mod rules;
 mod scopes;

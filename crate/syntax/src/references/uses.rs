@@ -4,7 +4,7 @@
 //! the names that no call or declaration has needed, and reads from the language's `[uses]` what
 //! their places make of them.
 
-use dowse_types::{DefinitionKind, Flags, LinkKind, NameIndex, Term, TermIndex};
+use dowse_types::{DefinitionKind, LinkKind, NameIndex, Term, TermIndex};
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -243,12 +243,7 @@ impl<'a> Extraction<'a> {
             Term::Path { of, .. } => of != UNKNOWN,
             Term::Member { of, .. } => !matches!(references.terms[of as usize], Term::Builtin(_)),
             Term::Definition(at) => {
-                let definition = references.definitions[at as usize];
-                match definition.kind {
-                    DefinitionKind::TypeParameter => false,
-                    DefinitionKind::Variable => !definition.flags.has(Flags::LOCAL),
-                    _ => true,
-                }
+                references.definitions[at as usize].kind != DefinitionKind::TypeParameter
             }
             _ => true,
         }
