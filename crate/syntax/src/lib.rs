@@ -14,6 +14,7 @@ mod layout;
 mod limits;
 mod parser;
 mod references;
+mod routes;
 mod sensitive;
 mod text;
 

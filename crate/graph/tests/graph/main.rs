@@ -5,5 +5,6 @@ mod frameworks;
 mod languages;
 mod limits;
 mod project;
+mod routes;
 mod updates;
 mod walks;

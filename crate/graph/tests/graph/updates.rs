@@ -7,9 +7,10 @@ use dowse_languages::LANGUAGES;
 use dowse_syntax::Parser;
 use dowse_types::FileFacts;
 
-use crate::annotation;
+use crate::{annotation, routes};
 
 const EDITS_A_LANGUAGE: usize = 24;
+const EDITS_A_FRAMEWORK: usize = 12;
 
 struct Project {
     parser: Parser,
@@ -142,6 +143,22 @@ fn any_series_of_edits_ends_as_a_fresh_build_does() {
         }
     }
     assert!(kept > 500, "only {kept} files kept their links");
+}
+
+#[test]
+fn routes_and_requests_end_as_in_a_fresh_build() {
+    let (mut routes, mut requests) = (0, 0);
+    for ((_, case), seed) in routes::cases().into_iter().zip(1..) {
+        let (mut project, originals) = (Project::new(&case), annotation::files(&case));
+        let mut dice = Dice(seed);
+        for _ in 0..EDITS_A_FRAMEWORK {
+            let edit = edit(&mut project, &originals, &mut dice);
+            project.update(&edit);
+            routes += project.graph.routes().len();
+            requests += project.graph.links().filter(routes::is_request).count();
+        }
+    }
+    assert!(routes > 500 && requests > 50, "only {routes} routes and {requests} requests");
 }
 
 const SHOP: &str = "\

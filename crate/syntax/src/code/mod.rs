@@ -49,7 +49,7 @@ impl CodeReader {
         parser.set_language(&grammar).map_err(|error| error.to_string())?;
         let rules = Rules::new(language, &grammar)
             .map_err(|error| format!("the chunk rules of {} are wrong: {error}", folder.name))?;
-        let extractor = Extractor::new(&grammar, folder.reference_rules).map_err(|error| {
+        let extractor = Extractor::new(&grammar, folder).map_err(|error| {
             format!("the reference rules of {} are wrong: {error}", folder.name)
         })?;
         let kinds = sensitive::Kinds::new(&grammar);

@@ -7,12 +7,14 @@ use rustc_hash::FxHashMap;
 
 use super::{
     form::{Application, Form, Operation},
+    meanings::Meanings,
     rules::{Rule, Rules},
     scopes::{ScopeId, Scopes},
     terms::{Meaning, Usage},
     tree::{FlatTree, NodeId},
     uses::Uses,
 };
+use crate::routes::RouteRules;
 
 /// How deep terms and patterns are followed. What lies beyond is unknown.
 const DEEPEST: u32 = 40;
@@ -108,7 +110,7 @@ impl<'a> Extraction<'a> {
         }
     }
 
-    pub fn run(mut self) -> References {
+    pub fn run(mut self, routes: Option<&'a RouteRules>) -> References {
         let mut calls = Vec::new();
         for node in 0..self.tree.nodes.len() as NodeId {
             let around = self.scope_of[self.tree.node(node).parent as usize].unwrap_or_default();
@@ -125,6 +127,9 @@ impl<'a> Extraction<'a> {
         calls.sort_unstable_by_key(|&node| (self.tree.node(node).after, !node));
         for node in calls {
             self.meaning_of(node, Usage::Value);
+        }
+        if let Some(routes) = routes {
+            self.builder.references.routing = routes.read(self.tree, Meanings(&mut self));
         }
         for definition in 0..self.unfinished.len() {
             self.finish(definition);

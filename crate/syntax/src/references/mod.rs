@@ -13,6 +13,7 @@ mod declarations;
 mod expected;
 mod extraction;
 mod form;
+mod meanings;
 mod names;
 mod nicknames;
 mod quoted;
@@ -29,20 +30,25 @@ use tree_sitter::Language;
 pub(crate) use self::{
     build_files::add_mappings,
     calls::called_names,
+    meanings::{Meanings, NodePath},
     tree::{FlatTree, Node, NodeId},
 };
 use self::{extraction::Extraction, rules::Rules};
+use crate::{language::Folder, routes::RouteRules};
 
 /// One language's rules, ready for use.
-pub(crate) struct Extractor(Rules);
+pub(crate) struct Extractor {
+    rules: Rules,
+    routes: Option<RouteRules>,
+}
 
 impl Extractor {
-    /// `rules` is `references.toml`, after the files that it inherits, as a JSON array.
-    pub(crate) fn new(grammar: &Language, rules: &str) -> Result<Self, String> {
-        Rules::new(grammar, rules).map(Self)
+    pub(crate) fn new(grammar: &Language, folder: Folder) -> Result<Self, String> {
+        let rules = Rules::new(grammar, folder.reference_rules)?;
+        Ok(Self { rules, routes: RouteRules::new(folder.name, grammar)? })
     }
 
     pub(crate) fn extract(&self, tree: &FlatTree<'_>) -> References {
-        Extraction::new(&self.0, tree).run()
+        Extraction::new(&self.rules, tree).run(self.routes.as_ref())
     }
 }

@@ -1,8 +1,8 @@
 //! Finds the routes that a path reaches.
 
-use crate::{LinkGraph, Route, Tail};
+use dowse_frameworks::ANY;
 
-pub(super) const ANY: &str = "ANY";
+use crate::{LinkGraph, Route, Tail};
 
 /// How loosely a route fits a path. Less is better, and the fields count in their order.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,0 +1,162 @@
+//! Finds the routes, routers and requests that a file declares.
+//!
+//! `shapes` shows every grammar's calls, lists and strings alike, and the rules of the frameworks
+//! speak only of those. A call is looked at only if some rule has its name.
+
+mod accessors;
+mod inflection;
+mod locals;
+mod matching;
+mod requests;
+mod routers;
+mod rules;
+mod shapes;
+mod texts;
+
+use std::cell::OnceCell;
+
+use dowse_frameworks::{FRAMEWORKS, Framework, Role, Rule, Syntax, Words};
+use dowse_types::{RouterIndex, Routing};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tree_sitter::Language;
+
+use self::{locals::Assignments, shapes::Shapes};
+use crate::references::{FlatTree, Meanings, NodeId, NodePath};
+
+/// How deep routers, texts and variables are followed.
+const DEEPEST: u32 = 32;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Group,
+    Mount,
+    Route,
+    Request,
+}
+
+struct NamedRule {
+    /// A place in [`RouteRules::frameworks`].
+    framework: usize,
+    purpose: Purpose,
+    rule: &'static Rule,
+    finds: NodePath,
+}
+
+/// The rules of one language's frameworks, ready for use.
+pub(crate) struct RouteRules {
+    syntax: &'static Syntax,
+    shapes: Shapes,
+    frameworks: Vec<&'static Framework>,
+    /// By the name of the call or the annotation.
+    by_name: FxHashMap<&'static str, Vec<NamedRule>>,
+}
+
+impl RouteRules {
+    /// `None` for a language without frameworks.
+    pub fn new(language: &str, grammar: &Language) -> Result<Option<Self>, String> {
+        let Some(syntax) = Syntax::of(language) else { return Ok(None) };
+        let is_own = |it: &&Framework| it.languages.words().any(|it| syntax.languages.lists(it));
+        let frameworks: Vec<_> = FRAMEWORKS.iter().filter(is_own).collect();
+        let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (framework, it) in frameworks.iter().enumerate() {
+            let purposes = [Purpose::Group, Purpose::Mount, Purpose::Route, Purpose::Request];
+            let all = [it.groups, it.mounts, it.routes, it.requests];
+            for (purpose, rules) in purposes.into_iter().zip(all) {
+                for &rule in rules {
+                    for name in rule.calls.words().chain(rule.marks.words()) {
+                        let finds = NodePath::new(grammar, rule.finds, &mut Vec::new())?;
+                        let named = NamedRule { framework, purpose, rule, finds };
+                        by_name.entry(name).or_default().push(named);
+                    }
+                }
+            }
+        }
+        Ok(Some(Self { syntax, shapes: Shapes::new(syntax, grammar)?, frameworks, by_name }))
+    }
+
+    pub fn read<'a>(&'a self, tree: &'a FlatTree<'a>, meanings: Meanings<'_, 'a>) -> Routing {
+        let mut reader = Reader {
+            rules: self,
+            tree,
+            meanings,
+            routing: Routing::default(),
+            mentioned: vec![OnceCell::new(); self.frameworks.len()],
+            assignments: OnceCell::new(),
+            annotations: OnceCell::new(),
+            visited: FxHashSet::default(),
+            matched: FxHashSet::default(),
+            requests: FxHashSet::default(),
+            router_of: FxHashMap::default(),
+            bodies: FxHashMap::default(),
+            named_groups: FxHashMap::default(),
+            item: None,
+            depth: 0,
+        };
+        let (mut calls, mut assignments, mut strings) = (Vec::new(), Vec::new(), Vec::new());
+        for node in 0..tree.len() {
+            match reader.role(node) {
+                Some(Role::Call) => calls.push(node),
+                Some(Role::Assignment) => assignments.push(node),
+                Some(Role::String) => strings.push(node),
+                _ => {}
+            }
+        }
+        calls.iter().for_each(|&call| reader.visit_chain(call));
+        reader.find_wrapped_requests(&calls, &strings);
+        if !reader.matched.is_empty() || reader.is_any_mentioned() {
+            calls.iter().for_each(|&call| reader.note_arguments(call));
+            assignments.iter().for_each(|&it| reader.note_list(it));
+        }
+        assignments.iter().for_each(|&it| reader.note_variable(it));
+        reader.routing
+    }
+}
+
+/// The state of one file's reading.
+struct Reader<'e, 'a> {
+    rules: &'a RouteRules,
+    tree: &'a FlatTree<'a>,
+    meanings: Meanings<'e, 'a>,
+    routing: Routing,
+    /// By framework.
+    mentioned: Vec<OnceCell<bool>>,
+    assignments: OnceCell<Assignments<'a>>,
+    /// By the declaration that they stand on.
+    annotations: OnceCell<FxHashMap<NodeId, Vec<NodeId>>>,
+    visited: FxHashSet<NodeId>,
+    /// The calls that surely give a router.
+    matched: FxHashSet<NodeId>,
+    requests: FxHashSet<NodeId>,
+    router_of: FxHashMap<NodeId, RouterIndex>,
+    /// The router that the code within a node belongs to.
+    bodies: FxHashMap<NodeId, RouterIndex>,
+    named_groups: FxHashMap<String, RouterIndex>,
+    /// Within a loop over a list: its parameter, and the item that this stands for at present.
+    item: Option<(NodeId, NodeId)>,
+    depth: u32,
+}
+
+impl Reader<'_, '_> {
+    fn is_mentioned(&self, framework: usize) -> bool {
+        *self.mentioned[framework].get_or_init(|| {
+            let mut mentions = self.rules.frameworks[framework].mentions.words();
+            mentions.any(|mention| texts::mentions(self.tree.text(0), mention))
+        })
+    }
+
+    fn is_any_mentioned(&self) -> bool {
+        let mut frameworks = self.rules.frameworks.iter().enumerate();
+        frameworks.any(|(at, it)| !it.routers.is_empty() && self.is_mentioned(at))
+    }
+
+    /// Runs `step` one level deeper, unless that is too deep.
+    fn descend<T: Default>(&mut self, step: impl FnOnce(&mut Self) -> T) -> T {
+        if self.depth >= DEEPEST {
+            return T::default();
+        }
+        self.depth += 1;
+        let result = step(self);
+        self.depth -= 1;
+        result
+    }
+}
