@@ -13,8 +13,11 @@ fn main() {
     let entries = fs::read_dir(DATA).expect("the languages' folders");
     let mut folders: Vec<String> =
         entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-    folders.retain(|folder| read(folder, "language.toml").is_some());
     folders.sort();
+    let out = env::var("OUT_DIR").expect("cargo sets OUT_DIR");
+    fs::write(Path::new(&out).join("templates.rs"), templates(&folders))
+        .expect("a writable OUT_DIR");
+    folders.retain(|folder| read(folder, "language.toml").is_some());
 
     let mut code = String::from("&[\n");
     for folder in folders {
@@ -28,8 +31,14 @@ fn main() {
         )
         .expect("writing to a string");
     }
-    let out = env::var("OUT_DIR").expect("cargo sets OUT_DIR");
     fs::write(Path::new(&out).join("folders.rs"), code + "]").expect("a writable OUT_DIR");
+}
+
+/// A template language needs no `language.toml`, if its files count as another language's.
+fn templates(folders: &[String]) -> String {
+    let files = folders.iter().map(|folder| (folder, own_table(folder, "templates.toml")));
+    let files = files.filter(|(_, table)| !table.is_empty());
+    format!("&{:?}", Vec::from_iter(files.map(|(folder, table)| (folder, object(table)))))
 }
 
 fn read(folder: &str, file: &str) -> Option<String> {

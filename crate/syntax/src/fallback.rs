@@ -8,7 +8,7 @@ use crate::{layout::Sketch, limits::MAX_TOKENS};
 const LISTED_PLACES: usize = 5;
 
 /// `None` if the whole file was read.
-pub(crate) fn of(sketch: &Sketch) -> Option<String> {
+pub(crate) fn of(sketch: &Sketch, is_markup_unread: bool) -> Option<String> {
     let broken = places(&sketch.broken)
         .map(|places| format!("a syntax error, or syntax that Dowse does not know, in {places}"));
     let left_out = places(&sketch.left_out).map(|places| {
@@ -16,7 +16,13 @@ pub(crate) fn of(sketch: &Sketch) -> Option<String> {
             "a statement has more than {MAX_TOKENS} tokens, and is cut as plain text in {places}"
         )
     });
-    broken.into_iter().chain(left_out).reduce(|first, second| format!("{first}; {second}"))
+    let markup = is_markup_unread
+        .then(|| "the code in its markup could not be parsed, and is not linked".to_owned());
+    broken
+        .into_iter()
+        .chain(left_out)
+        .chain(markup)
+        .reduce(|first, second| format!("{first}; {second}"))
 }
 
 pub(crate) fn as_plain_text(cause: &str) -> String {

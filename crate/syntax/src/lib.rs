@@ -16,6 +16,7 @@ mod parser;
 mod references;
 mod routes;
 mod sensitive;
+mod templates;
 mod text;
 
 pub use limits::{MAX_LINE_BYTES, MAX_NESTING, MAX_TOKENS};

@@ -11,18 +11,21 @@ use crate::{
     disassembly, fallback,
     language::{Format, Language},
     layout::{self, Sketch},
-    limits, sensitive, text,
+    limits, sensitive,
+    templates::{self, Page},
+    text,
 };
 
 /// Keep one for many files: it compiles each language's queries on first use.
 pub struct Parser {
     find_grammar: fn(&str) -> Option<LanguageFn>,
     readers: FxHashMap<&'static str, Result<CodeReader, String>>,
+    reads_templates: bool,
 }
 
 impl Parser {
     pub fn new(find_grammar: fn(&str) -> Option<LanguageFn>) -> Self {
-        Self { find_grammar, readers: FxHashMap::default() }
+        Self { find_grammar, readers: FxHashMap::default(), reads_templates: true }
     }
 
     /// Cuts a file as plain text, for this `reason`, whatever grammar there is for it.
@@ -32,7 +35,8 @@ impl Parser {
         text: &str,
         reason: &str,
     ) -> FileFacts {
-        let mut facts = Self::new(|_| None).parse_as(language, path, text);
+        let mut parser = Self { reads_templates: false, ..Self::new(|_| None) };
+        let mut facts = parser.parse_as(language, path, text);
         facts.outline.fallback = Some(reason.to_owned());
         facts
     }
@@ -51,12 +55,23 @@ impl Parser {
             Ok((sketch, references)) => (sketch, references, None),
             Err(why) => (text::sketch(language, &source), References::default(), Some(why)),
         };
+        let mut is_markup_unread = false;
+        if refusal.is_none() && self.reads_templates {
+            let page = Page { path, source: &source, language, sketch: &sketch };
+            references = templates::add(&page, references, |grammar, code| {
+                let language = grammar.map_or_else(|| page.code_language(), Language::in_folder);
+                let extracted = self.extract(language, code);
+                is_markup_unread |= extracted.is_none();
+                extracted
+            });
+        }
         crate::references::add_mappings(path, text, &mut references);
         let comment = CommentSyntax {
             open: language.comment.open.to_owned(),
             close: language.comment.close.to_owned(),
         };
-        let fallback = refusal.as_deref().map(fallback::as_plain_text).or(fallback::of(&sketch));
+        let fallback = refusal.as_deref().map(fallback::as_plain_text);
+        let fallback = fallback.or(fallback::of(&sketch, is_markup_unread));
         let aliases = std::mem::take(&mut sketch.aliases);
         let sensitive = std::mem::take(&mut sketch.sensitive);
         let chunks = layout::chunks(path, sketch, &source);
@@ -74,7 +89,10 @@ impl Parser {
         source: &Source,
     ) -> Result<(Sketch, References), String> {
         match language.format {
-            Format::Code => self.read_code(language.parsed_as(), source, &[]),
+            Format::Code => {
+                let (sketch, references) = self.read_code(language.parsed_as(), source, &[])?;
+                Ok((sketch, text::join_razor_page(path, references)))
+            }
             Format::Markup => {
                 let Some(scripts) = text::scripts(language, source) else {
                     return Ok((text::sketch(language, source), References::default()));
@@ -85,11 +103,12 @@ impl Parser {
                 Ok((sketch, references))
             }
             Format::Razor => {
-                let Some(class) = text::razor_class(path, source) else {
-                    return Ok((text::sketch(language, source), References::default()));
-                };
+                let class = text::razor_class(path, source);
                 let (mut sketch, references) =
                     self.read_code(language.parsed_as(), &class.code, &[])?;
+                if !class.has_chunks() {
+                    return Ok((text::sketch(language, source), references));
+                }
                 sensitive::relocate(&mut sketch.sensitive, &class.code, source);
                 class.add_markup(&mut sketch, source);
                 Ok((sketch, references))
@@ -136,12 +155,20 @@ impl Parser {
         ranges: &[Range],
     ) -> Result<(Sketch, References), String> {
         limits::check(source.text())?;
+        self.reader(language)?.read(source, ranges)
+    }
+
+    fn extract(&mut self, language: &'static Language, code: &Source) -> Option<References> {
+        // A program is parsed at once, so its tree has to stay small.
+        limits::check(code.text()).ok().filter(|_| code.text().len() <= limits::MAX_TOKENS)?;
+        self.reader(language).ok()?.extract(code)
+    }
+
+    fn reader(&mut self, language: &'static Language) -> Result<&mut CodeReader, String> {
         let name = language.folder.name;
         let grammar = (self.find_grammar)(name).ok_or("its grammar is not loaded")?;
-        match self.readers.entry(name).or_insert_with(|| CodeReader::new(language, grammar.into()))
-        {
-            Ok(reader) => reader.read(source, ranges),
-            Err(why) => Err(why.clone()),
-        }
+        let reader =
+            self.readers.entry(name).or_insert_with(|| CodeReader::new(language, grammar.into()));
+        reader.as_mut().map_err(|why| why.clone())
     }
 }

@@ -73,6 +73,8 @@ pub enum DefinitionKind {
     TypeParameter,
     /// A line of a build file: imports of its name lead to its value, a [`Term::Module`].
     Mapping,
+    /// A name for templates. Its value is a [`Mention`](crate::Mention) of what it stands for.
+    Registration,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -298,6 +300,19 @@ impl Default for ReferencesBuilder {
         builder.term(Term::Unknown);
         builder.list(&[]);
         builder
+    }
+}
+
+/// Goes on from what an earlier builder made.
+impl From<References> for ReferencesBuilder {
+    fn from(references: References) -> Self {
+        if references.definitions.is_empty() {
+            return Self::default();
+        }
+        let names = references.names.split_terminator('\n').map(Box::from).zip(0..).collect();
+        let terms = references.terms.iter().copied().zip(0..).collect();
+        let lists = FxHashMap::from_iter([(Box::default(), TermList::default())]);
+        Self { references, names, terms, lists }
     }
 }
 

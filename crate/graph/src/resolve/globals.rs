@@ -112,7 +112,7 @@ fn has_globals(file: &File<'_>) -> bool {
 }
 
 /// Whether a file neither imports nor exports anything.
-fn is_script(file: &File<'_>) -> bool {
+pub(super) fn is_script(file: &File<'_>) -> bool {
     let references = file.references;
     let mut outermost = references.definitions.iter().skip(1).filter(|def| def.parent == 0);
     let is_exported = |def: &dowse_types::Definition| {

@@ -44,6 +44,7 @@ use self::{
     modules::Modules,
     possible::Members,
     project::{FileId, Name, Project, Space},
+    templates::Templates,
     values::{ValueId, Values},
 };
 use crate::{SourceFile, draft::Draft, stored::Stored};
@@ -52,6 +53,7 @@ struct Resolver<'a> {
     project: Project<'a>,
     modules: Modules<'a>,
     globals: Globals<'a>,
+    templates: Templates<'a>,
     library: Library,
     values: Values,
     members: Members,
@@ -84,6 +86,7 @@ pub(crate) fn resolve<'a>(files: &[SourceFile<'a>], previous: &Stored) -> (Draft
     let mut resolver = Resolver {
         globals: Globals::new(&project, &modules),
         modules,
+        templates: Templates::new(&project),
         library: Library::new(&mut project),
         members: Members::new(&project),
         project,

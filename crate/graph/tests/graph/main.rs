@@ -6,5 +6,6 @@ mod languages;
 mod limits;
 mod project;
 mod routes;
+mod templates;
 mod updates;
 mod walks;

@@ -94,6 +94,15 @@ impl CodeReader {
         Ok((sketch, references))
     }
 
+    /// The references alone of code that was put together from a template's parts.
+    pub fn extract(&mut self, code: &Source) -> Option<References> {
+        let text = code.text().as_bytes();
+        let tree = Budget::for_bytes(text.len()).parse(&mut self.parser, text, &[]).ok()?;
+        let mut nodes = FlatTree::new(code.text());
+        nodes.append(&tree);
+        Some(self.extractor.extract(&nodes))
+    }
+
     fn read_portion(
         &mut self,
         source: &Source,

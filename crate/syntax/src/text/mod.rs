@@ -8,7 +8,10 @@ mod razor;
 use dowse_types::{ChunkKind, Lines, Source, closes_block};
 
 pub(crate) use self::{
-    markdown::sketch as markdown, markup::scripts, notebook::add_cells, razor::razor_class,
+    markdown::sketch as markdown,
+    markup::scripts,
+    notebook::add_cells,
+    razor::{join_razor_page, razor_class},
 };
 use crate::{
     comments,

@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
-use dowse_types::{ChunkKind, Lines, Source, closes_block};
+use dowse_types::{
+    ChunkKind, Definition, DefinitionIndex, DefinitionKind, Flags, Lines, References,
+    ReferencesBuilder, Source, Term, closes_block,
+};
 use regex::bytes::Regex;
 
 use super::{
@@ -43,17 +46,42 @@ pub(crate) struct RazorClass {
     pub code: Source,
     namespace: String,
     blocks: Vec<Lines>,
+    is_import_page: bool,
 }
 
-/// `None` if the page neither has members nor imports anything for others.
-pub(crate) fn razor_class(path: &str, source: &Source) -> Option<RazorClass> {
-    let mut folders = Vec::from_iter(path.split('/'));
-    let file = folders.pop()?;
-    let name = identifier(file.rsplit_once('.').map_or(file, |(stem, _)| stem));
-    let is_import_page = IMPORT_PAGES.contains(&name.as_str());
+/// The namespace and the name of a page's class.
+fn class_name(path: &str) -> (String, String) {
+    let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
     // The underscore keeps a folder such as `internal` from being a keyword.
-    let folders = folders.into_iter().map(|folder| format!("._{}", identifier(folder)));
-    let namespace = ROOT_NAMESPACE.to_owned() + &String::from_iter(folders);
+    let folders = folders.split_terminator('/').map(|folder| format!("._{}", identifier(folder)));
+    let name = identifier(file.rsplit_once('.').map_or(file, |(stem, _)| stem));
+    (ROOT_NAMESPACE.to_owned() + &String::from_iter(folders), name)
+}
+
+/// Makes the class in `Page.razor.cs` a supertype of the page's, which so has its members.
+pub(crate) fn join_razor_page(path: &str, references: References) -> References {
+    let Some(page) = path.strip_suffix(".cs").filter(|page| page.ends_with(".razor")) else {
+        return references;
+    };
+    let mut builder = ReferencesBuilder::from(references);
+    let (namespace, name) = class_name(page);
+    let [namespace, name] = [namespace, name].map(|name| builder.name(&name));
+    let (kind, definitions) = (DefinitionKind::Type, &builder.references.definitions);
+    if let Some(at) = definitions.iter().position(|own| own.kind == kind && own.name == name) {
+        let (line, parent) = (definitions[at].line, definitions.len() as DefinitionIndex);
+        let own = builder.term(Term::Definition(at as DefinitionIndex));
+        let (terms, flags) = (builder.list(&[own]), Flags::PARTIAL);
+        builder.references.definitions.extend([
+            Definition { name: namespace, line, ..Definition::default() },
+            Definition { kind, flags, name, line, parent, terms, ..Definition::default() },
+        ]);
+    }
+    builder.finish()
+}
+
+pub(crate) fn razor_class(path: &str, source: &Source) -> RazorClass {
+    let (namespace, name) = class_name(path);
+    let is_import_page = IMPORT_PAGES.contains(&name.as_str());
 
     let page = source.text();
     let mut lines = vec![String::new(); page.split('\n').count()];
@@ -88,17 +116,25 @@ pub(crate) fn razor_class(path: &str, source: &Source) -> Option<RazorClass> {
     }
     let mut bases =
         if bases.is_empty() { String::new() } else { format!(" : {}", bases.join(", ")) };
+    // A component is a class even if it has no members of its own.
+    if bodies.is_empty() && !is_import_page && path.ends_with(".razor") {
+        write(1, &format!("public partial class {name}{bases} {{}}"));
+    }
     for (lines, brace_line, body) in &bodies {
         let (bases, fields) = (std::mem::take(&mut bases), std::mem::take(&mut fields));
         write(lines.start, &format!("public partial class {name}{bases} "));
         write(*brace_line, &format!("{{{fields}{body}"));
     }
     let blocks = Vec::from_iter(bodies.into_iter().map(|(lines, ..)| lines));
-    let class = RazorClass { code: Source::new(lines.join("\n")), namespace, blocks };
-    (is_import_page || !class.blocks.is_empty()).then_some(class)
+    RazorClass { code: Source::new(lines.join("\n")), namespace, blocks, is_import_page }
 }
 
 impl RazorClass {
+    /// If not, the page is cut as plain text.
+    pub fn has_chunks(&self) -> bool {
+        self.is_import_page || !self.blocks.is_empty()
+    }
+
     /// Turns the sketch of the class into that of its page.
     pub fn add_markup(&self, sketch: &mut Sketch, source: &Source) {
         let outermost = std::mem::take(&mut sketch.pieces).into_iter();

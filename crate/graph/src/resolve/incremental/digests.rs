@@ -179,6 +179,12 @@ impl Digests {
         for (name, folder, id) in resolver.globals.all() {
             self.add(key_of(name), hash_of((folder, self.identity(id))));
         }
+        for id in resolver.templates.namesakes() {
+            let def = &project.defs[id as usize];
+            if def.key != project.key_of_name(def.name) {
+                self.add(project.key_of_name(def.name), self.identity(id));
+            }
+        }
         for def in project.defs.iter().filter(|def| def.kind == DefinitionKind::Mapping) {
             let root = resolver.modules.rust_crate(project, project.text(def.name));
             self.add(project.key_of_name(def.name), root.map_or(0, |root| self.identity(root)));
