@@ -17,6 +17,8 @@ pub enum Sought {
     Filter,
     /// The same, or else any function of the name.
     Function,
+    /// The same, or any method too, for a template that some object runs in its own scope.
+    Method,
     /// A function of a script that is no module.
     Global,
     /// A method or a field of any type.
@@ -24,12 +26,13 @@ pub enum Sought {
 }
 
 impl Sought {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Template,
         Self::Path,
         Self::Component,
         Self::Filter,
         Self::Function,
+        Self::Method,
         Self::Global,
         Self::Member,
     ];

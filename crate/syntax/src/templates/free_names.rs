@@ -25,8 +25,8 @@ pub(super) struct FreeNames {
     /// The members of the component's options, each with the object that holds it.
     members: FxHashMap<NameIndex, DefinitionIndex>,
     components: FxHashMap<NameIndex, DefinitionIndex>,
-    /// Where a bare call may go to a helper: the languages of those.
-    helper_languages: Option<Vec<NameIndex>>,
+    /// Where a bare call may go to a helper: what is sought then, and in which languages.
+    helpers: Option<(Sought, Vec<NameIndex>)>,
 }
 
 impl FreeNames {
@@ -41,7 +41,7 @@ impl FreeNames {
             declared: FxHashSet::default(),
             members: FxHashMap::default(),
             components: FxHashMap::default(),
-            helper_languages: None,
+            helpers: None,
         };
         let definitions = &builder.references.definitions;
         let keys = if options.is_empty() {
@@ -73,10 +73,12 @@ impl FreeNames {
                 let class = builder.term(Term::Member { of, name });
                 this.receiver = Some(builder.term(Term::Instance(class)));
             }
-            Scope::Helpers => {
+            Scope::Helpers | Scope::Renderer => {
                 this.receiver = Some(0);
-                this.helper_languages =
-                    Some(reader.languages.iter().map(|name| builder.name(name)).collect());
+                let sought =
+                    if reader.scope == Scope::Helpers { Sought::Function } else { Sought::Method };
+                let languages = reader.languages.iter().map(|name| builder.name(name));
+                this.helpers = Some((sought, languages.collect()));
             }
         }
         this
@@ -97,9 +99,9 @@ impl FreeNames {
 
     /// The mention for a call by a bare name, where that may be a helper's.
     pub fn helper(&self, builder: &mut ReferencesBuilder, text: &str) -> Option<TermIndex> {
-        let languages = self.helper_languages.clone()?;
+        let (sought, languages) = self.helpers.clone()?;
         let names = vec![builder.name(text)];
-        Some(Mention { sought: Sought::Function, binding: 0, languages, names }.store(builder))
+        Some(Mention { sought, binding: 0, languages, names }.store(builder))
     }
 
     /// What the file's script has for a tag, by its name in Pascal case or as it is `written`.

@@ -65,6 +65,8 @@ pub(super) enum Scope {
     Companion,
     /// Among the helpers, and the values that the page is given.
     Helpers,
+    /// The same, or among the methods of whichever object renders the page.
+    Renderer,
 }
 
 #[derive(Default, Deserialize)]

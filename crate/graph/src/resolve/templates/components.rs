@@ -1,8 +1,8 @@
 //! Finds the component that a tag stands for.
 
-use dowse_types::{DefinitionKind, Mention, Sought, Term, TermIndex};
+use dowse_types::{DefinitionKind, Flags, Mention, Sought, Term, TermIndex};
 
-use super::Wanted;
+use super::{Wanted, files::stem};
 use crate::resolve::{
     Resolver,
     evaluate::Want,
@@ -42,7 +42,20 @@ impl Resolver<'_> {
                 return (meant.into_iter().filter_map(own).collect(), is_sure);
             }
         }
-        (self.template(wanted), true)
+        (self.template(wanted).into_iter().map(|file| self.class_or_file(file)).collect(), true)
+    }
+
+    /// A component that is a class has that class's name as its file's.
+    fn class_or_file(&self, file: DefId) -> DefId {
+        let id = self.project.def(file).file;
+        let name = self.project.known_name(stem(self.project.file(id).path));
+        let is_its_class = |&id: &DefId| {
+            let def = &self.project.defs[id as usize];
+            def.kind == DefinitionKind::Type
+                && !def.flags.has(Flags::LOCAL)
+                && Some(def.name) == name
+        };
+        self.project.definitions_in(id).find(is_its_class).unwrap_or(file)
     }
 
     /// Follows imports as they are written, since a component's file need export nothing.

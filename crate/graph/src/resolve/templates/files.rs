@@ -54,7 +54,7 @@ impl<'a> Files<'a> {
     }
 }
 
-fn stem(path: &str) -> &str {
+pub(super) fn stem(path: &str) -> &str {
     without_endings(path).rsplit('/').next().unwrap_or_default()
 }
 

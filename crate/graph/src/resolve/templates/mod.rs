@@ -90,7 +90,7 @@ impl Resolver<'_> {
         let (mut targets, is_sure) = match sought {
             Sought::Template | Sought::Path => (self.template(&wanted), sought == Sought::Template),
             Sought::Component => self.component(&wanted, binding),
-            Sought::Filter | Sought::Function => self.function(&wanted),
+            Sought::Filter | Sought::Function | Sought::Method => self.function(&wanted),
             Sought::Global => (self.globals(&wanted), false),
             Sought::Member => (self.members(&wanted), false),
         };
@@ -143,7 +143,7 @@ impl Resolver<'_> {
             self.is_function(id) && files::without_endings(other) == files::without_endings(path)
         };
         // A component's template sees the methods of its class before any helper.
-        let own = self.by_name(wanted, |id| wanted.sought == Sought::Function && is_beside(id));
+        let own = self.by_name(wanted, |id| wanted.sought != Sought::Filter && is_beside(id));
         if !own.is_empty() {
             return (own, true);
         }
@@ -162,9 +162,11 @@ impl Resolver<'_> {
         }
         let may_be_meant = |id| {
             let def = self.project.def(id);
-            let is_mixed_in = self.project.language_of(id).hidden_receivers;
-            let is_free = self.project.def(def.parent).kind == DefinitionKind::Module;
-            def.kind == DefinitionKind::Function && (is_free || is_mixed_in)
+            let parent = self.project.def(def.parent);
+            // What has no supertype may be a module that is mixed into the views.
+            let is_mixin = self.project.language_of(id).hidden_receivers && parent.terms.count == 0;
+            let is_free = parent.kind == DefinitionKind::Module || is_mixin;
+            def.kind == DefinitionKind::Function && (is_free || wanted.sought == Sought::Method)
         };
         (self.by_name(wanted, may_be_meant), false)
     }
