@@ -41,7 +41,8 @@ table! {
 table! {
     /// The fields from `when` to `except` hold accessors, such as `path | 0`.
     Rule {
-        /// The names of the functions that it is about. `*` is any that is given a path.
+        /// The names of the functions that it is about. `*` is any that is given a path, and
+        /// `*Router` any that ends so.
         calls: &'static str,
         /// The names of the annotations that it is about.
         marks: &'static str,
@@ -125,6 +126,11 @@ table! {
         /// How the name of a file at the top of such a project starts. A mention does as well.
         beside: &'static str,
         prefix: &'static str,
+        /// A folder above it, after which stands the name of a further prefix.
+        areas: &'static str,
+        /// Only a file with a line that starts so is a page. A quoted path may follow, which
+        /// continues that of the place, or replaces it if it starts with `/`.
+        directive: &'static str,
         /// The exports that are handlers, as `GET` or `load:GET`. `.` is the file itself. With
         /// none, the place only gives its prefix to the routes of a file that nothing mounts.
         exports: &'static str,

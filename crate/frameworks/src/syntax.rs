@@ -12,9 +12,11 @@ table! {
         formats: &'static str,
         /// Functions that put texts together.
         joins: &'static str,
-        /// Methods that give their receiver's text.
+        /// Functions that give the name of their argument.
+        quotes: &'static str,
+        /// Calls that give the text of their first argument, or else of their receiver.
         conversions: &'static str,
-        /// Methods that run a function for each item of their receiver.
+        /// Methods that run a function for each of their receiver's items, or give those.
         loops: &'static str,
         shapes: &'static [Shape],
     }
@@ -52,6 +54,8 @@ pub enum Role {
     Segments,
     /// Its `parts`, added together.
     Sum,
+    /// It gives each item of `of` to the variables `parts`: a key and a value, or the value.
+    Loop,
     /// It gives the value `of` to `name`; or, if `parts` finds anything, adds it.
     Assignment,
 }

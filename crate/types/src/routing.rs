@@ -21,6 +21,8 @@ pub struct Routing {
     pub constants: Vec<(Variable, PathText)>,
     pub routes: Vec<DeclaredRoute>,
     pub requests: Vec<ClientRequest>,
+    /// The line and the path of each directive that makes the file a page.
+    pub directives: Vec<(u32, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

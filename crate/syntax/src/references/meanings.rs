@@ -31,7 +31,9 @@ impl NodePath {
     }
 
     pub fn all(&self, tree: &FlatTree<'_>, from: NodeId) -> Vec<NodeId> {
-        self.0.all(tree, from, usize::MAX)
+        // A large table may be asked for its parts once for each use of it.
+        const MOST: usize = 512;
+        self.0.all(tree, from, MOST)
     }
 }
 
@@ -59,6 +61,10 @@ impl Meanings<'_, '_> {
 
     pub fn parameters(&self, function: DefinitionIndex) -> &[NodeId] {
         &self.0.unfinished[function as usize].parameters
+    }
+
+    pub fn all_parameters(&self) -> impl Iterator<Item = NodeId> {
+        self.0.unfinished.iter().flat_map(|it| it.parameters.iter().copied())
     }
 
     /// Equal for nodes of one scope.

@@ -108,15 +108,15 @@ impl Reader<'_, '_> {
                 items.retain(|item| self.passes(item, test.trim_start_matches('!')) == wanted);
             }
             let has_name = |item: &Item| {
-                let own = match item {
-                    Item::Node(node) => self.name(*node),
-                    Item::Text(text) => text,
+                let own = || match item {
+                    Item::Node(node) => [*node, self.value(*node)].map(|it| self.name(it)),
+                    Item::Text(text) => [text.as_str(); 2],
                 };
-                names.is_empty() || names.split(',').any(|name| name == own)
+                names.is_empty() || own().iter().any(|own| names.split(',').any(|it| it == *own))
             };
             items.retain(has_name);
         }
-        for item in items.iter_mut().filter(|_| self.item.is_some()) {
+        for item in items.iter_mut().filter(|_| self.turn.is_some()) {
             if let Item::Node(node) = item {
                 *node = self.value(*node);
             }
@@ -182,6 +182,12 @@ impl Reader<'_, '_> {
                             .positional(node)
                             .into_iter()
                             .any(|it| self.is_named_like_a_path(it)),
+                        Some(Role::Member)
+                            if test == "url"
+                                && self.tree.text(node).starts_with(char::is_uppercase) =>
+                        {
+                            true
+                        }
                         _ => self.is_named_like_a_path(first),
                     };
                 }

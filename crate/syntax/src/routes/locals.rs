@@ -24,6 +24,9 @@ impl<'a> Reader<'_, 'a> {
         let is_small = self.tree.node(variable).after <= variable + 3;
         let is_name = matches!(self.role(variable), None | Some(Role::Pair));
         let name = (is_small && is_name).then(|| self.tree.text(variable))?;
+        if let Some(value) = self.in_turn(variable) {
+            return Some(Origin::Value(value));
+        }
         let all = self.assignments.get_or_init(|| self.find_assignments()).get(name);
         let all = all.map_or(&[][..], |all| &all[..all.partition_point(|it| it.0 < variable)]);
         let holds =
@@ -32,28 +35,7 @@ impl<'a> Reader<'_, 'a> {
         let around = self.tree.ancestors(variable).take(MOST);
         let mut closer = around.take_while(|&node| assignment.is_none_or(|at| node > at));
         let parameter = closer.find_map(|node| self.parameter(node, name));
-        match (parameter, self.item) {
-            (Some(Origin::Parameter { node, .. }), Some((own, item))) if node == own => {
-                // A parameter such as `{ path }` takes its item apart.
-                let is_whole = self.tree.text(node) == name;
-                if is_whole { Some(item) } else { self.keyword(item, name) }.map(Origin::Value)
-            }
-            (parameter, _) => parameter.or_else(|| self.inner(assignment?).map(Origin::Value)),
-        }
-    }
-
-    /// If a call stands in a loop over a list that the file spells out: its parameter with each item.
-    pub fn loop_around(&self, call: NodeId) -> Option<Vec<(NodeId, NodeId)>> {
-        let loops = Some(self.rules.syntax.loops).filter(|it| !it.is_empty())?;
-        let mut around = self.tree.ancestors(call).take(6);
-        let (function, _) = around.find_map(|it| self.meanings.definition_at(it))?;
-        let &parameter = self.meanings.parameters(function).first()?;
-        let mut around = self.tree.ancestors(parameter).take(4);
-        let outer = around.find(|&it| self.role(it) == Some(Role::Call))?;
-        let list = self.value(self.receiver(outer).filter(|_| loops.lists(self.name(outer)))?);
-        let items = self.positional(list).into_iter().take(MOST).map(|item| (parameter, item));
-        Some(Vec::from_iter(items))
-            .filter(|it| self.role(list) == Some(Role::List) && !it.is_empty())
+        parameter.or_else(|| self.inner(assignment?).map(Origin::Value))
     }
 
     /// The innermost function around a node that has a parameter of this name.
@@ -115,7 +97,17 @@ impl<'a> Reader<'_, 'a> {
                 let map = own(self.receiver(node)?).filter(|&it| self.role(it) == Some(Role::List));
                 self.keyword(map?, self.name(node))
             };
-            match if self.role(node) == Some(Role::Member) { of_map() } else { own(node) } {
+            let converted = || {
+                let is_conversion = self.rules.syntax.conversions.lists(self.name(node));
+                is_conversion
+                    .then(|| self.positional(node).first().copied().or(self.receiver(node)))?
+            };
+            let next = match self.role(node) {
+                Some(Role::Member) => of_map(),
+                Some(Role::Call) => converted(),
+                _ => own(node),
+            };
+            match next {
                 Some(value) => node = value,
                 None => break,
             }

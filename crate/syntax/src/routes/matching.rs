@@ -14,19 +14,19 @@ const LONGEST_CHAIN: usize = 12;
 impl<'a> Reader<'_, 'a> {
     /// Inner calls come first, so that routes keep their order and no link has far to look.
     pub fn visit_chain(&mut self, call: NodeId) {
-        if !self.rules.by_name.contains_key(self.name(call)) || self.visited.contains(&call) {
+        if !self.has_rules(call) || self.visited.contains(&call) {
             return;
         }
         let inner = self.receivers(call).take_while(|it| !self.visited.contains(it));
         let chain: Vec<_> = std::iter::once(call).chain(inner).collect();
         for node in chain.into_iter().rev() {
             if self.visited.insert(node) && self.role(node) == Some(Role::Call) {
-                let items = self.loop_around(node);
-                let items = items.map_or(vec![None], |all| all.into_iter().map(Some).collect());
-                for item in items {
-                    let outer = std::mem::replace(&mut self.item, item);
+                let mut turns = Vec::from_iter(self.turns(node).into_iter().map(Some));
+                turns.extend(turns.is_empty().then_some(None));
+                for turn in turns {
+                    let outer = std::mem::replace(&mut self.turn, turn);
                     self.visit(&Call { node, arguments: None }, self.name(node));
-                    self.item = outer;
+                    self.turn = outer;
                 }
             }
         }
@@ -34,7 +34,7 @@ impl<'a> Reader<'_, 'a> {
 
     /// Applies the first rule under `name` that holds.
     pub fn visit(&mut self, call: &Call, name: &str) {
-        let Some(all) = self.rules.by_name.get(name) else { return };
+        let all = self.rules.named(name);
         let is_annotation = self.marked(call.node).is_some();
         let fitting = all.iter().filter(|it| it.rule.marks.is_empty() != is_annotation);
         let mut ranked: Vec<_> = fitting.filter_map(|it| Some((self.rank(it)?, it))).collect();

@@ -4,8 +4,10 @@
 //! speak only of those. A call is looked at only if some rule has its name.
 
 mod accessors;
+mod directives;
 mod inflection;
 mod locals;
+mod loops;
 mod matching;
 mod requests;
 mod routers;
@@ -20,6 +22,7 @@ use dowse_types::{RouterIndex, Routing};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Language;
 
+pub(crate) use self::directives::directives;
 use self::{locals::Assignments, shapes::Shapes};
 use crate::references::{FlatTree, Meanings, NodeId, NodePath};
 
@@ -49,6 +52,8 @@ pub(crate) struct RouteRules {
     frameworks: Vec<&'static Framework>,
     /// By the name of the call or the annotation.
     by_name: FxHashMap<&'static str, Vec<NamedRule>>,
+    /// The names such as `*Router`.
+    endings: Vec<&'static str>,
 }
 
 impl RouteRules {
@@ -71,7 +76,15 @@ impl RouteRules {
                 }
             }
         }
-        Ok(Some(Self { syntax, shapes: Shapes::new(syntax, grammar)?, frameworks, by_name }))
+        let endings = by_name.keys().copied().filter(|it| it.len() > 1 && it.starts_with('*'));
+        let (endings, shapes) = (endings.collect(), Shapes::new(syntax, grammar)?);
+        Ok(Some(Self { syntax, shapes, frameworks, by_name, endings }))
+    }
+
+    fn named(&self, name: &str) -> &[NamedRule] {
+        let by_ending =
+            || self.by_name.get(self.endings.iter().find(|it| name.ends_with(&it[1..]))?);
+        self.by_name.get(name).or_else(by_ending).map_or(&[], Vec::as_slice)
     }
 
     pub fn read<'a>(&'a self, tree: &'a FlatTree<'a>, meanings: Meanings<'_, 'a>) -> Routing {
@@ -89,7 +102,7 @@ impl RouteRules {
             router_of: FxHashMap::default(),
             bodies: FxHashMap::default(),
             named_groups: FxHashMap::default(),
-            item: None,
+            turn: None,
             depth: 0,
         };
         let (mut calls, mut assignments, mut strings) = (Vec::new(), Vec::new(), Vec::new());
@@ -103,8 +116,11 @@ impl RouteRules {
         }
         calls.iter().for_each(|&call| reader.visit_chain(call));
         reader.find_wrapped_requests(&calls, &strings);
-        if !reader.matched.is_empty() || reader.is_any_mentioned() {
-            calls.iter().for_each(|&call| reader.note_arguments(call));
+        let has_routers = !reader.matched.is_empty();
+        if has_routers || reader.is_any_mentioned() {
+            if has_routers || reader.is_given_router() {
+                calls.iter().for_each(|&call| reader.note_arguments(call));
+            }
             assignments.iter().for_each(|&it| reader.note_list(it));
         }
         assignments.iter().for_each(|&it| reader.note_variable(it));
@@ -131,12 +147,15 @@ struct Reader<'e, 'a> {
     /// The router that the code within a node belongs to.
     bodies: FxHashMap<NodeId, RouterIndex>,
     named_groups: FxHashMap<String, RouterIndex>,
-    /// Within a loop over a list: its parameter, and the item that this stands for at present.
-    item: Option<(NodeId, NodeId)>,
+    turn: Option<loops::Turn>,
     depth: u32,
 }
 
 impl Reader<'_, '_> {
+    fn has_rules(&self, call: NodeId) -> bool {
+        !self.rules.named(self.name(call)).is_empty()
+    }
+
     fn is_mentioned(&self, framework: usize) -> bool {
         *self.mentioned[framework].get_or_init(|| {
             let mut mentions = self.rules.frameworks[framework].mentions.words();
@@ -147,6 +166,16 @@ impl Reader<'_, '_> {
     fn is_any_mentioned(&self) -> bool {
         let mut frameworks = self.rules.frameworks.iter().enumerate();
         frameworks.any(|(at, it)| !it.routers.is_empty() && self.is_mentioned(at))
+    }
+
+    /// Whether a function takes a router, which it may hand on.
+    fn is_given_router(&self) -> bool {
+        let frameworks = self.rules.frameworks.iter().enumerate();
+        let mut mentioned = frameworks.filter(|&(at, _)| self.is_mentioned(at));
+        mentioned.any(|(_, it)| {
+            let mut parameters = self.meanings.all_parameters();
+            parameters.any(|node| texts::has_word(self.tree.text(node), it.routers))
+        })
     }
 
     /// Runs `step` one level deeper, unless that is too deep.

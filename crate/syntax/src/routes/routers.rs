@@ -56,8 +56,7 @@ impl Reader<'_, '_> {
         for part in self.positional(list) {
             // A route in the list finds it by looking around.
             let is_call = self.role(part) == Some(Role::Call);
-            if !(is_call && self.rules.by_name.contains_key(self.name(part)) || self.is_text(part))
-            {
+            if !(is_call && self.has_rules(part) || self.is_text(part)) {
                 self.mount_router(part, router);
             }
         }
@@ -137,9 +136,8 @@ impl Reader<'_, '_> {
         }
         if framework.follows_calls {
             let statements = self.tree.named_children(node).flat_map(|it| self.tree.children(it));
-            let is_own_call = |&it: &NodeId| {
-                self.role(it) == Some(Role::Call) && !self.rules.by_name.contains_key(self.name(it))
-            };
+            let is_own_call =
+                |&it: &NodeId| self.role(it) == Some(Role::Call) && !self.has_rules(it);
             let calls: Vec<_> = statements.filter(is_own_call).collect();
             calls.into_iter().for_each(|call| self.mount_router(call, parent));
         }
@@ -175,7 +173,7 @@ impl Reader<'_, '_> {
 
     /// Notes the routers that a call hands to a function.
     pub fn note_arguments(&mut self, call: NodeId) {
-        if self.rules.by_name.contains_key(self.name(call)) && self.router_of.contains_key(&call) {
+        if self.has_rules(call) && self.router_of.contains_key(&call) {
             return;
         }
         let arguments = self.positional(call).into_iter().zip((0..).map(Some));

@@ -114,8 +114,8 @@ impl<'a> Reader<'_, 'a> {
                     parts.iter().take(MOST_PARTS).for_each(|&it| self.write(it, text, fuel))
                 }
             },
-            Some((Role::Call, _)) if syntax.conversions.lists(name) => {
-                self.receiver(node).into_iter().for_each(|it| self.write(it, text, fuel));
+            Some((Role::Call, _)) if syntax.quotes.lists(name) => {
+                self.positional(node).into_iter().for_each(|it| push(text, self.name(it)));
             }
             Some((Role::Call, _)) if self.is_text(node) => {
                 let is_operand =

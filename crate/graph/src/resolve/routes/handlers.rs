@@ -186,7 +186,8 @@ impl<'a> Joiner<'_, 'a> {
             terms.find_map(|&term| this.unwrap(file, term, may_be_class, fuel))
         };
         match self.resolver.term(file, term) {
-            Term::Call { callee, arguments } => last_of(self, arguments, false)
+            Term::Call { callee, arguments } => self
+                .wrapped(file, references.list(arguments), fuel)
                 .or_else(|| self.unwrap(file, callee, may_be_class, fuel))
                 .or_else(|| match self.resolver.term(file, callee) {
                     // `View.as_view()` and `this.list.bind(this)`
@@ -209,6 +210,35 @@ impl<'a> Joiner<'_, 'a> {
                 let id = self.symbol(file, term)?;
                 self.unwrap_definition(id, may_be_class, fuel)
             }
+        }
+    }
+
+    /// The handler among a wrapper's arguments. Middleware tends to follow one that has a name.
+    fn wrapped(&mut self, file: FileId, arguments: &[TermIndex], fuel: &mut u32) -> Option<DefId> {
+        let is_inline = |term: &&TermIndex| matches!(self.resolver.term(file, **term), Term::Definition(at) if self.resolver.project.def(self.definition(file, at)).name == 0);
+        let inline = arguments.iter().rfind(is_inline);
+        inline.into_iter().chain(arguments).find_map(|&term| {
+            let found = self.unwrap(file, term, false, fuel)?;
+            self.may_give_handler(file, term, found).then_some(found)
+        })
+    }
+
+    /// `false` for an argument such as `openStore()`, which a factory of handlers is given.
+    fn may_give_handler(&mut self, file: FileId, term: TermIndex, found: DefId) -> bool {
+        let call = match self.resolver.term(file, term) {
+            Term::Or(_, value) | Term::Item { of: value, .. } => value,
+            _ => term,
+        };
+        if !self.callee(file, call).is_some_and(|it| self.functions(file, it).contains(&found)) {
+            return true;
+        }
+        let value = self.resolver.evaluate(file, term, Want::Value);
+        let project = &self.resolver.project;
+        match self.resolver.values.get(value) {
+            Value::Function { .. } => true,
+            Value::Foreign { name, .. } => project.text(name).contains("Handler"),
+            Value::Instance { def, .. } => project.text(project.def(def).name).ends_with("Func"),
+            _ => false,
         }
     }
 

@@ -58,8 +58,8 @@ struct Joiner<'r, 'a> {
     classes: Classes,
     joined: JoinedRoutes,
     listed: FxHashSet<(String, String, Result<DefId, (FileId, u32)>)>,
-    /// The file, the line and the column of each call that is a route, with each of its handlers.
-    declarations: FxHashSet<(FileId, u32, u32, Option<DefId>)>,
+    /// The file, the line and the column of each link with its handler, and of each route without.
+    linked: FxHashSet<(FileId, u32, u32, Option<DefId>)>,
 }
 
 impl<'a> Resolver<'a> {
@@ -77,7 +77,7 @@ impl<'a> Resolver<'a> {
             classes: Classes::default(),
             joined: JoinedRoutes::default(),
             listed: FxHashSet::default(),
-            declarations: FxHashSet::default(),
+            linked: FxHashSet::default(),
         };
         joiner.connect_routers();
         joiner.find_heirs();
@@ -208,9 +208,9 @@ impl<'a> Joiner<'_, 'a> {
     }
 
     fn link_declaration(&mut self, file: FileId, at: &Endpoint, handler: Option<DefId>) {
-        self.declarations.insert((file, at.line, at.column, None));
+        self.linked.insert((file, at.line, at.column, None));
         if let Some(handler) = handler
-            && self.declarations.insert((file, at.line, at.column, Some(handler)))
+            && self.linked.insert((file, at.line, at.column, Some(handler)))
         {
             let mut site = site_of(at);
             // An annotation may stand within the function that it marks.

@@ -65,6 +65,19 @@ impl Pattern {
             let after = &text[c.len_utf8()..];
             text = match c {
                 '?' => return,
+                // A setting, as in Spring's `${api.base:/api}`, stands for its default.
+                '$' if after.starts_with('{') => {
+                    let (inside, rest) = bracketed(after);
+                    match inside.split_once(':') {
+                        Some((_, default)) => self.read(default),
+                        None if self.path == "/" => {}
+                        None => self.push_parameter(
+                            inside.rsplit('.').next().unwrap_or(inside),
+                            Tail::Fixed,
+                        ),
+                    }
+                    rest
+                }
                 // Tokens that are filled in later, as `[controller]` is.
                 '[' if after.starts_with(char::is_alphabetic) => {
                     self.push("[");
@@ -127,6 +140,10 @@ impl Pattern {
         match inside {
             "$" => {}
             _ if is_rest => self.push_parameter(name, Tail::Rest),
+            // A format, as in `feed{format?}`.
+            _ if rule == "?" && !self.path.ends_with('/') => {
+                self.path.truncate(self.path.trim_end_matches('.').len());
+            }
             _ if rule.ends_with('?') || rule.starts_with(['=', '?']) => {
                 self.push_parameter(name, Tail::Optional);
             }
@@ -247,6 +264,8 @@ mod tests {
             ("/a/<rest..>?<query>", "/a/{rest}", Rest),
             ("/a/{**slug}", "/a/{slug}", Rest),
             ("/a/*", "/a/{path}", Rest),
+            ("${api.base:/api}/${api.version}/a", "/api/{version}/a", Fixed),
+            ("/feed.{format?}", "/feed", Fixed),
             ("api/[controller]", "/api/[controller]", Fixed),
             ("/é/{unclosed", "/é/{unclosed}", Fixed),
         ];

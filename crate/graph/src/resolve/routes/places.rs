@@ -46,13 +46,34 @@ impl<'a> Joiner<'_, 'a> {
             );
         }
         for file in 0..self.routings.len() as FileId {
-            let is_test = self.resolver.project.file(file).is_test;
-            let mut found = places.iter().filter(|_| !is_test).filter_map(|&(framework, place)| {
-                Some((framework, place, self.path_by_place(file, framework, place, &tops)?))
-            });
-            if let Some((framework, place, (pattern, method))) = found.next() {
-                self.add_exports(file, framework, place, &pattern, method);
+            let source = self.resolver.project.file(file);
+            let (path, is_test) = (source.path, source.is_test);
+            for &(framework, place) in
+                places.iter().filter(|it| !is_test && stem(path, it.1).is_some())
+            {
+                let placed = self.path_by_place(file, framework, place, &tops);
+                if !place.directive.is_empty() {
+                    self.add_pages(file, framework, placed.map(|it| it.0));
+                } else if let Some((pattern, method)) = placed {
+                    self.add_exports(file, framework, place, &pattern, method);
+                    break;
+                }
             }
+        }
+    }
+
+    fn add_pages(&mut self, file: FileId, framework: &Framework, placed: Option<Pattern>) {
+        let is_code = !self.resolver.project.file(file).references.definitions.is_empty();
+        for &(line, ref text) in &self.routings[file as usize].directives {
+            let own = Pattern::new(text.trim_start_matches('~'), false);
+            let Pattern { path, tail } = match &placed {
+                _ if text.starts_with(['/', '~']) => own,
+                Some(placed) => placed.then(&own),
+                None => continue,
+            };
+            let (method, framework) = (ANY.to_owned(), framework.name.to_owned());
+            let handler = is_code.then(|| self.definition(file, 0));
+            self.list(JoinedRoute { method, path, tail, framework, file, line, handler });
         }
     }
 
@@ -89,14 +110,18 @@ impl<'a> Joiner<'_, 'a> {
         let own = named.map_or(stem, |it| it.0);
         let mut segments: Vec<_> = below.split('/').collect();
         segments.pop();
-        segments.extend((place.files.is_empty() && own != "index").then_some(own));
+        segments
+            .extend((place.files.is_empty() && !own.eq_ignore_ascii_case("index")).then_some(own));
         if segments.iter().any(|it| place.hidden.words().any(|start| it.starts_with(start))) {
             return None;
         }
         // Groups and slots are no parts of the path.
         segments.retain(|it| !it.starts_with('@') && !(it.starts_with('(') && it.ends_with(')')));
         let segments: Vec<_> = segments.into_iter().map(with_braces).collect();
-        let pattern = Pattern::new(&format!("{}/{}", place.prefix, segments.join("/")), false);
+        let mut outer = above.rsplit('/');
+        let area = outer.next().filter(|_| outer.next() == Some(place.areas));
+        let prefix = area.unwrap_or(place.prefix);
+        let pattern = Pattern::new(&format!("{prefix}/{}", segments.join("/")), false);
         let root = Pattern::new("/", false);
         let path =
             root.then(&Pattern { path: pattern.path.trim_end_matches('/').into(), ..pattern });

@@ -67,10 +67,12 @@ impl<'a> Joiner<'_, 'a> {
         for (file, routing) in files {
             for request in routing.requests.iter().filter(|it| it.wrapper.is_none()) {
                 let at = &request.endpoint;
-                if !self.declarations.contains(&(file, at.line, at.column, None))
+                if !self.linked.contains(&(file, at.line, at.column, None))
                     && let Some((method, url)) = self.sent(file, request, &wrappers)
                     && let Some(url) = url.within_project()
                     && let Some(resolution) = resolve(&table, method, &url)
+                    // The turns of a loop may lead to one handler.
+                    && self.linked.insert((file, at.line, at.column, Some(resolution.targets[0])))
                 {
                     self.joined.links.push((file, site_of(at), resolution));
                 }

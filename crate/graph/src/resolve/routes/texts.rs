@@ -1,18 +1,17 @@
 //! Puts the values of constants into paths.
 
-use dowse_types::{PathPart, PathText, Variable};
+use std::{collections::BTreeMap, ops::RangeInclusive};
+
+use dowse_types::{DefinitionKind, PathPart, PathText, Term, TermIndex, Variable};
 use rustc_hash::FxHashMap;
 
-use super::{
-    super::project::{DefId, FileId},
-    Joiner,
-};
+use super::{super::project::FileId, Joiner};
 
 /// How many constants one path may be made of.
 const MOST_CONSTANTS: u32 = 16;
 
-/// Each file's constants by line and name, for the files that were asked.
-pub(super) type Constants<'a> = FxHashMap<FileId, FxHashMap<(u32, &'a str), &'a PathText>>;
+/// Each file's constants by name and line, for the files that were asked.
+pub(super) type Constants<'a> = FxHashMap<FileId, BTreeMap<(&'a str, u32), &'a PathText>>;
 
 /// A path in which each unknown part stands as `{name}`.
 #[derive(Default)]
@@ -54,9 +53,9 @@ impl<'a> Joiner<'_, 'a> {
                 PathPart::Literal(literal) => text.text.push_str(literal),
                 PathPart::Forwarded => {}
                 PathPart::Value(term, name) => {
-                    let variable = self.symbol(file, *term).filter(|_| *fuel > 0);
+                    let constant = (*fuel > 0).then(|| self.constant(file, *term)).flatten();
                     *fuel = fuel.saturating_sub(1);
-                    match variable.and_then(|id| self.constant(id)) {
+                    match constant {
                         Some((file, parts)) => self.write(file, parts, text, fuel),
                         None if text.text.is_empty() => text.has_base = true,
                         None => text.text += &format!("{{{name}}}"),
@@ -66,20 +65,38 @@ impl<'a> Joiner<'_, 'a> {
         }
     }
 
-    fn constant(&mut self, id: DefId) -> Option<(FileId, &'a PathText)> {
-        let def = self.resolver.project.def(id);
-        if !self.constants.contains_key(&def.file) {
-            let all = self.routings[def.file as usize].constants.iter();
+    fn constant(&mut self, file: FileId, term: TermIndex) -> Option<(FileId, &'a PathText)> {
+        if let Some(id) = self.symbol(file, term) {
+            let def = self.resolver.project.def(id);
+            return self.declared(
+                def.file,
+                self.resolver.project.text(def.name),
+                def.line..=def.line,
+            );
+        }
+        // A text in a map within a map is no symbol, and is the next of its name.
+        let Term::Member { of, name } = self.resolver.term(file, term) else { return None };
+        let map = self.symbol(file, of).map(|id| self.resolver.project.def(id));
+        let map = map.filter(|def| def.kind == DefinitionKind::Variable)?;
+        self.declared(map.file, self.name(file, name), map.line..=u32::MAX)
+    }
+
+    fn declared(
+        &mut self,
+        file: FileId,
+        name: &'a str,
+        lines: RangeInclusive<u32>,
+    ) -> Option<(FileId, &'a PathText)> {
+        if !self.constants.contains_key(&file) {
+            let all = self.routings[file as usize].constants.iter();
             let all = all.filter_map(|(variable, text)| match *variable {
-                Variable::Declared { name, line } => {
-                    Some(((line, self.name(def.file, name)), text))
-                }
+                Variable::Declared { name, line } => Some(((self.name(file, name), line), text)),
                 Variable::Member(_) => None,
             });
             let all = all.collect();
-            self.constants.insert(def.file, all);
+            self.constants.insert(file, all);
         }
-        let key = (def.line, self.resolver.project.text(def.name));
-        Some((def.file, self.constants[&def.file].get(&key)?))
+        let mut found = self.constants[&file].range((name, *lines.start())..=(name, *lines.end()));
+        Some((file, found.next()?.1))
     }
 }
