@@ -1,11 +1,12 @@
 //! Finds the members that are added to a type from outside: extension methods, and Rust's `impl`s.
 
 use dowse_languages::Imports;
-use dowse_types::DefinitionKind;
+use dowse_types::{DefinitionKind, Flags};
 
 use super::{
     Resolver,
     evaluate::Want,
+    invoke::Arguments,
     library::Kind,
     lookup::Access,
     members::MOST_ANCESTORS,
@@ -152,14 +153,41 @@ impl Resolver<'_> {
         if source.language.imports != Imports::Rust || !self.is_added_to_library(method) {
             return false;
         }
-        let extension = self.project.def(self.project.def(method).parent);
-        let traits = self.evaluate_all(extension.file, extension.terms, Want::Type);
-        let Some(Value::Instance { def, .. }) = traits.first().map(|&one| self.values.get(one))
-        else {
-            return false;
-        };
+        let Some(def) = self.trait_of(method) else { return false };
         let in_scope = self.look_up(first, self.project.def(def).name, Want::Type);
         matches!(self.values.get(in_scope), Value::Instance { def: same, .. } if same == def)
+    }
+
+    /// What Rust's `Trait::method(value)` runs, where the value's type is known.
+    pub fn implemented(
+        &mut self,
+        callee: ValueId,
+        (file, arguments): Arguments,
+    ) -> Option<ValueId> {
+        let source = self.project.file(file);
+        let Value::Function { def, .. } = self.values.get(callee) else { return None };
+        let &first = source.references.list(arguments).first()?;
+        (source.language.imports == Imports::Rust).then_some(())?;
+        let method = self.project.def(def);
+        // Its parameters do not count `self`.
+        let takes_receiver = method.terms.count + 1 == arguments.count;
+        (takes_receiver && self.project.def(method.parent).flags.has(Flags::ABSTRACT))
+            .then_some(())?;
+        let receiver = self.evaluate(file, first, Want::Value);
+        let Value::Instance { def: owner, .. } = self.values.get(receiver) else { return None };
+        let mut written = self.project.members(owner, method.name).to_vec();
+        written.retain(|&other| self.trait_of(other) == Some(method.parent));
+        self.choose(&written, Want::Call, Access::Outside)
+    }
+
+    /// The project's trait for which a method is written.
+    fn trait_of(&mut self, method: DefId) -> Option<DefId> {
+        let extension = self.project.def(self.project.def(method).parent);
+        let traits = self.evaluate_all(extension.file, extension.terms, Want::Type);
+        match self.values.get(*traits.first()?) {
+            Value::Instance { def, .. } => Some(def),
+            _ => None,
+        }
     }
 
     /// The member that Rust finds by looking through a library's pointer or guard.

@@ -88,6 +88,11 @@ impl Resolver<'_> {
             ("Vec", "remove") => return self.element(file, receiver, true),
             _ => {}
         }
+        if self.project.file(file).language.overloads
+            && let Some(result) = self.library.result(name)
+        {
+            return self.values.foreign(result, &[]);
+        }
         let is_constructor = matches!(self.project.text(name), "new" | "pin" | "clone");
         if let Some(owner) = owner.filter(|_| self.values.is_own(first)) {
             match (self.library.kind(owner), self.library.kind(name)) {
@@ -296,6 +301,10 @@ impl Resolver<'_> {
                 names.find_map(|name| self.inherited(file, collection, 0, name, Want::Type))
             {
                 return stated;
+            }
+            // A trait's type arguments, as in `From<Order>`, are no elements.
+            if matches!(self.values.get(collection), Value::Instance { .. }) {
+                return UNKNOWN;
             }
         }
         let name = self.project.known_name(if is_indexed {

@@ -111,7 +111,14 @@ impl<'a> Resolver<'a> {
             return UNKNOWN;
         };
         let def = self.project.def(id);
-        if matches!(self.term(def.file, def.value), Term::This(_)) {
+        // `Wrapper::new(inner)` leaves it to its arguments to say what it wraps.
+        let infers_owner = bindings == EMPTY
+            && arguments.1.count > 0
+            && self.project.def(def.parent).kind == DefinitionKind::Extension
+            && self.project.type_parameters.contains_key(&def.parent)
+            && matches!(self.values.get(receiver), Value::Instance { bindings: EMPTY, def }
+                if !self.project.def(def).flags.has(Flags::ABSTRACT));
+        if !infers_owner && matches!(self.term(def.file, def.value), Term::This(_)) {
             match self.values.get(receiver) {
                 Value::Instance { .. } | Value::Parameter(_) => return receiver,
                 Value::Type(def) => {
@@ -126,7 +133,8 @@ impl<'a> Resolver<'a> {
         }
         let mut bindings = self.values.list(bindings).to_vec();
         // Where type parameters are variables, any function may be generic.
-        if self.project.type_parameters.contains_key(&id)
+        if infers_owner
+            || self.project.type_parameters.contains_key(&id)
             || self.project.language_of(id).iterates_keys
         {
             self.infer_from_arguments(id, self.parameters(function), arguments, &mut bindings);

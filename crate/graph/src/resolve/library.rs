@@ -155,6 +155,19 @@ const METHODS: &[(Gives, &str)] = &[
     ),
 ];
 
+/// The methods whose result has one type wherever they occur, which tells overloads apart.
+const RESULTS: &[(&str, &str)] = &[
+    ("String", "toString getSimpleName getMessage substring toLowerCase toUpperCase"),
+    ("string", "ToString Substring ToLowerInvariant ToUpperInvariant"),
+    ("boolean", "equals isEmpty startsWith endsWith booleanValue"),
+    ("int", "hashCode ordinal indexOf intValue"),
+    ("short", "shortValue"),
+    ("byte", "byteValue"),
+    ("long", "longValue"),
+    ("float", "floatValue"),
+    ("double", "doubleValue"),
+];
+
 /// Beside those above, the methods that so many libraries' types have that the name alone is no
 /// reason to think of the project's.
 const COMMON: &str = "add append apply assign bind call catch clear close compare concat contains \
@@ -176,6 +189,7 @@ pub(super) fn is_reopened(type_name: &str) -> bool {
 pub(super) struct Library {
     kinds: FxHashMap<Name, Kind>,
     methods: FxHashMap<Name, Gives>,
+    results: FxHashMap<Name, Name>,
     common: FxHashSet<Name>,
     /// The name of the type that stands for every type.
     pub anything: Name,
@@ -196,7 +210,10 @@ impl Library {
                 .flat_map(|&(what, words)| words.split(' ').map(move |word| (word, what)));
             words.map(|(word, what)| (project.name(word), what)).collect()
         }
+        let results = RESULTS.iter().map(|&(result, methods)| (project.name(result), methods));
+        let results = Vec::from_iter(results);
         Self {
+            results: table(project, &results),
             kinds: table(project, KINDS),
             methods: table(project, METHODS),
             common: COMMON.split(' ').map(|word| project.name(word)).collect(),
@@ -213,6 +230,10 @@ impl Library {
     /// Whether a type is one of text, numbers or truth values.
     pub fn is_plain(&self, name: Name) -> bool {
         matches!(self.kind(name), Some(Kind::Number(_) | Kind::Scalar))
+    }
+
+    pub fn result(&self, method: Name) -> Option<Name> {
+        self.results.get(&method).copied()
     }
 
     pub fn is_common(&self, method: Name) -> bool {

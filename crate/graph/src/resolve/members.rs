@@ -115,13 +115,14 @@ impl Resolver<'_> {
     ) -> Option<ValueId> {
         let gathers = self.project.file(file).language.overloads && want == Want::Call;
         let mut overloads: Vec<ValueId> = Vec::new();
+        let is_dynamic = self.project.file(file).language.dynamic;
         let is_of_class = matches!(self.values.get(receiver), Value::Type(_));
         let mut guess = None;
         for &ancestor in self.ancestors(receiver).iter().skip(skipped) {
             let Some(space) = self.space_of(file, ancestor) else { continue };
             let mut defs = self.project.members(space, name).to_vec();
             // A constructor is no member, but `super().__init__()` names it as one.
-            if defs.is_empty() && skipped > 0 {
+            if defs.is_empty() && (skipped > 0 || is_of_class && is_dynamic) {
                 defs.extend(self.project.constructors.get(&space).into_iter().flatten());
                 defs.retain(|&id| self.project.def(id).name == name);
             }

@@ -55,6 +55,7 @@ impl Resolver<'_> {
     ) -> Option<Resolution> {
         let Term::Call { callee, arguments } = self.term(file, site.term) else { return None };
         let value = self.evaluate(file, callee, Want::Call);
+        let value = self.implemented(value, (file, arguments)).unwrap_or(value);
         let mut found = Found::default();
         self.collect(value, (file, arguments), &mut found);
         let name = self.name_in(file, site.name);

@@ -245,6 +245,7 @@ impl<'a> FormParser<'a> {
             (">", Axis::Next),
             ("**", Axis::Subtree),
             ("*", Axis::NamedChildren),
+            ("+", Axis::Places),
             ("-1", Axis::Last),
         ];
         if let Some((_, axis)) = signs.into_iter().find(|(sign, _)| self.eat(sign)) {

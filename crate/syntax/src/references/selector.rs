@@ -22,6 +22,8 @@ pub(super) enum Axis {
     Previous,
     Next,
     NamedChildren,
+    /// The named children and each `_`, which holds a place among them.
+    Places,
     /// The first of the node and its descendants that passes the tests.
     Subtree,
     Nth(usize),
@@ -92,6 +94,9 @@ fn follow(
         Axis::Previous => tree.node(from).previous != 0 && go(tree.node(from).previous),
         Axis::Next => tree.next_sibling(from).is_some_and(go),
         Axis::NamedChildren => children().any(|at| tree.node(at).is_named && go(at)),
+        Axis::Places => {
+            children().any(|at| (tree.node(at).is_named || tree.text(at) == "_") && go(at))
+        }
         Axis::Subtree => {
             (from..tree.node(from).after).take(FARTHEST).find(|&at| passes(at)).is_some_and(go)
         }
