@@ -85,7 +85,9 @@ impl Resolver<'_> {
         match (type_name, self.project.text(name)) {
             (_, "unwrap_err" | "expect_err") => return self.error(receiver),
             ("mem", "take" | "replace") => return first,
-            ("Vec", "remove") => return self.element(file, receiver, true),
+            ("Vec", "remove") | ("Cell", "get" | "replace") => {
+                return self.element(file, receiver, true);
+            }
             _ => {}
         }
         if self.project.file(file).language.overloads
@@ -93,7 +95,12 @@ impl Resolver<'_> {
         {
             return self.values.foreign(result, &[]);
         }
-        let is_constructor = matches!(self.project.text(name), "new" | "pin" | "clone");
+        let is_constructor =
+            matches!(self.project.text(name), "new" | "new_unchecked" | "pin" | "clone");
+        let is_wrapper = owner.is_some_and(|owner| self.library.kind(owner) == Some(Kind::Wrapper));
+        if is_constructor && is_wrapper && given == [UNKNOWN] {
+            return UNKNOWN;
+        }
         if let Some(owner) = owner.filter(|_| self.values.is_own(first)) {
             match (self.library.kind(owner), self.library.kind(name)) {
                 (Some(Kind::Wrapper), _) if is_constructor => return first,
@@ -115,6 +122,12 @@ impl Resolver<'_> {
             match self.project.text(name) {
                 "clone" | "to_owned" | "dup" | "freeze" | "as_mut" | "as_ref" | "get_mut"
                 | "bind" => return receiver,
+                // What `pin_project` generates has the same fields.
+                "project" | "project_ref"
+                    if self.project.file(file).language.imports == Imports::Rust =>
+                {
+                    return receiver;
+                }
                 "new" | "default" | "from" | "init" => {
                     return self.values.add(Value::Instance { def, bindings: EMPTY });
                 }
@@ -228,6 +241,12 @@ impl Resolver<'_> {
             Value::ForeignMember { receiver, name } => {
                 if self.project.text(name) == "TryGetValue" {
                     return self.element(file, receiver, true);
+                }
+                // A thread-local stands for its value.
+                if matches!(self.project.text(name), "with" | "try_with")
+                    && self.project.file(file).language.imports == Imports::Rust
+                {
+                    return self.values.tuple(&[receiver]);
                 }
                 let Some(gives) = self.library.gives(name) else { return UNKNOWN };
                 let text = self.project.text(name);

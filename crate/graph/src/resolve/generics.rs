@@ -100,6 +100,12 @@ impl Resolver<'_> {
                     all.into_iter().map(|one| self.instantiate(file, one, arguments)).collect();
                 self.values.join(&all, Value::Overloads)
             }
+            Value::Union(list) => {
+                let all = self.values.list(list);
+                let all: Vec<_> =
+                    all.iter().map(|&one| self.instantiate(file, one, arguments)).collect();
+                self.values.union(&all)
+            }
             Value::Type(def) => {
                 self.values.add(Value::Type(self.generic_namesake(def, arguments.len())))
             }

@@ -214,7 +214,7 @@ impl<'a> Resolver<'a> {
                 value = self.values.join(&all, Value::Overloads);
             }
             if self.fits(value, want) {
-                return Some(value);
+                return Some(self.with_twins((id, value), defs, want));
             }
             if best.is_none_or(|best| {
                 best == UNKNOWN || (!self.is_telling(best) && self.is_telling(value))
@@ -223,6 +223,26 @@ impl<'a> Resolver<'a> {
             }
         }
         best
+    }
+
+    /// Rust imports a name more than once only under `#[cfg]`s, of which any may hold.
+    fn with_twins(&mut self, (id, value): (DefId, ValueId), defs: &[DefId], want: Want) -> ValueId {
+        let is_import = |this: &Self, id| this.project.def(id).kind == DefinitionKind::Import;
+        let sort = |this: &Self, value| std::mem::discriminant(&this.values.get(value));
+        if self.project.language_of(id).imports != Imports::Rust
+            || !is_import(self, id)
+            || matches!(self.values.get(value), Value::Module(_))
+        {
+            return value;
+        }
+        let mut all = vec![value];
+        for &other in defs.iter().filter(|&&other| other != id) {
+            if is_import(self, other) {
+                let twin = self.definition(other, want);
+                all.extend((sort(self, twin) == sort(self, value)).then_some(twin));
+            }
+        }
+        self.values.union(&all)
     }
 
     pub fn is_function(&self, id: DefId) -> bool {

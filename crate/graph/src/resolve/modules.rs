@@ -269,18 +269,20 @@ impl<'a> Modules<'a> {
             let beside = || project.child(*project.parents.get(&own)?, text);
             return project.child(own, text).or_else(beside);
         }
+        let around =
+            |space| std::iter::successors(Some(space), |space| project.parents.get(space).copied());
         let is_root = |space: &Space| {
             project.file_of.get(space).is_some_and(|&id| {
                 let (folder, name) = split(project.file(id).path);
                 let is_target = CRATE_FOLDERS.contains(&split(folder).1) && name != "mod.rs";
-                let is_within_source =
-                    folder.ends_with("/bin") || !folder.split('/').any(|f| f == "src");
-                matches!(name, "lib.rs" | "main.rs") || (is_target && is_within_source)
+                // Within a crate's source, a folder named `tests` is a module like any other.
+                let is_in_source = folder.split('/').any(|f| f == "src")
+                    || around(*space).skip(2).any(|outer| project.file_of.contains_key(&outer));
+                matches!(name, "lib.rs" | "main.rs")
+                    || (is_target && (split(folder).1 == "bin" || !is_in_source))
             })
         };
-        let mut around =
-            std::iter::successors(Some(own), |space| project.parents.get(space).copied());
-        around.find(is_root).or(Some(file.root))
+        around(own).find(is_root).or(Some(file.root))
     }
 
     fn go_package(&self, project: &Project<'a>, file: &File<'a>, text: &str) -> Option<Space> {
