@@ -58,23 +58,30 @@ fn class_name(path: &str) -> (String, String) {
     (ROOT_NAMESPACE.to_owned() + &String::from_iter(folders), name)
 }
 
-/// Makes the class in `Page.razor.cs` a supertype of the page's, which so has its members.
+/// Makes the class in `Page.razor.cs` a supertype of the page's, which so has its members, and
+/// imports the one in `Page.cshtml.cs` into the page's namespace, where `@model` names it.
 pub(crate) fn join_razor_page(path: &str, references: References) -> References {
-    let Some(page) = path.strip_suffix(".cs").filter(|page| page.ends_with(".razor")) else {
-        return references;
-    };
+    let is_page = |page: &&str| page.ends_with(".razor") || page.ends_with(".cshtml");
+    let Some(page) = path.strip_suffix(".cs").filter(is_page) else { return references };
     let mut builder = ReferencesBuilder::from(references);
-    let (namespace, name) = class_name(page);
-    let [namespace, name] = [namespace, name].map(|name| builder.name(&name));
-    let (kind, definitions) = (DefinitionKind::Type, &builder.references.definitions);
-    if let Some(at) = definitions.iter().position(|own| own.kind == kind && own.name == name) {
-        let (line, parent) = (definitions[at].line, definitions.len() as DefinitionIndex);
+    let (namespace, class) = class_name(page);
+    let [namespace, class] = [namespace, class].map(|name| builder.name(&name));
+    let (is_component, definitions) = (page.ends_with(".razor"), &builder.references.definitions);
+    let is_meant =
+        |own: &Definition| own.kind == DefinitionKind::Type && (own.name == class || !is_component);
+    if let Some(at) = definitions.iter().position(is_meant) {
+        let Definition { name, line, .. } = definitions[at];
+        let parent = definitions.len() as DefinitionIndex;
         let own = builder.term(Term::Definition(at as DefinitionIndex));
-        let (terms, flags) = (builder.list(&[own]), Flags::PARTIAL);
-        builder.references.definitions.extend([
-            Definition { name: namespace, line, ..Definition::default() },
-            Definition { kind, flags, name, line, parent, terms, ..Definition::default() },
-        ]);
+        let plain = Definition { name, line, parent, ..Definition::default() };
+        let joined = if is_component {
+            let terms = builder.list(&[own]);
+            Definition { kind: DefinitionKind::Type, flags: Flags::PARTIAL, terms, ..plain }
+        } else {
+            Definition { kind: DefinitionKind::Import, flags: Flags::GLOBAL, value: own, ..plain }
+        };
+        let namespace = Definition { name: namespace, line, ..Definition::default() };
+        builder.references.definitions.extend([namespace, joined]);
     }
     builder.finish()
 }
