@@ -135,7 +135,7 @@ pub fn contents(index: &Snapshot) -> Vec<String> {
     let mut lines = vec![format!("{:?} {mode}", index.ready())];
     lines.extend(searcher.files().iter().map(|row| format!("{row:?}")));
     lines.extend(searcher.chunk_rows(mode).map(|row| format!("{:?}", row.unwrap())));
-    lines.extend(searcher.call_rows().map(|row| format!("{:?}", row.unwrap())));
+    lines.extend(searcher.call_rows().map(|row| format!("{row:?}")));
     for chunk in index.files().iter().flat_map(|file| file.chunks()) {
         lines.push(format!("{:?}", index.vector(chunk.id, TextKind::Card)));
     }
