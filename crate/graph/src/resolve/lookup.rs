@@ -93,6 +93,15 @@ impl<'a> Resolver<'a> {
             let found = self.choose(&defs, want, Access::Outside);
             return found.or_else(|| self.through_wildcards(def.own, name, want, Access::Inside));
         }
+        // A file's own imports come before the global ones, which may be another project's.
+        if language.nested_namespaces
+            && def.parent == module
+            && self.project.members(def.shared, name).is_empty()
+            && !self.project.children.contains_key(&(def.shared, name))
+            && let Some(value) = self.through_wildcards(def.own, name, want, Access::Inside)
+        {
+            return Some(value);
+        }
         let around = self.project.def(def.parent).shared;
         let mut space = Some(def.shared);
         while let Some(shared) = space {

@@ -2,7 +2,10 @@
 
 use dowse_types::{DefinitionKind, Flags};
 
-use super::{Resolver, project::DefId};
+use super::{
+    Resolver,
+    project::{Def, DefId},
+};
 use crate::{SymbolId, SymbolKind, draft::DraftSymbol};
 
 /// The most that any link or route does with a definition.
@@ -111,9 +114,21 @@ impl Resolver<'_> {
             DefinitionKind::Function => SymbolKind::Function,
             DefinitionKind::Type | DefinitionKind::Alias => SymbolKind::Type,
             _ if self.project.is_type_module(id) => SymbolKind::Type,
-            DefinitionKind::Variable if self.project.owner(id).is_some() => SymbolKind::Field,
+            DefinitionKind::Variable if self.project.owner(id).is_some() => {
+                (is_used || !self.is_local_literal(def.parent)).then_some(SymbolKind::Field)?
+            }
             DefinitionKind::Variable if !def.flags.has(Flags::LOCAL) => SymbolKind::Variable,
             _ => is_used.then_some(SymbolKind::Variable)?,
         })
+    }
+
+    /// Whether a type is an object written out within a function. Most are only arguments.
+    fn is_local_literal(&self, id: DefId) -> bool {
+        let mut def = self.project.def(id);
+        let is_literal = |def: Def| def.kind == DefinitionKind::Type && def.name == 0;
+        while is_literal(def) {
+            def = self.project.def(def.parent);
+        }
+        is_literal(self.project.def(id)) && def.kind == DefinitionKind::Function
     }
 }

@@ -1,6 +1,6 @@
 //! The references of a symbol, and what a change to it reaches.
 
-use dowse_graph::{Follow, LinkGraph, SymbolId};
+use dowse_graph::{Follow, LinkGraph, SymbolId, SymbolKind};
 
 use crate::{annotation, project};
 
@@ -80,4 +80,18 @@ import idle",
     let steps = graph.impact(&[symbol(&graph, "LIMIT")], 5, Follow::Possible);
     let steps = steps.iter().map(|step| (step.link.file, step.link.kind.as_str(), step.hops));
     assert_eq!(Vec::from_iter(steps), [(1, "read", 1), (3, "import", 1), (2, "call", 2)]);
+}
+
+#[test]
+fn a_key_within_a_function_is_a_symbol_only_if_it_is_used() {
+    let graph = graph(
+        "--- mail.ts
+type Options = { retries: number };
+function send(to: string) {
+  const letter = { to, body: to, headers: { from: to } };
+  return letter.body;
+}",
+    );
+    let fields = graph.symbols().filter(|symbol| symbol.kind == SymbolKind::Field);
+    assert_eq!(Vec::from_iter(fields.map(|symbol| symbol.name)), ["retries", "body"]);
 }

@@ -144,7 +144,18 @@ impl<'a> Extraction<'a> {
         let is_file = path.contains('/') || self.tree.text(node).starts_with(['"', '\'']);
         let name = path.rsplit(SEPARATORS).next().filter(|_| !is_file).unwrap_or(path);
         if self.name_at(node) == Some(path) && !name.is_empty() {
-            self.uses.mention(Mention { node, name, term, kind: Some(LinkKind::Import) });
+            let kind = Some(LinkKind::Import);
+            self.uses.mention(Mention { node, name, term, kind });
+            // `import shop.State.Open` also needs the type `State`.
+            let around = path.rsplit_once('.').filter(|_| self.rules.settings.implicit_this);
+            if let Some((around, _)) = around.filter(|_| !is_file)
+                && let Some(name) = around.rsplit('.').next()
+                && name.starts_with(char::is_uppercase)
+            {
+                let around = self.builder.name(around);
+                let term = self.builder.term(Term::Module(around));
+                self.uses.mention(Mention { node, name, term, kind });
+            }
         }
     }
 }

@@ -147,9 +147,10 @@ impl<'a> Extraction<'a> {
         let mut all = std::mem::take(&mut self.uses.mentions);
         all.sort_by_key(|mention| (mention.node, mention.name.as_ptr()));
         let mut distinct: Vec<Mention<'a>> = Vec::with_capacity(all.len());
+        let mut terms: Vec<TermIndex> = Vec::new();
         for same in all.chunk_by(|a, b| a.node == b.node && a.name.as_ptr() == b.name.as_ptr()) {
             let special = same.iter().find(|mention| mention.kind.is_some()).copied();
-            let mut terms: Vec<TermIndex> = Vec::new();
+            terms.clear();
             for &Mention { term, kind, .. } in same {
                 let is_new = !terms.contains(&term) && special.is_none_or(|it| it.term != term);
                 if kind.is_none() && is_new && self.may_be_symbol(term) {
@@ -159,7 +160,7 @@ impl<'a> Extraction<'a> {
             distinct.extend(special.filter(|mention| self.may_be_symbol(mention.term)));
             let is_no_use =
                 matches!(self.uses.marks[same[0].node as usize], Mark::Called | Mark::Declared);
-            let term = terms.into_iter().filter(|_| !is_no_use).reduce(|a, b| self.or(a, b));
+            let term = terms.iter().copied().filter(|_| !is_no_use).reduce(|a, b| self.or(a, b));
             distinct.extend(term.map(|term| Mention { term, kind: None, ..same[0] }));
         }
         distinct
