@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use dowse_graph::{Follow, SymbolId};
 use dowse_types::{ChunkKind, FileRole, LinkKind};
+use rustc_hash::FxHashSet;
 
 use super::Definition;
 use crate::{
@@ -145,6 +146,11 @@ impl<'a> Searcher<'a> {
             call_line: step.link.line,
             calls: self.name_of(step.previous),
         });
-        reached.collect()
+        // A decorator's link comes from the file, and yet stands in the function's chunk.
+        let mut seen = FxHashSet::default();
+        let is_new = |Reached { definition: it, .. }: &Reached<'a>| {
+            seen.insert((it.chunk.file.id.0, it.chunk.name_line, it.symbol))
+        };
+        reached.filter(is_new).collect()
     }
 }

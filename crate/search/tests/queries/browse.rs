@@ -72,10 +72,10 @@ fn rows_write_out_files_chunks_and_calls() {
         text(ChunkMode::Full).contains("self.send")
             && !text(ChunkMode::Signature).contains("self.send")
     );
-    let call = shop().call_rows().map(Result::unwrap).find(|row| row.name == "deliver").unwrap();
+    let call = shop().call_rows().find(|row| row.name == "deliver").unwrap();
     assert_eq!(
         serde_json::to_string(&call).unwrap(),
-        r#"{"path":"shop/outbox.py","line":17,"name":"deliver","confidence":"resolved","to":{"path":"shop/mailer.py","line":2,"name":"deliver"}}"#
+        r#"{"path":"shop/outbox.py","line":17,"column":21,"name":"deliver","kind":"call","confidence":"resolved","to":{"path":"shop/mailer.py","line":2,"name":"deliver"}}"#
     );
 }
 

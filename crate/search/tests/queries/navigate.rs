@@ -108,7 +108,12 @@ fn a_path_follows_calls_one_way() {
 fn a_clicked_name_leads_where_the_graph_says() {
     let click = |line, name: &str| {
         let found = shop()
-            .definition_at(&NameAt { path: "shop/outbox.py".into(), line, name: name.into() })
+            .definition_at(&NameAt {
+                path: "shop/outbox.py".into(),
+                line,
+                column: None,
+                name: name.into(),
+            })
             .unwrap();
         (
             found.confidence,
@@ -121,6 +126,6 @@ fn a_clicked_name_leads_where_the_graph_says() {
         )
     };
     assert_eq!(click(22, "send"), (Certainty::Resolved, "Outbox.send".into()));
-    assert_eq!(click(10, "Mailer"), (Certainty::Possible, "Mailer".into()));
+    assert_eq!(click(10, "Mailer"), (Certainty::Resolved, "Mailer".into()));
     assert_eq!(click(29, "dumps"), (Certainty::External, String::new()));
 }

@@ -79,7 +79,7 @@ fn references_come_by_kind_with_line_and_column() {
     assert_eq!(uses("LIMIT"), ["read app.py:12:21", "import app.py:2:20"]);
     assert_eq!(
         uses("Basket"),
-        ["read app.py:17:20", "inherit models.py:15:12", "type app.py:9:25", "import app.py:2:27"]
+        ["inherit models.py:15:12", "type app.py:9:25", "type app.py:17:20", "import app.py:2:27"]
     );
     let total = uses("Basket.total");
     assert_eq!(total[total.len() - 2..], ["write models.py:9:14", "read app.py:10:18"]);
