@@ -62,11 +62,12 @@ impl<'a> Reader<'_, 'a> {
 
     /// A constant may as well hold a key, which must not show in a route's path.
     fn may_be_in_path(&self, value: NodeId) -> bool {
-        const LONGEST_WORD: usize = 24;
+        const LONGEST_WORD: usize = 32;
         self.literal(value).is_none_or(|text| {
             let is_word = text.len() <= LONGEST_WORD && text.matches(char::is_numeric).count() <= 1;
-            let is_plain =
-                text.chars().all(|c| c.is_lowercase() || c.is_numeric() || c == '-' || c == '_');
+            // Words have no two capitals in a row, as a random text nearly always does.
+            let is_plain = text.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_')
+                && !text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_uppercase));
             is_word && is_plain || text.contains('/') && !text.contains([' ', '+', '@', '\n'])
         })
     }

@@ -13,7 +13,7 @@ mod texts;
 use std::sync::LazyLock;
 
 use dowse_frameworks::{ANY, FRAMEWORKS, Framework, Words};
-use dowse_types::{DeclaredRoute, Endpoint, Flags, LinkKind, Routing, Site, Target};
+use dowse_types::{DeclaredRoute, Endpoint, Flags, LinkKind, Routing, Site, Target, Term};
 use rustc_hash::FxHashSet;
 
 use self::{
@@ -147,7 +147,7 @@ impl<'a> Joiner<'_, 'a> {
                     let handler = served.handler;
                     self.list(JoinedRoute { method, path, tail, framework, file, line, handler });
                 }
-                self.link_declaration(file, &route.endpoint, served.handler);
+                self.link_declaration(file, route, served.handler);
             }
         }
     }
@@ -207,15 +207,21 @@ impl<'a> Joiner<'_, 'a> {
         }
     }
 
-    fn link_declaration(&mut self, file: FileId, at: &Endpoint, handler: Option<DefId>) {
+    fn link_declaration(&mut self, file: FileId, route: &DeclaredRoute, handler: Option<DefId>) {
+        let at = &route.endpoint;
         self.linked.insert((file, at.line, at.column, None));
         if let Some(handler) = handler
             && self.linked.insert((file, at.line, at.column, Some(handler)))
         {
             let mut site = site_of(at);
-            // An annotation may stand within the function that it marks.
-            if self.definition(file, site.within) == handler {
-                site.within = self.resolver.project.def(handler).parent - self.definition(file, 0);
+            // An annotation is part of the function that it marks, so no other code depends on that.
+            if let Target::Term(term) = route.handler
+                && let Term::Definition(own) = self.resolver.term(file, term)
+                && let def = self.resolver.project.def(self.definition(file, own))
+                && def.name != 0
+                && def.line >= at.line
+            {
+                site.within = own;
             }
             let resolution = Resolution::new(LinkKind::Route, Confidence::Resolved, vec![handler]);
             self.joined.links.push((file, site, resolution));
