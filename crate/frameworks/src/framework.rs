@@ -1,6 +1,7 @@
 //! The rules of one framework or client.
 
 /// By the names of their files.
+#[allow(clippy::needless_update, reason = "the build script does not know which keys there are")]
 pub static FRAMEWORKS: &[Framework] = include!(concat!(env!("OUT_DIR"), "/data.rs"));
 
 table! {

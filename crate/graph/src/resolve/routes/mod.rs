@@ -49,6 +49,9 @@ pub(super) struct JoinedRoute {
     pub handler: Option<DefId>,
 }
 
+/// A method and a path, with the handler or else the place of the declaration.
+type RouteKey = (String, String, Result<DefId, (FileId, u32)>);
+
 struct Joiner<'r, 'a> {
     resolver: &'r mut Resolver<'a>,
     /// By file.
@@ -57,7 +60,7 @@ struct Joiner<'r, 'a> {
     routers: Routers<'a>,
     classes: Classes,
     joined: JoinedRoutes,
-    listed: FxHashSet<(String, String, Result<DefId, (FileId, u32)>)>,
+    listed: FxHashSet<RouteKey>,
     /// The file, the line and the column of each link with its handler, and of each route without.
     linked: FxHashSet<(FileId, u32, u32, Option<DefId>)>,
 }

@@ -116,7 +116,7 @@ impl<'a> Joiner<'_, 'a> {
             return None;
         }
         // Groups and slots are no parts of the path.
-        segments.retain(|it| !it.starts_with('@') && !(it.starts_with('(') && it.ends_with(')')));
+        segments.retain(|it| !(it.starts_with('@') || it.starts_with('(') && it.ends_with(')')));
         let segments: Vec<_> = segments.into_iter().map(with_braces).collect();
         let mut outer = above.rsplit('/');
         let area = outer.next().filter(|_| outer.next() == Some(place.areas));
