@@ -59,11 +59,26 @@ def test_unlock():
     unlock("back", password="walrus-Trombone-77")
 "#;
 
+const ROUTES: &str = r#"from flask import Flask
+
+app = Flask(__name__)
+PASSWORD = "walrus-Trombone"
+
+
+@app.get("/door/" + PASSWORD)
+def by_constant(): pass
+
+
+@app.get("/door;password=walrus-Trombone-77")
+def by_literal(): pass
+"#;
+
 fn vault() -> Searcher<'static> {
     static INDEX: LazyLock<Writer> = LazyLock::new(|| {
         let mut index = index_of(&[
             ("README.md", README),
             ("db.yml", "door:\n  password: walrus-Trombone-77\n"),
+            ("routes.py", ROUTES),
             ("tests/test_vault.py", TEST),
             ("vault.py", VAULT),
         ]);

@@ -86,8 +86,8 @@ impl CodeReader {
         }
         sketch.comments.extend(hidden_comments);
         sketch.comments.sort();
-        let references = self.extractor.extract(&nodes);
         sketch.sensitive = sensitive::find(&self.kinds, &nodes, source.text());
+        let references = self.extractor.extract(&nodes, &sketch.sensitive.secrets);
         if rewritten.is_some() {
             sensitive::relocate(&mut sketch.sensitive, source, written);
         }
@@ -100,7 +100,8 @@ impl CodeReader {
         let tree = Budget::for_bytes(text.len()).parse(&mut self.parser, text, &[]).ok()?;
         let mut nodes = FlatTree::new(code.text());
         nodes.append(&tree);
-        Some(self.extractor.extract(&nodes))
+        let secrets = sensitive::find(&self.kinds, &nodes, code.text()).secrets;
+        Some(self.extractor.extract(&nodes, &secrets))
     }
 
     fn read_portion(

@@ -1,7 +1,7 @@
 //! The state of one file's extraction, and its passes.
 
 use dowse_types::{
-    Definition, DefinitionIndex, References, ReferencesBuilder, Term, TermIndex, TermList,
+    Definition, DefinitionIndex, References, ReferencesBuilder, Span, Term, TermIndex, TermList,
 };
 use rustc_hash::FxHashMap;
 
@@ -110,7 +110,7 @@ impl<'a> Extraction<'a> {
         }
     }
 
-    pub fn run(mut self, routes: Option<&'a RouteRules>) -> References {
+    pub fn run(mut self, routes: Option<&'a RouteRules>, secrets: &[Span]) -> References {
         let mut calls = Vec::new();
         for node in 0..self.tree.nodes.len() as NodeId {
             let around = self.scope_of[self.tree.node(node).parent as usize].unwrap_or_default();
@@ -129,7 +129,7 @@ impl<'a> Extraction<'a> {
             self.meaning_of(node, Usage::Value);
         }
         if let Some(routes) = routes {
-            self.builder.references.routing = routes.read(self.tree, Meanings(&mut self));
+            self.builder.references.routing = routes.read(self.tree, Meanings(&mut self), secrets);
         }
         for definition in 0..self.unfinished.len() {
             self.finish(definition);

@@ -24,7 +24,7 @@ mod terms;
 mod tree;
 mod uses;
 
-use dowse_types::References;
+use dowse_types::{References, Span};
 use tree_sitter::Language;
 
 pub(crate) use self::{
@@ -48,7 +48,7 @@ impl Extractor {
         Ok(Self { rules, routes: RouteRules::new(folder.name, grammar)? })
     }
 
-    pub(crate) fn extract(&self, tree: &FlatTree<'_>) -> References {
-        Extraction::new(&self.rules, tree).run(self.routes.as_ref())
+    pub(crate) fn extract(&self, tree: &FlatTree<'_>, secrets: &[Span]) -> References {
+        Extraction::new(&self.rules, tree).run(self.routes.as_ref(), secrets)
     }
 }

@@ -15,10 +15,10 @@ mod rules;
 mod shapes;
 mod texts;
 
-use std::cell::OnceCell;
+use std::{cell::OnceCell, collections::BTreeSet};
 
 use dowse_frameworks::{FRAMEWORKS, Framework, Role, Rule, Syntax, Words};
-use dowse_types::{RouterIndex, Routing};
+use dowse_types::{RouterIndex, Routing, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Language;
 
@@ -87,11 +87,17 @@ impl RouteRules {
         self.by_name.get(name).or_else(by_ending).map_or(&[], Vec::as_slice)
     }
 
-    pub fn read<'a>(&'a self, tree: &'a FlatTree<'a>, meanings: Meanings<'_, 'a>) -> Routing {
+    pub fn read<'a>(
+        &'a self,
+        tree: &'a FlatTree<'a>,
+        meanings: Meanings<'_, 'a>,
+        secrets: &[Span],
+    ) -> Routing {
         let mut reader = Reader {
             rules: self,
             tree,
             meanings,
+            secrets: secrets.iter().map(|secret| secret.range().start).collect(),
             routing: Routing::default(),
             mentioned: vec![OnceCell::new(); self.frameworks.len()],
             assignments: OnceCell::new(),
@@ -133,6 +139,8 @@ struct Reader<'e, 'a> {
     rules: &'a RouteRules,
     tree: &'a FlatTree<'a>,
     meanings: Meanings<'e, 'a>,
+    /// The offset of each literal that masking hides.
+    secrets: BTreeSet<usize>,
     routing: Routing,
     /// By framework.
     mentioned: Vec<OnceCell<bool>>,

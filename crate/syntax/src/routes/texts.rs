@@ -63,6 +63,9 @@ impl<'a> Reader<'_, 'a> {
     /// A constant may as well hold a key, which must not show in a route's path.
     fn may_be_in_path(&self, value: NodeId) -> bool {
         const LONGEST_WORD: usize = 32;
+        if self.secrets.range(self.tree.range(value)).next().is_some() {
+            return false;
+        }
         self.literal(value).is_none_or(|text| {
             let is_word = text.len() <= LONGEST_WORD && text.matches(char::is_numeric).count() <= 1;
             // Words have no two capitals in a row, as a random text nearly always does.

@@ -19,23 +19,26 @@ impl LinkGraph {
     ///
     /// If no route matches the whole path, leading segments are dropped as a deployment's prefix.
     pub fn routes_matching(&self, method: Option<&str>, path: &str) -> Vec<&Route> {
-        let asked = segments(without_origin(path));
-        let routes = self.routes().iter();
-        let routes = routes.filter(|route| method.is_none_or(|it| serves(&route.method, it)));
-        let routes: Vec<_> = routes.map(|route| (route, segments(&route.path))).collect();
-        let fitting = |dropped: usize| {
-            let fits = routes.iter().filter(|(_, own)| dropped == 0 || has_word(own));
-            let fits = fits.filter_map(|(route, own)| {
-                let slack = fit(own, route.tail, &asked[dropped..])?;
-                (slack.guessed == 0).then_some((slack, route.method == ANY, *route))
-            });
-            let mut fits: Vec<_> = fits.collect();
-            fits.sort_by_key(|&(slack, is_any, _)| (slack, is_any));
-            fits.into_iter().map(|(.., route)| route).collect::<Vec<_>>()
-        };
-        let mut tries = (0..asked.len().clamp(1, LONGEST_PREFIX + 1)).map(fitting);
-        tries.find(|routes| !routes.is_empty()).unwrap_or_default()
+        matching(self.routes(), method, path)
     }
+}
+
+fn matching<'r>(routes: &'r [Route], method: Option<&str>, path: &str) -> Vec<&'r Route> {
+    let asked = segments(without_origin(path));
+    let routes = routes.iter().filter(|route| method.is_none_or(|it| serves(&route.method, it)));
+    let routes: Vec<_> = routes.map(|route| (route, segments(&route.path))).collect();
+    let fitting = |dropped: usize| {
+        let fits = routes.iter().filter(|(_, own)| dropped == 0 || has_word(own));
+        let fits = fits.filter_map(|(route, own)| {
+            let slack = fit(own, route.tail, &asked[dropped..])?;
+            (slack.guessed == 0).then_some((slack, route.method == ANY, *route))
+        });
+        let mut fits: Vec<_> = fits.collect();
+        fits.sort_by_key(|&(slack, is_any, _)| (slack, is_any));
+        fits.into_iter().map(|(.., route)| route).collect::<Vec<_>>()
+    };
+    let mut tries = (0..asked.len().clamp(1, LONGEST_PREFIX + 1)).map(fitting);
+    tries.find(|routes| !routes.is_empty()).unwrap_or_default()
 }
 
 /// How many segments a deployment may put before a route's path.
@@ -127,8 +130,7 @@ mod tests {
             line: 1,
             handler: None,
         });
-        let graph = LinkGraph { routes: routes.into(), ..LinkGraph::default() };
-        graph.routes_matching(method, path).iter().map(|route| route.path.clone()).collect()
+        matching(&routes, method, path).iter().map(|route| route.path.clone()).collect()
     }
 
     #[test]
