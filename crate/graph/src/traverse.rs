@@ -2,22 +2,25 @@
 
 use std::collections::{VecDeque, hash_map::Entry};
 
+use dowse_types::LinkKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Confidence, Link, LinkGraph, SymbolId, hash::key_of, stored::Relation};
+use crate::{
+    Confidence, Link, LinkGraph, Symbol, SymbolId, SymbolKind, hash::key_of, stored::Relation,
+};
 
-/// Which calls a walk may take.
+/// Which links a walk may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Follow {
     Resolved,
-    /// Also possible calls, to symbols that resolved calls do not reach.
+    /// Also possible links, to symbols that resolved links do not reach.
     Possible,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reference<'a> {
     pub link: Link<'a>,
-    /// What the call names, if not the symbol itself: a method that the symbol overrides, or the
+    /// What the link names, if not the symbol itself: a member that the symbol overrides, or the
     /// type that it constructs.
     pub through: Option<SymbolId>,
 }
@@ -32,13 +35,13 @@ pub struct Step<'a> {
     pub previous: SymbolId,
     /// The link between the two.
     pub link: Link<'a>,
-    /// That of the least sure call on the way.
+    /// That of the least sure link on the way.
     pub confidence: Confidence,
 }
 
 impl LinkGraph {
-    /// Resolved links first, then by file and line. An override's include those that may run the
-    /// methods that it overrides, and a constructor's those that create its type.
+    /// Resolved links first, then by file and line. An override's include the uses of the members
+    /// that it overrides, and a constructor's those that create its type.
     pub fn references(&self, id: SymbolId) -> Vec<Reference<'_>> {
         let related = |relation| self.stored.related(relation, id);
         let indirect = related(Relation::Overridden).chain(related(Relation::Constructed));
@@ -47,13 +50,15 @@ impl LinkGraph {
         for through in std::iter::once(None).chain(indirect.map(Some)) {
             let mut places = self.links_to(through.unwrap_or(id));
             if through.is_none() {
-                places.extend(self.cut_links_named(self.symbol(id).name));
+                places.extend(self.cut_links_that_may_reach(id));
             }
             places.retain(|&place| seen.insert(place));
             places.sort_unstable();
             let links = places.into_iter().map(|(page, at)| self.link(page, at));
-            let links =
-                links.filter(|link| through.is_none() || link.call.is_some() && !link.is_super);
+            let links = links.filter(|link| {
+                let is_access = matches!(link.kind, LinkKind::Read | LinkKind::Write);
+                through.is_none() || (link.call.is_some() || is_access) && !link.is_super
+            });
             references.extend(links.map(|link| Reference { link, through }));
         }
         references.sort_by_key(|Reference { link, .. }| (link.confidence, link.file, link.line));
@@ -77,7 +82,8 @@ impl LinkGraph {
     }
 
     /// Every symbol that reaches one of `changed` in at most `hops` links, once, nearest first.
-    /// [`Symbol::is_test`](crate::Symbol::is_test) picks out the tests.
+    /// An import leads no further, and is listed only for a file in which nothing else is reached.
+    /// [`Symbol::is_test`] picks out the tests.
     pub fn impact(&self, changed: &[SymbolId], hops: u32, follow: Follow) -> Vec<Step<'_>> {
         let walk = |follow| {
             walk(changed, hops, follow, &[], |symbol| {
@@ -86,10 +92,15 @@ impl LinkGraph {
         };
         let mut steps = walk(Follow::Resolved);
         if follow == Follow::Possible {
-            let sure: FxHashSet<SymbolId> = steps.iter().map(|step| step.symbol).collect();
-            steps.extend(walk(follow).into_iter().filter(|step| !sure.contains(&step.symbol)));
-            steps.sort_by_key(|step| (step.hops, step.confidence));
+            steps.extend(walk(follow));
         }
+        let (imports, mut steps): (Vec<_>, Vec<_>) =
+            steps.into_iter().partition(|step| step.link.kind == LinkKind::Import);
+        let mut symbols = FxHashSet::default();
+        steps.retain(|step| symbols.insert(step.symbol));
+        let mut files: FxHashSet<_> = steps.iter().map(|step| step.link.file).collect();
+        steps.extend(imports.into_iter().filter(|step| files.insert(step.link.file)));
+        steps.sort_by_key(|step| (step.hops, step.confidence));
         steps
     }
 
@@ -144,20 +155,26 @@ impl LinkGraph {
         places
     }
 
-    fn cut_links_named(&self, name: &str) -> Vec<(u32, u32)> {
+    /// The links with the symbol's name that do not list all of their candidates.
+    fn cut_links_that_may_reach(&self, id: SymbolId) -> Vec<(u32, u32)> {
+        let Symbol { name, kind, .. } = self.symbol(id);
+        let fits = |link: Link<'_>| {
+            let is_access = matches!(link.kind, LinkKind::Read | LinkKind::Write);
+            link.name == name && !(is_access && kind == SymbolKind::Type)
+        };
         let mut places = Vec::new();
         for page in self.stored.related(Relation::PagesCutting, key_of(name)) {
             let links = self.stored.links(page);
             let cut = (0..links.outcome_count()).filter(|&outcome| links.manner(outcome).is_cut);
             let found = cut.flat_map(|outcome| links.links_with(outcome));
-            places
-                .extend(found.filter(|&at| self.link(page, at).name == name).map(|at| (page, at)));
+            places.extend(found.filter(|&at| fits(self.link(page, at))).map(|at| (page, at)));
         }
         places
     }
 }
 
-/// Breadth first, each symbol once. Ends with the first of `goals` that it reaches.
+/// Breadth first, each symbol once, though an import does not count as reaching it. Ends with the
+/// first of `goals` that it reaches.
 fn walk<'a>(
     starts: &[SymbolId],
     most_hops: u32,
@@ -179,8 +196,12 @@ fn walk<'a>(
                 continue;
             }
             let Entry::Vacant(entry) = reached.entry(symbol) else { continue };
-            let &mut (hops, confidence) = entry.insert((hops + 1, so_far.max(link.confidence)));
+            let (hops, confidence) = (hops + 1, so_far.max(link.confidence));
             steps.push(Step { symbol, hops, previous, link, confidence });
+            if link.kind == LinkKind::Import {
+                continue;
+            }
+            entry.insert((hops, confidence));
             if goals.contains(&symbol) {
                 return steps;
             }

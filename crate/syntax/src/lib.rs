@@ -14,7 +14,9 @@ mod layout;
 mod limits;
 mod parser;
 mod references;
+mod routes;
 mod sensitive;
+mod templates;
 mod text;
 
 pub use limits::{MAX_LINE_BYTES, MAX_NESTING, MAX_TOKENS};

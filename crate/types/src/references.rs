@@ -73,6 +73,8 @@ pub enum DefinitionKind {
     TypeParameter,
     /// A line of a build file: imports of its name lead to its value, a [`Term::Module`].
     Mapping,
+    /// A name for templates. Its value is a [`Mention`](crate::Mention) of what it stands for.
+    Registration,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -89,6 +91,8 @@ impl Flags {
     pub const GETTER: Self = Self(1 << 3);
     pub const CONSTRUCTOR: Self = Self(1 << 4);
     pub const TEST: Self = Self(1 << 5);
+    /// A variable that is only given a value here, and may be declared elsewhere.
+    pub const ASSIGNED: Self = Self(1 << 6);
     /// Declared in a function or a block, so no member of its parent.
     pub const LOCAL: Self = Self(1 << 7);
     pub const MACRO: Self = Self(1 << 8);
@@ -100,6 +104,8 @@ impl Flags {
     pub const GLOBAL: Self = Self(1 << 11);
     /// A function that may be called as a method of its first parameter.
     pub const EXTENDS: Self = Self(1 << 12);
+    /// A function that is written like a field.
+    pub const SETTER: Self = Self(1 << 13);
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
@@ -195,7 +201,9 @@ pub struct Site {
     pub name: NameIndex,
     /// The innermost definition around the site.
     pub within: DefinitionIndex,
-    /// For a call, a [`Term::Call`]; for the rest, what the name stands for.
+    /// For a call, a [`Term::Call`]; for the rest, what the name stands for. Around that, a read has
+    /// a [`Term::Call`] if it can only name a method, and a [`Term::Value`] if it runs nothing.
+    /// A receiver that may be a field or its type has a [`Term::Instance`] of the member after it.
     pub term: TermIndex,
 }
 
@@ -292,6 +300,19 @@ impl Default for ReferencesBuilder {
         builder.term(Term::Unknown);
         builder.list(&[]);
         builder
+    }
+}
+
+/// Goes on from what an earlier builder made.
+impl From<References> for ReferencesBuilder {
+    fn from(references: References) -> Self {
+        if references.definitions.is_empty() {
+            return Self::default();
+        }
+        let names = references.names.split_terminator('\n').map(Box::from).zip(0..).collect();
+        let terms = references.terms.iter().copied().zip(0..).collect();
+        let lists = FxHashMap::from_iter([(Box::default(), TermList::default())]);
+        Self { references, names, terms, lists }
     }
 }
 

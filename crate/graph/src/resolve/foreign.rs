@@ -78,7 +78,29 @@ impl Resolver<'_> {
             Value::Foreign { name: owner, arguments: EMPTY } => Some(owner),
             _ => None,
         };
-        let is_constructor = matches!(self.project.text(name), "new" | "pin" | "clone");
+        let type_name = match self.values.get(receiver) {
+            Value::Foreign { name, .. } => self.project.text(name),
+            _ => "",
+        };
+        match (type_name, self.project.text(name)) {
+            (_, "unwrap_err" | "expect_err") => return self.error(receiver),
+            ("mem", "take" | "replace") => return first,
+            ("Vec", "remove") | ("Cell", "get" | "replace") => {
+                return self.element(file, receiver, true);
+            }
+            _ => {}
+        }
+        if self.project.file(file).language.overloads
+            && let Some(result) = self.library.result(name)
+        {
+            return self.values.foreign(result, &[]);
+        }
+        let is_constructor =
+            matches!(self.project.text(name), "new" | "new_unchecked" | "pin" | "clone");
+        let is_wrapper = owner.is_some_and(|owner| self.library.kind(owner) == Some(Kind::Wrapper));
+        if is_constructor && is_wrapper && given == [UNKNOWN] {
+            return UNKNOWN;
+        }
         if let Some(owner) = owner.filter(|_| self.values.is_own(first)) {
             match (self.library.kind(owner), self.library.kind(name)) {
                 (Some(Kind::Wrapper), _) if is_constructor => return first,
@@ -100,6 +122,12 @@ impl Resolver<'_> {
             match self.project.text(name) {
                 "clone" | "to_owned" | "dup" | "freeze" | "as_mut" | "as_ref" | "get_mut"
                 | "bind" => return receiver,
+                // What `pin_project` generates has the same fields.
+                "project" | "project_ref"
+                    if self.project.file(file).language.imports == Imports::Rust =>
+                {
+                    return receiver;
+                }
                 "new" | "default" | "from" | "init" => {
                     return self.values.add(Value::Instance { def, bindings: EMPTY });
                 }
@@ -123,6 +151,11 @@ impl Resolver<'_> {
             Value::Instance { .. } if self.extends_library(receiver) => {
                 self.library.gives(name) == Some(Gives::Itself)
                     || self.element(file, receiver, true) != UNKNOWN
+            }
+            // `ref.read(cart)` gives what it is asked for, and not the `ref` again.
+            Value::Foreign { arguments: EMPTY, .. } if self.values.is_own(first) => {
+                receiver != OPAQUE
+                    && (self.library.gives(name) != Some(Gives::Itself) || self.is_closure(first))
             }
             _ => receiver != OPAQUE,
         };
@@ -176,6 +209,19 @@ impl Resolver<'_> {
                 let element = self.element(file, receiver, false);
                 self.list_of(element)
             }
+            Gives::Failure => {
+                let error = self.error(receiver);
+                self.list_of(error)
+            }
+            Gives::Flattened => {
+                let inner = self.element(file, values, false);
+                self.list_of(inner)
+            }
+            Gives::Zipped => {
+                let other = self.element(file, first, false);
+                self.list_of_pairs(values, other)
+            }
+            Gives::Folded => first,
             Gives::Keys => self.list_of(keys),
             Gives::Pairs => self.list_of_pairs(keys, values),
             Gives::Numbered => self.list_of_pairs(OPAQUE, values),
@@ -184,7 +230,7 @@ impl Resolver<'_> {
                 self.list_of(mapped)
             }
             Gives::FlatMapped => self.returned(first),
-            Gives::Visits => OPAQUE,
+            Gives::Visits => self.derive(&[]),
         }
     }
 
@@ -196,13 +242,25 @@ impl Resolver<'_> {
                 if self.project.text(name) == "TryGetValue" {
                     return self.element(file, receiver, true);
                 }
-                let is_about_failure = self.project.text(name).ends_with("err");
-                if self.library.gives(name).is_none() || is_about_failure {
-                    return UNKNOWN;
+                // A thread-local stands for its value.
+                if matches!(self.project.text(name), "with" | "try_with")
+                    && self.project.file(file).language.imports == Imports::Rust
+                {
+                    return self.values.tuple(&[receiver]);
+                }
+                let Some(gives) = self.library.gives(name) else { return UNKNOWN };
+                let text = self.project.text(name);
+                if text.ends_with("err") || text.ends_with("or_else") && index == 0 {
+                    let error = self.error(receiver);
+                    return self.values.tuple(&[error]);
                 }
                 let element =
                     self.element(file, receiver, !self.project.file(file).language.wraps_elements);
-                self.values.tuple(&[element])
+                match gives {
+                    Gives::Folded => self.values.tuple(&[UNKNOWN, element]),
+                    _ if text.ends_with("_by") => self.values.tuple(&[element, element]),
+                    _ => self.values.tuple(&[element]),
+                }
             }
             // Function types such as `Consumer<T>` and `Func<T, R>` list their parameters first.
             Value::Tuple(list) | Value::Foreign { arguments: list, .. } => {
@@ -222,6 +280,12 @@ impl Resolver<'_> {
                         false if this.project.file(file).language.iterates_keys => key,
                         false => this.values.tuple(&[key, value]),
                     }
+                }
+                [_, _, ..]
+                    if this.library.kind(name).is_none()
+                        && this.project.file(file).language.wraps_elements =>
+                {
+                    this.derived_part(collection)
                 }
                 [first, ..] => first,
                 [] if this.library.kind(name) == Some(Kind::Scalar) => collection,
@@ -247,6 +311,21 @@ impl Resolver<'_> {
 
     /// An element of one of the project's own collections.
     fn own_element(&mut self, file: FileId, collection: ValueId, is_indexed: bool) -> ValueId {
+        if self.project.file(file).language.imports == Imports::Rust {
+            let associated = ["Output", "Item"].into_iter().skip(usize::from(!is_indexed));
+            let names: Vec<_> =
+                associated.filter_map(|name| self.project.known_name(name)).collect();
+            let mut names = names.into_iter();
+            if let Some(stated) =
+                names.find_map(|name| self.inherited(file, collection, 0, name, Want::Type))
+            {
+                return stated;
+            }
+            // A trait's type arguments, as in `From<Order>`, are no elements.
+            if matches!(self.values.get(collection), Value::Instance { .. }) {
+                return UNKNOWN;
+            }
+        }
         let name = self.project.known_name(if is_indexed {
             self.project.file(file).language.indexer
         } else {
@@ -280,6 +359,15 @@ impl Resolver<'_> {
                 let field = name.and_then(|name| self.own_member(file, value, name, Want::Value));
                 field.unwrap_or_else(|| self.element(file, value, true))
             }
+        }
+    }
+
+    fn error(&self, result: ValueId) -> ValueId {
+        match self.values.get(result) {
+            Value::Foreign { name, arguments } if self.project.text(name) == "Result" => {
+                self.values.list(arguments).get(1).copied().unwrap_or(UNKNOWN)
+            }
+            _ => UNKNOWN,
         }
     }
 

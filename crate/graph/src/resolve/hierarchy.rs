@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Resolver,
     evaluate::Want,
+    fields::is_value,
     project::{DefId, FileId, Name, Space},
     values::{Value, ValueId},
 };
@@ -34,7 +35,11 @@ impl Resolver<'_> {
                 target = self.bases(target).first().copied().unwrap_or(target);
                 let added = self.evaluate_all(file, self.project.def(id).terms, Want::Type);
                 let added = added.first().and_then(|&added| self.declaration(added));
-                if added.is_some() && added != self.declaration(target) {
+                // `impl<T: Read> Read for &T` only hands each call on.
+                if added.is_some() && added == self.declaration(target) {
+                    continue;
+                }
+                if added.is_some() {
                     let space = self.foreign_space(file, self.library.anything);
                     self.project.parts.entry(space).or_default().push(id);
                     blankets.insert(id, space);
@@ -83,12 +88,14 @@ impl Resolver<'_> {
                 methods.entry(self.project.owner(id).unwrap_or(def.parent)).or_default().push(id);
             }
         }
+        let fields = self.overriding_fields();
         for id in 0..self.project.defs.len() as DefId {
-            let methods = methods.get(&id).map_or(&[][..], Vec::as_slice);
+            let [methods, fields] =
+                [&methods, &fields].map(|all| all.get(&id).map_or(&[][..], Vec::as_slice));
             let is_type = self.project.def(id).kind == DefinitionKind::Type
                 || self.project.is_type_module(id);
             if is_type && self.project.whole(id) == id {
-                self.link_type(id, methods, &mut links);
+                self.link_type(id, &[methods, fields].concat(), &mut links);
             } else if self.project.def(id).kind == DefinitionKind::Extension {
                 self.link_extension(id, methods, &mut links);
             }
@@ -115,7 +122,7 @@ impl Resolver<'_> {
             .collect()
     }
 
-    fn link_type(&mut self, id: DefId, methods: &[DefId], links: &mut Links) {
+    fn link_type(&mut self, id: DefId, members: &[DefId], links: &mut Links) {
         self.refuel();
         let this = self.this(id);
         for base in self.bases(this) {
@@ -126,7 +133,7 @@ impl Resolver<'_> {
         if let Some(constructors) = owners.find_map(|owner| self.project.constructors.get(&owner)) {
             links.constructs.extend(constructors.iter().map(|&constructor| (constructor, id)));
         }
-        self.link_overrides(methods, this, &ancestors[1..], links);
+        self.link_overrides(members, this, &ancestors[1..], links);
     }
 
     fn link_extension(&mut self, id: DefId, methods: &[DefId], links: &mut Links) {
@@ -152,6 +159,13 @@ impl Resolver<'_> {
             for &method in methods {
                 self.refuel();
                 for above in self.project.members(space, self.project.def(method).name).to_vec() {
+                    let pair = [method, above].map(|id| self.project.def(id));
+                    if pair.iter().any(|def| def.kind == DefinitionKind::Variable) {
+                        links
+                            .overrides
+                            .extend(pair.into_iter().all(is_value).then_some((method, above)));
+                        continue;
+                    }
                     let is_override = self.project.def(above).kind == DefinitionKind::Function
                         && (!language.overloads || {
                             let [own, other] =

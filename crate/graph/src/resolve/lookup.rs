@@ -16,6 +16,10 @@ use super::{
 /// As many definitions of one name as a lookup weighs. A full list may lack some.
 pub(super) const MOST_OVERLOADS: usize = 64;
 
+/// A search through a space's wildcard imports: whether it is from inside, and from which file if
+/// that makes a difference.
+pub(super) type WildcardSearch = (Space, Name, Want, bool, Option<FileId>);
+
 /// Where a lookup in a module comes from, which decides what it may see.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Access {
@@ -29,7 +33,8 @@ impl<'a> Resolver<'a> {
     /// A bare name, from `start` outwards. What the project does not define is a library's.
     pub fn look_up(&mut self, start: DefId, name: Name, want: Want) -> ValueId {
         let is_type = |kind| matches!(kind, DefinitionKind::Type | DefinitionKind::Extension);
-        let sees_members = is_type(self.project.def(start).kind);
+        let sees_members = is_type(self.project.def(start).kind)
+            && self.project.language_of(start).imports != Imports::Rust;
         let file = self.project.def(start).file;
         let mut scope = start;
         while self.fuel > 0 {
@@ -88,6 +93,15 @@ impl<'a> Resolver<'a> {
             let found = self.choose(&defs, want, Access::Outside);
             return found.or_else(|| self.through_wildcards(def.own, name, want, Access::Inside));
         }
+        // A file's own imports come before the global ones, which may be another project's.
+        if language.nested_namespaces
+            && def.parent == module
+            && self.project.members(def.shared, name).is_empty()
+            && !self.project.children.contains_key(&(def.shared, name))
+            && let Some(value) = self.through_wildcards(def.own, name, want, Access::Inside)
+        {
+            return Some(value);
+        }
         let around = self.project.def(def.parent).shared;
         let mut space = Some(def.shared);
         while let Some(shared) = space {
@@ -135,18 +149,27 @@ impl<'a> Resolver<'a> {
         want: Want,
         access: Access,
     ) -> Option<ValueId> {
-        let count = self.project.wildcards.get(&space)?.len();
+        let first = *self.project.wildcards.get(&space)?.first()?;
+        // Each of a solution's projects has global imports of its own, so the nearest are meant.
+        let is_by_nearness = self.project.def(first).flags.has(Flags::GLOBAL)
+            && self.project.language_of(first).nested_namespaces;
         let is_inside = access == Access::Inside;
-        let key = (space, name, want, is_inside);
+        let key = (space, name, want, is_inside, is_by_nearness.then_some(self.asker));
         if let Some(&known) = self.imported.get(&key) {
             return known;
         }
         // Modules that import each other's names end here.
         self.imported.insert(key, None);
         let is_outermost = !std::mem::replace(&mut self.is_in_wildcard, true);
+        let mut wildcards = self.project.wildcards[&space].clone();
+        if is_by_nearness {
+            let path = |file| self.project.file(file).path;
+            let nearness = |id| shared_length(path(self.asker), path(self.project.def(id).file));
+            wildcards.sort_by_cached_key(|&id| Reverse(nearness(id)));
+        }
         let found = self.descend(|this| {
-            (0..count).find_map(|at| {
-                let wildcard = this.project.def(this.project.wildcards[&space][at]);
+            wildcards.into_iter().find_map(|id| {
+                let wildcard = this.project.def(id);
                 if wildcard.flags.has(Flags::PRIVATE) && !is_inside {
                     return None;
                 }
@@ -200,7 +223,7 @@ impl<'a> Resolver<'a> {
                 value = self.values.join(&all, Value::Overloads);
             }
             if self.fits(value, want) {
-                return Some(value);
+                return Some(self.with_twins((id, value), defs, want));
             }
             if best.is_none_or(|best| {
                 best == UNKNOWN || (!self.is_telling(best) && self.is_telling(value))
@@ -209,6 +232,26 @@ impl<'a> Resolver<'a> {
             }
         }
         best
+    }
+
+    /// Rust imports a name more than once only under `#[cfg]`s, of which any may hold.
+    fn with_twins(&mut self, (id, value): (DefId, ValueId), defs: &[DefId], want: Want) -> ValueId {
+        let is_import = |this: &Self, id| this.project.def(id).kind == DefinitionKind::Import;
+        let sort = |this: &Self, value| std::mem::discriminant(&this.values.get(value));
+        if self.project.language_of(id).imports != Imports::Rust
+            || !is_import(self, id)
+            || matches!(self.values.get(value), Value::Module(_))
+        {
+            return value;
+        }
+        let mut all = vec![value];
+        for &other in defs.iter().filter(|&&other| other != id) {
+            if is_import(self, other) {
+                let twin = self.definition(other, want);
+                all.extend((sort(self, twin) == sort(self, value)).then_some(twin));
+            }
+        }
+        self.values.union(&all)
     }
 
     pub fn is_function(&self, id: DefId) -> bool {
@@ -229,15 +272,15 @@ impl<'a> Resolver<'a> {
         let is_contract = def.flags.has(Flags::ABSTRACT);
         let by_kind = match (def.kind, want) {
             _ if is_hidden => return None,
-            (DefinitionKind::Function | DefinitionKind::Variable, Want::Type | Want::Generic) => {
+            (DefinitionKind::Function | DefinitionKind::Variable, _) if want.is_type() => {
                 language.types_are_values.then_some(2)?
             }
             (DefinitionKind::Import, _) => 1,
-            (_, Want::Type | Want::Generic) => u8::from(is_contract),
+            _ if want.is_type() => u8::from(is_contract),
             (DefinitionKind::Function, _) if want == Want::Call || def.flags.has(Flags::GETTER) => {
                 0
             }
-            (DefinitionKind::Variable, Want::Value) => 0,
+            (DefinitionKind::Variable, Want::Value | Want::Symbol) => 0,
             (DefinitionKind::Type, _) if !is_contract => 1,
             (DefinitionKind::Function | DefinitionKind::Variable, _) => 2,
             _ => 3,

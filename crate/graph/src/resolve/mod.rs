@@ -8,6 +8,8 @@ mod assemble;
 mod candidates;
 mod derived;
 mod evaluate;
+mod extensions;
+mod fields;
 mod foreign;
 mod generics;
 mod globals;
@@ -19,6 +21,7 @@ mod lookup;
 mod members;
 mod modules;
 mod overloads;
+mod possible;
 mod project;
 mod routes;
 mod sites;
@@ -37,8 +40,11 @@ use self::{
     globals::Globals,
     incremental::Memo,
     library::Library,
+    lookup::WildcardSearch,
     modules::Modules,
+    possible::Members,
     project::{FileId, Name, Project, Space},
+    templates::Templates,
     values::{ValueId, Values},
 };
 use crate::{SourceFile, draft::Draft, stored::Stored};
@@ -47,19 +53,21 @@ struct Resolver<'a> {
     project: Project<'a>,
     modules: Modules<'a>,
     globals: Globals<'a>,
+    templates: Templates<'a>,
     library: Library,
     values: Values,
+    members: Members,
     /// The members that the project adds to libraries' types, by language root and type name.
     foreign_spaces: FxHashMap<(Space, Name), Space>,
 
     // What is remembered from here on is dropped in `forget`.
     /// By term, then by [`Want`].
-    evaluated: Memo<[ValueId; 4]>,
+    evaluated: Memo<[ValueId; Want::COUNT]>,
     ancestors: FxHashMap<ValueId, Rc<[ValueId]>>,
     /// What a space's wildcard imports give for a name.
-    imported: FxHashMap<(Space, Name, Want, bool), Option<ValueId>>,
+    imported: FxHashMap<WildcardSearch, Option<ValueId>>,
     /// The keys of `imported` that hold only for the search under way.
-    provisional: Vec<(Space, Name, Want, bool)>,
+    provisional: Vec<WildcardSearch>,
     is_in_wildcard: bool,
 
     /// The file of the term that is being evaluated.
@@ -78,11 +86,13 @@ pub(crate) fn resolve<'a>(files: &[SourceFile<'a>], previous: &Stored) -> (Draft
     let mut resolver = Resolver {
         globals: Globals::new(&project, &modules),
         modules,
+        templates: Templates::new(&project),
         library: Library::new(&mut project),
+        members: Members::new(&project),
         project,
         values: Values::default(),
         foreign_spaces: FxHashMap::default(),
-        evaluated: Memo::new([NOT_EVALUATED; 4], term_count),
+        evaluated: Memo::new([NOT_EVALUATED; Want::COUNT], term_count),
         ancestors: FxHashMap::default(),
         imported: FxHashMap::default(),
         provisional: Vec::new(),

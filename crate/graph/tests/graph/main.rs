@@ -5,4 +5,7 @@ mod frameworks;
 mod languages;
 mod limits;
 mod project;
+mod routes;
+mod templates;
 mod updates;
+mod walks;

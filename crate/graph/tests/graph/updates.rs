@@ -7,9 +7,10 @@ use dowse_languages::LANGUAGES;
 use dowse_syntax::Parser;
 use dowse_types::FileFacts;
 
-use crate::annotation;
+use crate::{annotation, routes, templates};
 
 const EDITS_A_LANGUAGE: usize = 24;
+const EDITS_A_FRAMEWORK: usize = 12;
 
 struct Project {
     parser: Parser,
@@ -127,8 +128,12 @@ fn edit(project: &mut Project, originals: &[(String, String)], dice: &mut Dice) 
 #[test]
 fn any_series_of_edits_ends_as_a_fresh_build_does() {
     let mut kept = 0;
-    for (language, seed) in LANGUAGES.iter().zip(1..) {
-        let path = format!("../languages/data/{}/calls.txt", language.folder);
+    let cases = ["calls", "uses"].map(|case| LANGUAGES.iter().map(move |it| (it.folder, case)));
+    let paths = cases.into_iter().flatten();
+    let paths = paths.map(|(folder, case)| format!("../languages/data/{folder}/{case}.txt"));
+    let frameworks = ["imports", "libraries", "rust", "wrappers"];
+    let paths = paths.chain(frameworks.map(|case| format!("tests/graph/frameworks/{case}.txt")));
+    for (path, seed) in paths.map(Into::into).chain(templates::cases()).zip(1..) {
         let Ok(case) = fs::read_to_string(path) else { continue };
         let (mut project, originals) = (Project::new(&case), annotation::files(&case));
         let mut dice = Dice(seed);
@@ -138,6 +143,22 @@ fn any_series_of_edits_ends_as_a_fresh_build_does() {
         }
     }
     assert!(kept > 500, "only {kept} files kept their links");
+}
+
+#[test]
+fn routes_and_requests_end_as_in_a_fresh_build() {
+    let (mut routes, mut requests) = (0, 0);
+    for ((_, case), seed) in routes::cases().into_iter().zip(1..) {
+        let (mut project, originals) = (Project::new(&case), annotation::files(&case));
+        let mut dice = Dice(seed);
+        for _ in 0..EDITS_A_FRAMEWORK {
+            let edit = edit(&mut project, &originals, &mut dice);
+            project.update(&edit);
+            routes += project.graph.routes().len();
+            requests += project.graph.links().filter(routes::is_request).count();
+        }
+    }
+    assert!(routes > 500 && requests > 50, "only {routes} routes and {requests} requests");
 }
 
 const SHOP: &str = "\

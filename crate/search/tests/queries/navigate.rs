@@ -126,6 +126,6 @@ fn a_clicked_name_leads_where_the_graph_says() {
         )
     };
     assert_eq!(click(22, "send"), (Certainty::Resolved, "Outbox.send".into()));
-    assert_eq!(click(10, "Mailer"), (Certainty::Possible, "Mailer".into()));
+    assert_eq!(click(10, "Mailer"), (Certainty::Resolved, "Mailer".into()));
     assert_eq!(click(29, "dumps"), (Certainty::External, String::new()));
 }

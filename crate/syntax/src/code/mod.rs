@@ -49,7 +49,7 @@ impl CodeReader {
         parser.set_language(&grammar).map_err(|error| error.to_string())?;
         let rules = Rules::new(language, &grammar)
             .map_err(|error| format!("the chunk rules of {} are wrong: {error}", folder.name))?;
-        let extractor = Extractor::new(&grammar, folder.reference_rules).map_err(|error| {
+        let extractor = Extractor::new(&grammar, folder).map_err(|error| {
             format!("the reference rules of {} are wrong: {error}", folder.name)
         })?;
         let kinds = sensitive::Kinds::new(&grammar);
@@ -86,12 +86,22 @@ impl CodeReader {
         }
         sketch.comments.extend(hidden_comments);
         sketch.comments.sort();
-        let references = self.extractor.extract(&nodes);
         sketch.sensitive = sensitive::find(&self.kinds, &nodes, source.text());
+        let references = self.extractor.extract(&nodes, &sketch.sensitive.secrets);
         if rewritten.is_some() {
             sensitive::relocate(&mut sketch.sensitive, source, written);
         }
         Ok((sketch, references))
+    }
+
+    /// The references alone of code that was put together from a template's parts.
+    pub fn extract(&mut self, code: &Source) -> Option<References> {
+        let text = code.text().as_bytes();
+        let tree = Budget::for_bytes(text.len()).parse(&mut self.parser, text, &[]).ok()?;
+        let mut nodes = FlatTree::new(code.text());
+        nodes.append(&tree);
+        let secrets = sensitive::find(&self.kinds, &nodes, code.text()).secrets;
+        Some(self.extractor.extract(&nodes, &secrets))
     }
 
     fn read_portion(

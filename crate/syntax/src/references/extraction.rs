@@ -1,17 +1,20 @@
 //! The state of one file's extraction, and its passes.
 
 use dowse_types::{
-    Definition, DefinitionIndex, References, ReferencesBuilder, Term, TermIndex, TermList,
+    Definition, DefinitionIndex, References, ReferencesBuilder, Span, Term, TermIndex, TermList,
 };
 use rustc_hash::FxHashMap;
 
 use super::{
     form::{Application, Form, Operation},
+    meanings::Meanings,
     rules::{Rule, Rules},
     scopes::{ScopeId, Scopes},
     terms::{Meaning, Usage},
     tree::{FlatTree, NodeId},
+    uses::Uses,
 };
+use crate::routes::RouteRules;
 
 /// How deep terms and patterns are followed. What lies beyond is unknown.
 const DEEPEST: u32 = 40;
@@ -85,8 +88,7 @@ pub(super) struct Extraction<'a> {
     pub definition_of: FxHashMap<NodeId, DefinitionIndex>,
     /// The stated type of the variable that a function is bound to.
     pub expected: FxHashMap<NodeId, DeferredId>,
-    /// The values that are handed to other code, which may call them.
-    pub passed: Vec<NodeId>,
+    pub uses: Uses<'a>,
     depth: u32,
 }
 
@@ -103,12 +105,12 @@ impl<'a> Extraction<'a> {
             unfinished: vec![Unfinished::default()],
             definition_of: FxHashMap::default(),
             expected: FxHashMap::default(),
-            passed: Vec::new(),
+            uses: Uses::new(tree.nodes.len()),
             depth: 0,
         }
     }
 
-    pub fn run(mut self) -> References {
+    pub fn run(mut self, routes: Option<&'a RouteRules>, secrets: &[Span]) -> References {
         let mut calls = Vec::new();
         for node in 0..self.tree.nodes.len() as NodeId {
             let around = self.scope_of[self.tree.node(node).parent as usize].unwrap_or_default();
@@ -126,18 +128,20 @@ impl<'a> Extraction<'a> {
         for node in calls {
             self.meaning_of(node, Usage::Value);
         }
-        for node in std::mem::take(&mut self.passed) {
-            self.note_passed(node);
+        if let Some(routes) = routes {
+            self.builder.references.routing = routes.read(self.tree, Meanings(&mut self), secrets);
         }
         for definition in 0..self.unfinished.len() {
             self.finish(definition);
         }
+        self.note_uses();
         self.builder.finish()
     }
 
     fn finish(&mut self, definition: usize) {
         let Unfinished { value, results, parameters, bases } =
             std::mem::take(&mut self.unfinished[definition]);
+        self.unfinished[definition].value = value;
         let mut value = value.map_or(UNKNOWN, |deferred| self.force(deferred));
         if value == UNKNOWN {
             let results: Vec<_> =

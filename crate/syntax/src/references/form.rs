@@ -53,6 +53,7 @@ pub(super) enum Operation {
     Invoke,
     Scan,
     Expected,
+    Result,
     Type,
     Value,
     TypeOf,
@@ -82,14 +83,19 @@ pub(super) enum Operation {
     Wildcard,
     Depend,
     Export,
+    Nickname,
     Field,
     Define,
     Bind,
     Assign,
     Variable,
     Narrow,
+    Global,
     Return,
-    Pass,
+    // Uses.
+    Read,
+    Write,
+    Skip,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -103,11 +109,15 @@ pub(super) enum Key {
     From,
     Implicit,
     In,
+    Module,
     On,
     Optional,
     Parameters,
+    Prefix,
     Result,
     Returns,
+    Snake,
+    Suffix,
     Type,
     // Flags of a definition.
     Abstract,
@@ -118,6 +128,7 @@ pub(super) enum Key {
     Macro,
     Partial,
     Private,
+    Setter,
     Test,
     Variadic,
 }
@@ -162,7 +173,7 @@ impl<'a> FormParser<'a> {
         self.or_absent(name, (id != 0).then_some(id))
     }
 
-    fn field(&mut self, name: &str) -> u16 {
+    pub fn field(&mut self, name: &str) -> u16 {
         self.or_absent(name, self.grammar.field_id_for_name(name).map(u16::from))
     }
 
@@ -234,6 +245,7 @@ impl<'a> FormParser<'a> {
             (">", Axis::Next),
             ("**", Axis::Subtree),
             ("*", Axis::NamedChildren),
+            ("+", Axis::Places),
             ("-1", Axis::Last),
         ];
         if let Some((_, axis)) = signs.into_iter().find(|(sign, _)| self.eat(sign)) {
