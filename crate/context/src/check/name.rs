@@ -214,8 +214,7 @@ impl<'a, 'p> Names<'a, 'p> {
                 Some(_) => project.standard.is_common(name),
                 None => project.standard.has(name),
             };
-            if self.excused.contains(name) && !(is_known && !is_last)
-                || is_standard && (is_last || !is_known)
+            if (is_standard || self.excused.contains(name)) && (is_last || !is_known)
                 || !is_last && owner.is_none() && project.is_foreign(name)?
             {
                 return Ok(None);
