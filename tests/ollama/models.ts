@@ -1,6 +1,6 @@
 /** The models of this suite, from Hugging Face at fixed revisions. */
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 
@@ -14,9 +14,16 @@ export interface Model {
   otherFiles: string[];
   /** What its Modelfile says after `FROM`. */
   settings: string;
+  /** How Ollama shrinks its weights, if it does. */
+  quantize?: string;
 }
 
 const TOKENIZER = ["tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"];
+
+/** So small a model may never end, and tests want the same answer each time. */
+const STEADY = ["stop <|im_end|>", "num_predict 80", "temperature 0"].map(
+  (it) => `PARAMETER ${it}`,
+);
 
 export const CHAT_MODEL: Model = {
   name: "smollm2",
@@ -29,10 +36,42 @@ export const CHAT_MODEL: Model = {
     "{{ .Content }}<|im_end|>",
     "{{ end }}<|im_start|>assistant",
     '"""',
-    "PARAMETER stop <|im_end|>",
-    // So small a model may never end, and tests want the same answer each time.
-    "PARAMETER num_predict 80",
-    "PARAMETER temperature 0",
+    ...STEADY,
+  ].join("\n"),
+};
+
+/** The smallest of its family that was trained to call tools, in the form that its card gives. */
+export const TOOL_MODEL: Model = {
+  name: "smollm2-tools",
+  repository: "HuggingFaceTB/SmolLM2-1.7B-Instruct",
+  revision: "31b70e2e869a7173562077fd711b654946d38674",
+  sha256: "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
+  otherFiles: ["config.json", ...TOKENIZER],
+  quantize: "q8_0",
+  settings: [
+    'TEMPLATE """<|im_start|>system',
+    "{{ .System }}{{ if .Tools }}",
+    "",
+    "You have access to the following tools:",
+    "<tools>{{ .Tools }}</tools>",
+    "",
+    "To call tools, reply in this format and with no other text:",
+    "<tool_call>[",
+    '{"name": "tool_name", "arguments": {"argument": "value"}}',
+    "]</tool_call>{{ end }}<|im_end|>",
+    '{{ range .Messages }}{{ if eq .Role "user" }}<|im_start|>user',
+    "{{ .Content }}<|im_end|>",
+    '{{ else if eq .Role "tool" }}<|im_start|>user',
+    "<tool_response>",
+    "{{ .Content }}",
+    "</tool_response><|im_end|>",
+    '{{ else if eq .Role "assistant" }}<|im_start|>assistant',
+    "{{ .Content }}{{ if .ToolCalls }}<tool_call>[",
+    '{{ range .ToolCalls }}{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}',
+    "{{ end }}]</tool_call>{{ end }}<|im_end|>",
+    "{{ end }}{{ end }}<|im_start|>assistant",
+    '"""',
+    ...STEADY,
   ].join("\n"),
 };
 
@@ -57,16 +96,21 @@ export async function download(model: Model, folder: string): Promise<void> {
     console.log(`Downloading ${url}`);
     const response = await fetch(url);
     if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-    const bytes = new Uint8Array(await response.arrayBuffer());
-    if (file === WEIGHTS && createHash("sha256").update(bytes).digest("hex") !== model.sha256) {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(`${path}.part`, response.body ?? "");
+    if (file === WEIGHTS && (await sha256Of(`${path}.part`)) !== model.sha256) {
       throw new Error(`${url} does not have the expected SHA-256`);
     }
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(`${path}.part`, bytes);
     await rename(`${path}.part`, path);
   }
   await writeFile(join(folder, "Modelfile"), `FROM .\n${model.settings}\n`);
   if (model === EMBEDDING_MODEL) await setMeanPooling(folder);
+}
+
+async function sha256Of(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const bytes of createReadStream(path)) hash.update(bytes);
+  return hash.digest("hex");
 }
 
 /** Ollama takes `1_Pooling/config.json` for the model's own, so its setting goes into that. */

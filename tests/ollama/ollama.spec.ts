@@ -1,7 +1,7 @@
 /** The page against a real Ollama. So small a model says little, so these test the plumbing. */
 import { Dowse, Site } from "../browser/support";
 import { Chat, type Endpoint, expect, test } from "../browser/chat/support";
-import { CHAT_MODEL, EMBEDDING_MODEL } from "./models";
+import { CHAT_MODEL, EMBEDDING_MODEL, TOOL_MODEL } from "./models";
 
 const QUESTION = "How are failed messages retried?";
 const WORDS = /\w+ \w+/;
@@ -20,7 +20,7 @@ async function expectTest(chat: Chat, endpoint: Endpoint, outcome: string) {
 
 test("lists its models, connects, and names an unknown model", async ({ chat }) => {
   await chat.openSettings();
-  await expectTest(chat, ollama(), "Connected");
+  await expectTest(chat, ollama(), "answered. Its context window is 8,192 tokens.");
   await expectTest(chat, ollama({ model: "no-such" }), "has no model named “no-such”");
   await chat.button("List models").click();
   await expect(chat.page.getByLabel("Listed models")).toContainText(`${CHAT_MODEL.name}:latest`);
@@ -51,6 +51,19 @@ test("a model that refuses tools answers from the code, and takes a follow-up", 
   await expect(chat.turn.getByTestId("sources")).toContainText("clock.py");
 });
 
+test("a model calls a tool, is given its result, and goes on", async ({ chat }) => {
+  const results: string[] = [];
+  chat.page.on("request", (request) => {
+    if (request.method() !== "POST" || !request.url().endsWith("/api/chat")) return;
+    const { messages } = request.postDataJSON() as { messages: Record<string, string>[] };
+    results.push(...messages.filter(({ role }) => role === "tool").map(({ content }) => content));
+  });
+  await chat.configure(ollama({ model: TOOL_MODEL.name }), 5000);
+  await chat.ask("Use the callers tool to list the callers of deliver.");
+  expect(results.join()).toContain("shop/outbox.py:10 in retry_failed");
+  expect(await chat.answer.innerText()).toMatch(WORDS);
+});
+
 test("a request beyond the model's context fails, and is not cut silently", async ({ chat }) => {
   await chat.configure(ollama(), 40_000);
   await chat.ask(`What is this? ${"The keeper winds the gears. ".repeat(2000)}`, "failed");
@@ -75,7 +88,7 @@ test("writes summaries", async ({ chat }) => {
   await chat.button(/^Summarise/).click();
   await chat.fill(ollama(), "summary-");
   await chat.button("Send and summarise").click();
-  await expect(chat.dialog).toContainText("Every function has a doc or a summary.");
+  await expect(chat.dialog).toContainText("Written summaries");
 });
 
 test("embeds the project, which is then searched by meaning", async ({ chat }) => {

@@ -1,7 +1,7 @@
 import { defineConfig } from "@playwright/test";
 import usual from "../../playwright.config";
 
-/** `cargo xtask test ollama` runs these. They download 360 MB of models the first time. */
+/** `cargo xtask test ollama` runs these. They download 3.8 GB of models the first time. */
 export default defineConfig({
   ...usual,
   testDir: ".",

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect } from "@playwright/test";
-import { CHAT_MODEL, download, EMBEDDING_MODEL } from "./models";
+import { CHAT_MODEL, download, EMBEDDING_MODEL, TOOL_MODEL } from "./models";
 
 export default async function start(): Promise<() => Promise<void>> {
   const home = process.env.DOWSE_OLLAMA_HOME ?? join(tmpdir(), "dowse-ollama");
@@ -34,10 +34,11 @@ export default async function start(): Promise<() => Promise<void>> {
         () => false,
       );
     await expect.poll(isUp, { timeout: 60_000 }).toBe(true);
-    for (const model of [CHAT_MODEL, EMBEDDING_MODEL]) {
+    for (const model of [CHAT_MODEL, TOOL_MODEL, EMBEDDING_MODEL]) {
       const cwd = join(home, "sources", model.name);
       await download(model, cwd);
-      await promisify(execFile)("ollama", ["create", model.name], { cwd, env });
+      const quantize = model.quantize ? ["--quantize", model.quantize] : [];
+      await promisify(execFile)("ollama", ["create", model.name, ...quantize], { cwd, env });
     }
   } catch (error) {
     await stop();

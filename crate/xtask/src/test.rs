@@ -61,7 +61,7 @@ const WASI_TARGET: &str = "wasm32-wasip1";
 pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     let mut steps = options.steps.clone();
     if steps.is_empty() {
-        // These two download several hundred megabytes.
+        // These two download hundreds of megabytes, or more.
         steps.extend(Step::value_variants());
         steps.retain(|step| !matches!(step, Step::Firefox | Step::Ollama));
     }

@@ -24,6 +24,8 @@ use crate::{
 
 /// Clients cut or refuse results that are much longer.
 const MAX_BUDGET: usize = 25_000;
+/// Small models fill in `budget` with a number such as 10, and take the empty result for "none".
+const LEAST_HOSTED_BUDGET: usize = 500;
 
 /// The text whose vector [`call_tool`] can use, if any.
 pub fn tool_wants(searcher: Searcher, call: &ToolCall) -> Option<String> {
@@ -44,7 +46,9 @@ pub fn call_tool(searcher: Searcher, call: &ToolCall, vector: Option<&Vector>) -
         DEFAULT_BUDGET / 2
     };
     let most = call.budget.unwrap_or(MAX_BUDGET).min(MAX_BUDGET);
-    let budget = asked.map_or(usual, |asked| asked.min(MAX_BUDGET as u64) as usize).min(most);
+    let least = if call.budget.is_some() { LEAST_HOSTED_BUDGET } else { 0 };
+    let asked = asked.map_or(usual, |asked| asked.min(MAX_BUDGET as u64) as usize);
+    let budget = asked.max(least).min(most);
 
     let status = incompleteness(searcher, call)
         .map(|note| (estimate_tokens(&note_line(&mask_secrets(&note))), note))
@@ -154,7 +158,22 @@ fn fields(call: &ToolCall) -> Result<Value> {
         })?;
         *value = (number as u32).into();
     }
+    if let Some(Value::String(target)) = fields.get_mut("target") {
+        target.truncate(place_in_label(target).map_or(target.len(), str::len));
+    }
     Ok(Value::Object(fields))
+}
+
+/// Models copy a result's whole label, such as `src/a.py:1-3 send`, and its place is enough.
+fn place_in_label(target: &str) -> Option<&str> {
+    let is_lines = |text: &str| text.split('-').all(|line| line.parse::<u32>().is_ok());
+    let mut places = target.match_indices(' ').map(|(at, _)| &target[..at]);
+    let ends_in_lines = |place: &&str| {
+        let lines = place.rsplit([':', ' ']).next().unwrap_or_default();
+        is_lines(lines) && place[..place.len() - lines.len()].ends_with(':')
+    };
+    // A diff has several lines.
+    places.find(ends_in_lines).filter(|_| !target.contains('\n'))
 }
 
 fn bad_arguments(call: &ToolCall, problem: &str) -> Error {

@@ -32,6 +32,33 @@ fn the_search_comes_first_and_takes_a_query() {
 }
 
 #[test]
+fn a_tiny_budget_does_not_empty_a_result_that_the_host_has_room_for() {
+    let arguments = json!({"target": "Outbox.send", "budget": 10});
+    let hosted = |room| {
+        let (name, arguments) = ("callers".into(), arguments.clone());
+        call_tool(
+            shop(),
+            &ToolCall { name, arguments, budget: Some(room), line_numbers: false },
+            None,
+        )
+    };
+    assert_eq!(hosted(2000).text, call("callers", json!({"target": "Outbox.send"})).text);
+    assert!(!hosted(2000).is_error && hosted(20).tokens <= 20);
+}
+
+#[test]
+fn a_target_may_be_the_label_that_a_result_gave_it() {
+    let text = |tool, target: &str| call(tool, json!({ "target": target })).text;
+    let read = text("read", "Outbox.send");
+    let label = read.lines().find(|line| line.starts_with("shop/outbox.py:")).unwrap();
+    assert!(label.contains(" Outbox.send"), "{label}");
+    for tool in ["callers", "callees", "references", "impact"] {
+        assert_eq!(text(tool, label), text(tool, "Outbox.send"), "{tool}");
+    }
+    assert!(!call("read", json!({"target": "web/my cart.ts:1-2 total"})).is_error);
+}
+
+#[test]
 fn references_come_under_their_kinds_and_mentions_on_request() {
     let expected = ["## Writes", "self.queue = []", "## Reads", "for message in self.queue"];
     check("references", json!({"target": "Outbox.queue"}), &expected);

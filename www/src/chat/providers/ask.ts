@@ -61,7 +61,7 @@ async function askOnce(
     const what = `This tab has no API key for ${provider.name}.`;
     throw new Failure("key", what, "Add it in the settings.");
   }
-  const watchdog = new Watchdog(connection, onWait);
+  const watchdog = new Watchdog(connection, request, onWait);
   const signal = AbortSignal.any([outer, watchdog.signal]);
   const hangUp = new AbortController();
   const guarded = fetchFor(connection, AbortSignal.any([signal, hangUp.signal]), onRequest);

@@ -62,6 +62,8 @@ export const PROVIDERS: Record<string, Provider> = {
       },
     },
     patienceSeconds: SLOW_START_SECONDS,
+    // A request that is given up is read again from its start.
+    slowestReading: 20,
     embeddings: true,
   },
 

@@ -23,6 +23,8 @@ export type Cause =
   /** The provider ended the answer for a reason of its own. */
   | "ended"
   | "tools"
+  /** The model wrote a tool call that its server could not read. */
+  | "call"
   | "down"
   | "cors"
   | "empty"

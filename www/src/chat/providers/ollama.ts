@@ -1,11 +1,14 @@
 /** Ollama's native API. Its OpenAI-compatible one cannot set the context size. */
 import { type ChatRequest, type Message as OllamaMessage, Ollama } from "ollama/browser";
 import { endingFor } from "./ending";
-import { argumentsOf, callsIn, proseIn } from "./parts";
+import { Failure } from "./failure";
+import { argumentsOf, callsIn, hasBegun, proseIn } from "./parts";
 import type { Call, Connection, Fetch, Message, ModelRequest, Part, Reply } from "./types";
 
 /** The context must hold the reply as well as the request. */
 const REPLY_TOKENS = 4096;
+/** What a reply that says nothing may count. */
+const END_TOKENS = 3;
 
 export async function* streamFromOllama(
   request: ModelRequest,
@@ -37,7 +40,9 @@ export async function* streamFromOllama(
     text += message.content ?? "";
     for (const { function: called } of message.tool_calls ?? []) {
       const input = JSON.stringify(called.arguments ?? {});
-      calls.push({ type: "call", id: `call_${calls.length}`, name: called.name, input });
+      // Another provider may go on with the conversation, and want each id only once in it.
+      const id = `call_${crypto.randomUUID().slice(0, 8)}`;
+      calls.push({ type: "call", id, name: called.name, input });
     }
     const parts: Part[] = [
       { type: "reasoning", text: reasoning },
@@ -50,6 +55,16 @@ export async function* streamFromOllama(
     }
     const usage = { input: chunk.prompt_eval_count ?? 0, output: chunk.eval_count ?? 0 };
     yield { parts, usage, ending: endingFor(chunk.done_reason || "stop", connection) };
+    // Ollama holds back what starts like a call, and drops it if it is none.
+    if (
+      tools.length > 0 &&
+      usage.output > END_TOKENS &&
+      !hasBegun(parts) &&
+      chunk.done_reason !== "length"
+    ) {
+      const what = `${connection.model} wrote a tool call that Ollama could not read.`;
+      throw new Failure("call", what, "Retry, or choose a larger model.");
+    }
   }
 }
 

@@ -164,6 +164,16 @@ test("Ollama is told the context size, and to cut nothing", async () => {
   expect(body.options.num_ctx).toBeGreaterThan(REQUEST.budget);
 });
 
+test("Ollama's calls have ids that no other step has", async () => {
+  const step = () => replyTo(connect("ollama"), { calls: [{ name: "search", input: {} }] });
+  const [first, second] = [await step(), await step()].map(({ parts }) => callsIn(parts)[0].id);
+  expect(first).not.toBe(second);
+});
+
+test("a call that Ollama dropped is named", async () => {
+  expect((await failureOf(connect("ollama"), { text: "" })).cause).toBe("call");
+});
+
 test("OpenAI is told not to keep the request", async () => {
   await replyTo(connect("openai"), { text: "Hi" });
   expect(standIn.requests[0].body.store).toBe(false);

@@ -28,6 +28,8 @@ export interface Provider {
   };
   /** How long a sound request may bring no byte, if that is longer than usual. */
   patienceSeconds?: number;
+  /** How slowly it may read a request, in tokens a second, if it runs on the user's own machine. */
+  slowestReading?: number;
   /** Whether the engine can get vectors from it. */
   embeddings?: true;
 }

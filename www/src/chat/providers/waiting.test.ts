@@ -20,12 +20,12 @@ async function until(holds: () => unknown): Promise<void> {
 const pass = (seconds: number) => vi.advanceTimersByTimeAsync(seconds * 1000);
 
 /** Asks, and keeps what a caller would show. */
-function watched(provider: ProviderId, options: Partial<AskOptions> = {}) {
+function watched(provider: ProviderId, options: Partial<AskOptions> = {}, request = REQUEST) {
   const seen = { wait: null as Wait | null, text: "", outcome: undefined as unknown };
   const onWait = (wait: Wait | null) => void (seen.wait = wait);
   const onReply = ({ parts }: Reply) => void (seen.text = proseIn(parts).text);
   const end = (outcome: unknown) => (seen.outcome = outcome);
-  ask(connect(provider), REQUEST, { signal, onWait, onReply, ...options }).then(end, end);
+  ask(connect(provider), request, { signal, onWait, onReply, ...options }).then(end, end);
   return seen;
 }
 
@@ -118,6 +118,14 @@ describe("a server that hangs", () => {
     await until(() => seen.outcome);
     const message = expect.stringContaining("in the middle of the answer");
     expect(seen).toMatchObject({ text: "It is", outcome: { cause: "silent", message } });
+  });
+
+  test("is given the time to read a long request, if it is Ollama", async () => {
+    standIn.reply({ stop: "hang" });
+    const seen = watched("ollama", {}, { ...REQUEST, system: "word".repeat(12_000) });
+    await until(() => standIn.requests.length);
+    await pass(20);
+    expect((seen.wait!.until - Date.now()) / 60_000).toBeCloseTo(10, 0);
   });
 
   test("after its last word has still answered", async () => {

@@ -1,7 +1,7 @@
 /** Notices a server that hangs. A page cannot tell that from a slow model, except by waiting. */
 import { providerOf } from "./catalog";
 import { durationOf, Failure, hostOf } from "./failure";
-import type { Endpoint, Wait } from "./types";
+import type { Endpoint, ModelRequest, Wait } from "./types";
 
 const NOTICE_SECONDS = 20;
 /** Before the first word. Afterwards it is half of that. */
@@ -9,6 +9,7 @@ const PATIENCE_SECONDS = 120;
 /** Keep-alive lines stretch the patience this many times, and no further. */
 const KEPT_ALIVE = 5;
 const MOST_STRETCH = 8;
+const CHARACTERS_A_TOKEN = 4;
 
 /** How many times longer this tab waits for a model, since it gave up on it before. */
 const stretches = new Map<string, number>();
@@ -20,16 +21,19 @@ export class Watchdog {
   private readonly timers = new Map<string, ReturnType<typeof setTimeout>>();
   private readonly model: string;
   private readonly stretch: number;
+  private readonly tokens: number;
   private hasSpoken = false;
   private hasNoticed = false;
   private isStopped = false;
 
   constructor(
     private readonly endpoint: Endpoint,
+    request: ModelRequest,
     private readonly onWait?: (wait: Wait | null) => void,
   ) {
     this.model = `${endpoint.baseUrl} ${endpoint.model}`;
     this.stretch = stretches.get(this.model) ?? 1;
+    this.tokens = JSON.stringify(request).length / CHARACTERS_A_TOKEN;
     this.progressed(false);
   }
 
@@ -59,8 +63,10 @@ export class Watchdog {
   }
 
   private get patience(): number {
-    const seconds = providerOf(this.endpoint.provider).patienceSeconds ?? PATIENCE_SECONDS;
-    return (seconds * this.stretch) / (this.hasSpoken ? 2 : 1);
+    const provider = providerOf(this.endpoint.provider);
+    const usual = provider.patienceSeconds ?? PATIENCE_SECONDS;
+    const reading = Math.ceil(this.tokens / (provider.slowestReading ?? Infinity));
+    return (this.hasSpoken ? usual / 2 : Math.max(usual, reading)) * this.stretch;
   }
 
   private giveUpAfter(timer: string, seconds: number): void {
