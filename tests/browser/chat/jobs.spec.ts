@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { StandIn } from "../../providers/stand-in";
 import { DIST, type Dowse } from "../support";
-import { endpointOf, expect, SECRET, test } from "./support";
+import { type Chat, endpointOf, expect, SECRET, test } from "./support";
 
 /** The form and then the engine probe a new model, and two more requests calibrate it. */
 const PROBES = 4;
@@ -18,7 +19,9 @@ test("summaries say their size, retry, pause, outlast a reload and join the card
   expect(standIn.requests).toEqual([]);
 
   standIn.otherwise = ({ text }) => ({
-    text: text.includes("f7") ? "Computes the sales tax of an invoice. It is neat." : "Runs daily.",
+    text: text.includes("f7")
+      ? "Sure! Computes the sales tax of an invoice. It is neat."
+      : "Runs daily.",
   });
   const busy = { status: 429, headers: { "retry-after": "1" } };
   standIn.reply(busy, { stop: "wait" }, { stop: "wait" });
@@ -37,6 +40,71 @@ test("summaries say their size, retry, pause, outlast a reload and join the card
   expect(standIn.requests).toHaveLength(5);
   expect(JSON.stringify(standIn.requests)).not.toContain(SECRET);
 });
+
+test("summaries can be read, redone and removed", async ({ chat, standIn }) => {
+  const { dialog, page } = chat;
+  const rows = page.getByTestId("summary");
+  await removeSummaries(chat);
+  standIn.otherwise = () => ({ text: "Sure! Does the first thing." });
+  await startSummaries(chat, standIn);
+  await dialog.getByText("Written summaries (2)").click();
+  await expect(rows).toHaveText([/every_night.*clock.py:4Does the first thing/, /f7/]);
+
+  // A reply without a sentence replaces nothing.
+  for (const [text, kept] of [
+    ["Sure!", "first"],
+    ["Does the second thing.", "second"],
+  ]) {
+    standIn.reply({ text });
+    const before = standIn.requests.length;
+    await chat.button("Redo the summary of f7").click();
+    await chat.fill(endpointOf(standIn, "ollama"), "summary-");
+    await chat.button("Send and summarise").click();
+    await expect.poll(() => standIn.requests.length).toBe(before + 1);
+    await expect(dialog).toContainText("Every function has a doc or a summary.");
+    await expect(rows).toHaveText([/first/, new RegExp(kept)]);
+  }
+  expect(JSON.stringify(standIn.requests)).not.toContain(SECRET);
+
+  await chat.button("Remove the summary of f7").click();
+  await expect(rows).toHaveText([/every_night/]);
+  await expect(chat.button("Summarise 1 function…")).toBeVisible();
+  await chat.button("Remove all…").click();
+  await chat.button("Remove").click();
+  await expect(chat.button("Summarise 2 functions…")).toBeVisible();
+});
+
+test("a summary outlasts a reload at once, and a pause shows outside the settings", async ({
+  chat,
+  standIn,
+}) => {
+  await removeSummaries(chat);
+  standIn.reply({ text: "Runs daily." }, { stop: "wait" }, { status: 401 }, { text: "Adds tax." });
+  await startSummaries(chat, standIn);
+  await expect.poll(() => standIn.requests.length).toBe(2);
+  await chat.dowse.reload();
+
+  const alert = chat.page.getByRole("main").getByRole("alert");
+  await expect(alert).toContainText(/Summaries are paused.*rejected the API key/);
+  await chat.button("Retry", alert).click();
+  await chat.dowse.until(async (engine) => (await engine.query.summaryUpload()).texts === 0);
+  await expect(alert).toBeHidden();
+  const [first, ...later] = standIn.requests.map(({ text }) => text);
+  expect(later).toHaveLength(3);
+  expect(later).not.toContain(first);
+});
+
+/** The tests share a project. */
+function removeSummaries({ dowse }: Chat): Promise<void> {
+  return dowse.engine((engine) => engine.removeSummaries(engine.project.value!.id));
+}
+
+async function startSummaries(chat: Chat, standIn: StandIn): Promise<void> {
+  await chat.openSettings("Models");
+  await chat.button(/^Summarise/).click();
+  await chat.fill(endpointOf(standIn, "ollama"), "summary-");
+  await chat.button("Send and summarise").click();
+}
 
 test("an endpoint embeds in batches, retries and pauses, and search does without it", async ({
   chat,

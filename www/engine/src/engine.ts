@@ -81,6 +81,7 @@ export function createEngine(options: EngineOptions = {}): Engine {
     },
     testEmbedder: (choice) => connection.call((service) => service.testEmbedder(choice)),
     addSummaries: (id, all) => connection.call((service) => service.addSummaries(id, all)),
+    removeSummaries: (id, only = null) => request({ kind: "removeSummaries", id, only }),
     records: (id, collection) => records(connection, id, collection),
   };
 }

@@ -89,6 +89,8 @@ export interface Engine extends StateSignals {
   testEmbedder(choice: EmbedderChoice): Promise<number>;
   /** Stores model-written summaries, by the keys that the query for unsummarised code gave. */
   addSummaries(projectId: string, summaries: Summary[]): Promise<void>;
+  /** Removes the summary with this key, or else all. */
+  removeSummaries(projectId: string, only?: string | null): Promise<void>;
   /** Values kept beside a project's index, deleted with it and never exported. */
   records<T>(projectId: string, collection: string): Records<T>;
 }

@@ -1,8 +1,9 @@
 /** What the rest of the page sees of chat. Everything heavy is fetched when it is first needed. */
-import { projectId } from "../answers";
+import { effect } from "@preact/signals";
 import { lazy } from "../ui";
-import { summaryOrders } from "./extras/orders";
+import { followOrders, order } from "./extras/orders";
 
+export { SummaryProblem } from "./extras/SummaryProblem";
 export { askAbout } from "./panel/draft";
 
 export const ChatPanel = lazy(async () => (await import("./panel/ChatPanel")).ChatPanel);
@@ -16,15 +17,8 @@ export const IndexExtras = lazy(async () => (await import("./extras/IndexExtras"
 
 /** Call it once, as the page starts. */
 export function startChat(): void {
-  projectId.subscribe((id) => {
-    if (id) void resumeSummaries(id);
+  followOrders();
+  effect(() => {
+    if (order.value) void import("./extras/summaries");
   });
-}
-
-async function resumeSummaries(project: string): Promise<void> {
-  // The engine itself reports a store that cannot be read.
-  const order = await summaryOrders(project)
-    .get()
-    .catch(() => undefined);
-  if (order && !order.paused) await import("./extras/summaries");
 }

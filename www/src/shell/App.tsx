@@ -1,5 +1,5 @@
 import { projectId, searchable } from "../answers";
-import { ChatPanel } from "../chat";
+import { ChatPanel, SummaryProblem } from "../chat";
 import { engine } from "../engine";
 import { DropOverlay } from "../intake/DropOverlay";
 import { Welcome } from "../intake/Welcome";
@@ -26,6 +26,7 @@ export function App() {
       <div class="app-body">
         <main tabIndex={-1}>
           <Problems />
+          <SummaryProblem onOpenSettings={() => openSettings("models")} />
           <Boundary key={projectId.value}>
             <Screen />
           </Boundary>

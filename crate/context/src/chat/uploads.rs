@@ -9,7 +9,7 @@ use dowse_types::{ChunkMode, FileRole, Lines, Source};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::prompts::SUMMARISE;
+use super::{prompts::SUMMARISE, summary_in};
 use crate::{estimate_tokens, masked_file::MaskedFile};
 
 /// The start of a longer function says enough for one sentence.
@@ -98,7 +98,10 @@ pub fn embedding_upload(index: &Snapshot) -> Result<Upload> {
 fn undocumented<'a>(index: &'a Snapshot, except: &[Key]) -> Vec<ChunkView<'a>> {
     let mut seen: FxHashSet<Key> = except.iter().copied().collect();
     let wants_summary = |chunk: &ChunkView| {
-        let is_noted = index.note(chunk.id).is_some_and(|n| n.summary.is_some() || n.doc.is_some());
+        // Earlier releases stored whatever a model said first, such as "Sure!".
+        let is_noted = index.note(chunk.id).is_some_and(|note| {
+            note.doc.is_some() || note.summary.as_deref().and_then(summary_in).is_some()
+        });
         chunk.kind.is_callable()
             && chunk.file.role == FileRole::Source
             && chunk.doc.is_empty()
@@ -108,7 +111,7 @@ fn undocumented<'a>(index: &'a Snapshot, except: &[Key]) -> Vec<ChunkView<'a>> {
     index.chunks().filter(wants_summary).filter(|chunk| seen.insert(chunk.content_key())).collect()
 }
 
-fn summary_text(function: &ChunkView, file: &MaskedFile) -> Masked {
+pub(super) fn summary_text(function: &ChunkView, file: &MaskedFile) -> Masked {
     let lines = summarised_lines(function, file.text.source());
     let title = MaskedFile::mask_label(&title(function), [file]);
     let omission = if lines.end < function.extent().end { "\n..." } else { "" };

@@ -11,5 +11,6 @@ mod pack;
 mod project;
 mod properties;
 mod secrets;
+mod summaries;
 mod tools;
 mod uploads;

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use dowse_context::{
     AnswerCheckRequest, ChatPrompts, Context, ContextRequest, Finding, MapRequest, QuestionReading,
-    ToolCall, ToolDefinition, ToolResult, Unsummarised, UnsummarisedRequest, Upload,
+    Summaries, SummariesRequest, SummaryRequest, ToolCall, ToolDefinition, ToolResult,
+    Unsummarised, UnsummarisedRequest, Upload,
 };
 use dowse_search::{
     CallPath, CallPathRequest, Calls, Completion, CompletionRequest, Definitions, FileRow,
@@ -56,6 +57,9 @@ queries! {
     Complete(CompletionRequest) -> Vec<Completion>,
     CheckAnswer(AnswerCheckRequest) -> Vec<Finding>,
     Unsummarised(UnsummarisedRequest) -> Unsummarised,
+    Summaries(SummariesRequest) -> Summaries,
+    SummaryRequest(String) -> Option<SummaryRequest>,
+    SummaryIn(String) -> Option<String>,
     SummaryUpload -> Upload,
     EmbeddingUpload -> Upload,
     Tools -> Vec<ToolDefinition>,
@@ -141,6 +145,13 @@ async fn answer(project: &Project, query: Query) -> Result<Answered<QueryAnswer>
         Query::Unsummarised(request) => {
             ask(&|it| context::unsummarised(it.index(), request).map(Answer::Unsummarised)).await
         }
+        Query::Summaries(request) => {
+            ask(&|it| Ok(Answer::Summaries(context::summaries(it.index(), request)))).await
+        }
+        Query::SummaryRequest(key) => {
+            ask(&|it| context::summary_request(it.index(), key).map(Answer::SummaryRequest)).await
+        }
+        Query::SummaryIn(reply) => known(Answer::SummaryIn(context::summary_in(reply))),
         Query::SummaryUpload => {
             ask(&|it| context::summary_upload(it.index()).map(Answer::SummaryUpload)).await
         }

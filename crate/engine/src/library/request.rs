@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use dowse_index::Note;
+use dowse_index::{Key, Note};
 use serde::Deserialize;
 
 use super::Library;
@@ -34,6 +34,12 @@ pub enum Request {
     Configure {
         #[cfg_attr(feature = "typescript", tsify(type = "Partial<ProjectSettings>"))]
         change: SettingsChange,
+    },
+    /// Removes the model-written summary with this key from a project, or else all.
+    RemoveSummaries {
+        id: String,
+        #[cfg_attr(feature = "typescript", tsify(type = "string | null"))]
+        only: Option<Key>,
     },
     Dismiss {
         cause: Cause,
@@ -74,6 +80,7 @@ impl Library {
             }
             Request::Remove { id } => self.remove(&id).await,
             Request::Configure { change } => self.configure(change).await,
+            Request::RemoveSummaries { id, only } => self.remove_summaries(&id, only).await,
             Request::Dismiss { cause } => {
                 self.withdraw(&[cause]);
                 Ok(())
@@ -209,6 +216,10 @@ impl Library {
         };
         let notes = summaries.into_iter().map(note_of).collect::<Result<_>>()?;
         self.load(id).await?.add_notes(notes).await
+    }
+
+    async fn remove_summaries(&self, id: &str, only: Option<Key>) -> Result<()> {
+        self.load(id).await?.remove_summaries(only).await
     }
 
     async fn follow_store(&self) -> Result<()> {

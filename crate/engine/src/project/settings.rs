@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use dowse_index::{JobKind, Key, Note, Ready};
+use dowse_index::{JobKind, Key, Note, Ready, Writer};
 use dowse_types::ChunkMode;
 
 use super::{Event, Project, locking::Wait};
@@ -56,8 +56,18 @@ impl Project {
 
     /// Stores notes by the content keys of their chunks.
     pub async fn add_notes(&self, notes: Vec<(Key, Note)>) -> Result<()> {
+        self.change_notes(|writer| writer.add_notes(notes.clone())).await
+    }
+
+    /// Removes the summary with this content key, or else all.
+    pub async fn remove_summaries(&self, only: Option<Key>) -> Result<()> {
+        let is_chosen = |key| only.is_none_or(|only| only == key);
+        self.change_notes(|writer| writer.remove_summaries(is_chosen)).await
+    }
+
+    async fn change_notes(&self, change: impl Fn(&mut Writer)) -> Result<()> {
         self.change_index(async || {
-            self.writer.borrow_mut().add_notes(notes.clone());
+            change(&mut self.writer.borrow_mut());
             self.save(None).await?;
             self.wake();
             Ok(())

@@ -6,4 +6,5 @@ mod folders;
 mod sequences;
 mod sharing;
 mod storing;
+mod summaries;
 mod world;

@@ -86,6 +86,15 @@ impl Writer {
         }
         self.texts_changed();
     }
+
+    /// Takes the model-written summary out of the notes with these content keys.
+    pub fn remove_summaries(&mut self, is_chosen: impl Fn(Key) -> bool) {
+        self.draft.notes.edit().retain(|&key, note| {
+            note.summary.take_if(|_| is_chosen(key));
+            *note != Note::default()
+        });
+        self.texts_changed();
+    }
 }
 
 impl Snapshot {

@@ -9,7 +9,7 @@ export function IndexExtras() {
   return (
     <div key={project.id} class="chat-extras">
       <EmbedderSettings current={project.settings.embedder} />
-      <SummarySettings />
+      <SummarySettings project={project.id} />
     </div>
   );
 }

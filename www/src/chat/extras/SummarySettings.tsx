@@ -1,18 +1,37 @@
 import { Pause, Play } from "lucide";
-import { useState } from "preact/hooks";
-import { engine } from "../../engine";
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { engine, type SummaryRow } from "../../engine";
 import { Button, format, Notice } from "../../ui";
 import { PROVIDERS } from "../providers/catalog";
+import type { Endpoint } from "../providers/types";
 import { EndpointFields } from "../settings/EndpointFields";
 import { commit, formFor } from "../settings/form";
 import { chosenEndpoint } from "../settings/settings";
 import { type Attempt, useAttempt } from "../settings/useAttempt";
-import type { SummaryOrder } from "./orders";
-import { endSummaries, order, setback, setPaused, startSummaries, unstored } from "./summaries";
+import { WaitNotice } from "../settings/WaitNotice";
+import {
+  endSummaries,
+  order,
+  pauseSummaries,
+  resumeSummaries,
+  startSummaries,
+  summariesVersion,
+  type SummaryOrder,
+} from "./orders";
+import { waiting } from "./summaries";
+import { SummaryList } from "./SummaryList";
 import { useUpload } from "./useUpload";
 
-export function SummarySettings() {
+interface Props {
+  project: string;
+  attempt: Attempt;
+}
+
+export function SummarySettings({ project }: { project: string }) {
   const { attempt, report } = useAttempt();
+  const [redone, setRedone] = useState<SummaryRow | null>(null);
+  const props = { project, attempt };
   return (
     <section class="stack" aria-label="Summaries">
       <div>
@@ -23,18 +42,19 @@ export function SummarySettings() {
         </p>
       </div>
       {order.value ? (
-        <Progress order={order.value} attempt={attempt} />
+        <Progress order={order.value} {...props} />
+      ) : redone ? (
+        <Redo key={redone.key} row={redone} onClose={() => setRedone(null)} {...props} />
       ) : (
-        <StartSummaries attempt={attempt} />
+        <Start key={summariesVersion.value} {...props} />
       )}
       {report}
+      <SummaryList project={project} onRedo={order.value ? undefined : setRedone} />
     </section>
   );
 }
 
-function StartSummaries({ attempt }: { attempt: Attempt }) {
-  const chat = chosenEndpoint.value;
-  const [form, setForm] = useState(() => formFor(chat?.provider, chat));
+function Start({ project, attempt }: Props) {
   const [isOpen, setOpen] = useState(false);
   const upload = useUpload("summaryUpload");
   if (!upload) return <p class="muted small">Counting the functions…</p>;
@@ -49,9 +69,54 @@ function StartSummaries({ attempt }: { attempt: Attempt }) {
       </div>
     );
   }
-  const start = () => attempt("Starting", () => startSummaries(commit(form), upload.texts));
+  const start = (endpoint: Endpoint) => startSummaries(project, { endpoint, total: upload.texts });
   return (
-    <>
+    <ModelForm attempt={attempt} onSend={start} onCancel={() => setOpen(false)}>
+      This sends the code of {functions} (about {format.count(upload.tokens, "token")}) to that
+      address, one request each, with secrets masked.
+    </ModelForm>
+  );
+}
+
+function Redo({
+  project,
+  attempt,
+  row,
+  onClose,
+}: Props & { row: SummaryRow; onClose: () => void }) {
+  const start = (endpoint: Endpoint) =>
+    startSummaries(project, { endpoint, total: 1, redo: row.key }).then(onClose);
+  return (
+    <ModelForm attempt={attempt} onSend={start} onCancel={onClose}>
+      This sends the code of <code>{row.name}</code> to that address, with secrets masked. Its
+      summary stays until a new one has come.
+    </ModelForm>
+  );
+}
+
+interface ModelFormProps {
+  attempt: Attempt;
+  /** By default the chat's. */
+  endpoint?: Endpoint;
+  onSend: (endpoint: Endpoint) => Promise<void>;
+  onCancel: () => void;
+  /** Says what will be sent. */
+  children: ComponentChildren;
+}
+
+function ModelForm({
+  attempt,
+  endpoint = chosenEndpoint.value ?? undefined,
+  onSend,
+  onCancel,
+  children,
+}: ModelFormProps) {
+  const [form, setForm] = useState(() => formFor(endpoint?.provider, endpoint));
+  const top = useRef<HTMLDivElement>(null);
+  // The button that opened it is gone, or far below.
+  useEffect(() => top.current?.querySelector("select")?.focus(), []);
+  return (
+    <div ref={top} class="stack">
       <EndpointFields
         idPrefix="summary-"
         form={form}
@@ -59,26 +124,26 @@ function StartSummaries({ attempt }: { attempt: Attempt }) {
         attempt={attempt}
         onChange={setForm}
       />
-      <Notice>
-        This sends the code of {functions} (about {format.count(upload.tokens, "token")}) to that
-        address, one request each, with secrets masked.
-      </Notice>
+      <Notice>{children}</Notice>
       <div class="row">
-        <Button variant="primary" onClick={start}>
+        <Button variant="primary" onClick={() => attempt("Starting", () => onSend(commit(form)))}>
           Send and summarise
         </Button>
-        <Button variant="quiet" onClick={() => setOpen(false)}>
+        <Button variant="quiet" onClick={onCancel}>
           Cancel
         </Button>
       </div>
-    </>
+    </div>
   );
 }
 
-function Progress({ order, attempt }: { order: SummaryOrder; attempt: Attempt }) {
-  const { total, paused, problem, endpoint } = order;
-  const done = Math.min(total, order.done + unstored.value);
+function Progress({ project, attempt, order }: Props & { order: SummaryOrder }) {
+  const { total, done, paused, problem, endpoint } = order;
+  const [isChanging, setChanging] = useState(false);
   const elsewhere = engine.readOnly.value ? " It runs in the tab that writes this project." : "";
+  const toggle = paused ? resumeSummaries : pauseSummaries;
+  const resume = (other: Endpoint) =>
+    resumeSummaries(project, other).then(() => setChanging(false));
   return (
     <>
       <progress class="chat-progress" aria-label="Summaries written" max={total} value={done} />
@@ -91,20 +156,37 @@ function Progress({ order, attempt }: { order: SummaryOrder; attempt: Attempt })
           small
           class="push"
           icon={paused ? Play : Pause}
-          onClick={() => attempt("Saving", () => setPaused(!paused))}
+          onClick={() => attempt("Saving", () => toggle(project))}
         >
           {paused ? "Resume" : "Pause"}
         </Button>
-        <Button small variant="quiet" onClick={() => attempt("Ending", endSummaries)}>
+        <Button
+          small
+          variant="quiet"
+          onClick={() => attempt("Ending", () => endSummaries(project))}
+        >
           End
         </Button>
       </div>
-      {setback.value && <Notice tone="warning">{setback.value}</Notice>}
-      {problem && (
-        <Notice tone="danger">
-          {problem} To change the key or the model, end the job and start it again: what is written
-          is kept.
-        </Notice>
+      {waiting.value && <WaitNotice wait={waiting.value} />}
+      {problem && <Notice tone="danger">{problem}</Notice>}
+      {paused && !isChanging && (
+        <div class="row">
+          <Button small onClick={() => setChanging(true)}>
+            Change the key or the model…
+          </Button>
+        </div>
+      )}
+      {paused && isChanging && (
+        <ModelForm
+          attempt={attempt}
+          endpoint={endpoint}
+          onSend={resume}
+          onCancel={() => setChanging(false)}
+        >
+          This sends the code of {format.count(total - done, "more function")} to that address, with
+          secrets masked.
+        </ModelForm>
       )}
     </>
   );

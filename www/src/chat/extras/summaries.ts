@@ -1,158 +1,133 @@
 /** The job that has a model describe undocumented functions. It follows the stored order. */
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { projectId } from "../../answers";
-import { engine, type Summary, type SummaryRequest } from "../../engine";
-import { messageOf } from "../../ui";
-import { askForLine } from "../providers/ask";
-import { Failure } from "../providers/failure";
+import { searchable } from "../../answers";
+import { engine, type SummaryRequest } from "../../engine";
+import { format, messageOf, toast } from "../../ui";
+import { askBriefly } from "../providers/ask";
+import { type Cause, Failure } from "../providers/failure";
 import { UNATTENDED } from "../providers/retry";
 import type { Endpoint, Wait } from "../providers/types";
 import { budgetFor } from "../settings/budget";
 import { connectionTo } from "../settings/keys";
-import { type SummaryOrder, summaryOrders } from "./orders";
+import {
+  changeOrder,
+  endSummaries,
+  order,
+  pauseSummaries,
+  type SummaryOrder,
+  withWrittenIndexed,
+} from "./orders";
 
-/** Summaries are stored this many at a time, since each change makes the index plan anew. */
+/** The index gets summaries this many at a time. */
 const BATCH = 10;
 /** A model that has nothing to say of this many in a row is the wrong model. */
-const MOST_SILENCES = BATCH;
+const MOST_SILENCES = 10;
+/** These come of one function's code, and the next may fare better. */
+const OF_ONE_FUNCTION: Cause[] = ["overflow", "length", "filtered", "ended"];
 
-export const order = signal<SummaryOrder | null>(null);
-/** Summaries that are written but not stored yet. */
-export const unstored = signal(0);
-/** Set while the job waits to try again. */
-export const setback = signal<string | null>(null);
+/** Why the job does not move at present. */
+export const waiting = signal<Wait | null>(null);
 
-const shouldRun = computed(
-  () => order.value?.paused === false && engine.ready.value !== "none" && !engine.readOnly.value,
-);
-
-effect(() => {
-  const project = projectId.value;
-  order.value = null;
-  if (!project) return;
-  const orders = summaryOrders(project);
-  // The engine itself reports a store that cannot be read.
-  const read = async () => {
-    const stored = await orders.get().catch(() => undefined);
-    if (projectId.value === project) order.value = stored ?? null;
-  };
-  void read();
-  return orders.watch(() => void read());
-});
+/** Undefined without an order. */
+const isPaused = computed(() => order.value?.paused);
+const writable = computed(() => (engine.readOnly.value ? null : searchable.value));
 
 effect(() => {
-  const project = projectId.value;
-  if (!project || !shouldRun.value) return;
+  const project = writable.value;
+  // A paused job runs too, as far as giving the index what a closed tab had left.
+  if (!project || isPaused.value === undefined) return;
   const stop = new AbortController();
   // The lock lets a run that was just stopped store what it has, and keeps other tabs out.
   untracked(() => {
-    void navigator.locks.request(`dowse-summaries-${project}`, () => run(project, stop.signal));
+    const run = () => new Run(project, stop.signal).toEnd();
+    void navigator.locks.request(`dowse-summaries-${project}`, run);
   });
   return () => stop.abort();
 });
 
-export async function startSummaries(endpoint: Endpoint, total: number): Promise<void> {
-  await store(projectId.value, {
-    version: 1,
-    endpoint,
-    total,
-    done: 0,
-    passedOver: [],
-    paused: false,
-  });
-}
+class Run {
+  private silences = 0;
 
-export async function setPaused(paused: boolean): Promise<void> {
-  await amend(projectId.value, () => ({ paused, problem: undefined }));
-}
+  constructor(
+    private readonly project: string,
+    private readonly signal: AbortSignal,
+  ) {}
 
-/** Keeps the summaries that were written. */
-export async function endSummaries(): Promise<void> {
-  await store(projectId.value, null);
-}
-
-async function run(project: string, signal: AbortSignal): Promise<void> {
-  try {
-    for (;;) {
-      const current = await summaryOrders(project).get();
-      if (!current || current.paused || signal.aborted) return;
-      const top = Math.min(BATCH, current.total - current.done);
-      const { requests } = await engine.query.unsummarised({ top, except: current.passedOver });
-      signal.throwIfAborted();
-      if (requests.length === 0) return await store(project, null);
-      await runBatch(project, current.endpoint, requests, signal);
+  async toEnd(): Promise<void> {
+    try {
+      while (await this.runBatch());
+    } catch (error) {
+      if (this.signal.aborted) return;
+      const problem = error instanceof Failure ? error.fullMessage : messageOf(error);
+      await pauseSummaries(this.project, problem).catch(() => {
+        // Where even the pause cannot be stored, this tab still shows it.
+        order.value &&= { ...order.value, paused: true, problem };
+      });
     }
-  } catch (error) {
-    if (signal.aborted) return;
-    const problem = error instanceof Failure ? error.fullMessage : messageOf(error);
-    await amend(project, () => ({ paused: true, problem })).catch(() => (setback.value = problem));
+  }
+
+  /** Says whether to go on. */
+  private async runBatch(): Promise<boolean> {
+    const { project, signal } = this;
+    signal.throwIfAborted();
+    const current = await changeOrder(project, (old) => withWrittenIndexed(project, old));
+    if (!current || current.paused) return false;
+    const requests = await requestsFor(current);
+    signal.throwIfAborted();
+    for (const request of requests) await this.summarise(current.endpoint, request);
+    if (requests.length > 0) return true;
+
+    await endSummaries(project);
+    const missing = format.count(current.passedOver.length, "function");
+    if (current.passedOver.length > 0) toast(`The model wrote no summary for ${missing}.`);
+    return false;
+  }
+
+  private async summarise(endpoint: Endpoint, { key, text }: SummaryRequest): Promise<void> {
+    let lastFailure = "";
+    const reply = await this.ask(endpoint, text).catch((error: unknown) => {
+      if (!(error instanceof Failure && OF_ONE_FUNCTION.includes(error.cause))) throw error;
+      lastFailure = error.fullMessage;
+      return "";
+    });
+    const summary = await engine.query.summaryIn(reply);
+    await this.store(key, summary);
+    this.silences = summary ? 0 : this.silences + 1;
+    if (this.silences < MOST_SILENCES) return;
+    const what = `${endpoint.model} wrote no summary for ${MOST_SILENCES} functions in a row.`;
+    throw new Error(`${what} ${lastFailure || "Choose another model."}`);
+  }
+
+  private async ask(endpoint: Endpoint, text: string): Promise<string> {
+    const { signal } = this;
+    const connection = connectionTo(endpoint);
+    const { summarise: system } = await engine.query.chatPrompts();
+    const request = { system, text, budget: await budgetFor(connection, signal) };
+    const onWait = (wait: Wait | null) => void (waiting.value = wait);
+    return (await askBriefly(connection, request, { signal, onWait, retry: UNATTENDED })).text;
+  }
+
+  /** What was paid for is kept, even if the job was paused or ended meanwhile. */
+  private async store(key: string, summary?: string | null): Promise<void> {
+    const written = summary ? [{ key, summary }] : [];
+    const stored = await changeOrder(this.project, (old) => {
+      if (!old) return null;
+      const passedOver = summary ? old.passedOver : [...old.passedOver, key];
+      return {
+        ...old,
+        done: old.done + 1,
+        passedOver,
+        written: [...(old.written ?? []), ...written],
+      };
+    });
+    if (!stored && summary) await engine.addSummaries(this.project, written);
   }
 }
 
-async function runBatch(
-  project: string,
-  endpoint: Endpoint,
-  requests: SummaryRequest[],
-  signal: AbortSignal,
-): Promise<void> {
-  const { summarise: system } = await engine.query.chatPrompts();
-  const written: Summary[] = [];
-  const silent: string[] = [];
-  try {
-    for (const { key, text } of requests) {
-      const summary = await summarise(endpoint, system, text, signal);
-      if (summary) written.push({ key, summary });
-      else silent.push(key);
-      unstored.value++;
-    }
-    if (silent.length >= MOST_SILENCES) throw new Error(`${endpoint.model} writes no summaries.`);
-  } finally {
-    // What was paid for is kept, even if the job was paused meanwhile.
-    await engine.addSummaries(project, written);
-    if (projectId.value === project) {
-      await amend(project, ({ done, passedOver }) => ({
-        done: done + written.length + silent.length,
-        passedOver: [...passedOver, ...silent],
-      }));
-    }
-    unstored.value = 0;
-  }
-}
-
-async function summarise(endpoint: Endpoint, system: string, text: string, signal: AbortSignal) {
-  const connection = connectionTo(endpoint);
-  const request = { system, text, budget: await budgetFor(connection, signal) };
-  const onWait = (wait: Wait | null) => void (setback.value = wait?.message ?? null);
-  try {
-    const { line } = await askForLine(connection, request, { signal, onWait, retry: UNATTENDED });
-    return firstSentence(line);
-  } catch (error) {
-    if (error instanceof Failure && error.cause === "overflow") return "";
-    throw error;
-  } finally {
-    setback.value = null;
-  }
-}
-
-function firstSentence(text: string): string {
-  const [first] = new Intl.Segmenter("en", { granularity: "sentence" }).segment(text);
-  return first?.segment.trim() ?? "";
-}
-
-/** Changes take turns, so that a pause is not lost under the job's own progress. */
-function amend(project: string | null, changes: (old: SummaryOrder) => Partial<SummaryOrder>) {
-  return navigator.locks.request("dowse-summary-order", async () => {
-    const old = project && (await summaryOrders(project).get());
-    if (old) await write(project, { ...old, ...changes(old) });
-  });
-}
-
-function store(project: string | null, next: SummaryOrder | null) {
-  return navigator.locks.request("dowse-summary-order", () => write(project, next));
-}
-
-async function write(project: string | null, next: SummaryOrder | null): Promise<void> {
-  if (!project) return;
-  await (next ? summaryOrders(project).put(next) : summaryOrders(project).delete());
-  if (projectId.value === project) order.value = next;
+async function requestsFor({ total, done, redo, passedOver }: SummaryOrder) {
+  const top = Math.min(BATCH, total - done);
+  if (top <= 0) return [];
+  if (!redo) return (await engine.query.unsummarised({ top, except: passedOver })).requests;
+  const request = await engine.query.summaryRequest(redo);
+  return request ? [request] : [];
 }

@@ -24,7 +24,7 @@ export interface Provider {
     path: string;
     read(body: unknown): ListedModel[];
     /** Where to post a model's name for its context window, if the list does not tell that. */
-    describe?: { path: string; window(body: unknown): number | undefined };
+    describe?: { path: string; window: (body: unknown) => number | undefined };
   };
   /** How long a sound request may bring no byte, if that is longer than usual. */
   patienceSeconds?: number;

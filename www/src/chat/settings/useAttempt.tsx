@@ -31,7 +31,7 @@ export function useAttempt() {
       const message = await action(AbortSignal.any([signal, timeout]));
       if (!signal.aborted) setOutcome(message ? { state: "succeeded", message } : null);
     } catch (error) {
-      const late = `The server did not answer within ${PATIENCE_SECONDS} seconds.`;
+      const late = `The server did not answer within ${PATIENCE_SECONDS} seconds. Check it, and try again: a local model may still be loading.`;
       const cause = error instanceof Failure ? error.fullMessage : messageOf(error);
       if (!signal.aborted) setOutcome({ state: "failed", message: timeout.aborted ? late : cause });
     }
