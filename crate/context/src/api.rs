@@ -23,9 +23,9 @@ pub struct ContextRequest {
     /// Files, targets or `path:10-20` ranges that go in first.
     #[serde(default)]
     pub pins: Vec<String>,
-    /// The [`Context::topic`] of the question before, in case this one refers to it.
+    /// What a conversation's last answers cited, the latest first. It goes in after the pins.
     #[serde(default)]
-    pub topic: Option<Topic>,
+    pub cited: Vec<Cited>,
     /// Whether each line of code starts with its number, which helps a model to cite.
     #[serde(default)]
     pub line_numbers: bool,
@@ -42,12 +42,29 @@ pub struct MapRequest {
     pub path: Option<String>,
 }
 
-/// What a question was about.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// Lines that an answer cited.
+#[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct Topic {
-    pub query: String,
-    pub targets: Vec<String>,
+pub struct Cited {
+    pub path: String,
+    pub start_line: u32,
+    pub end_line: u32,
+    /// The [`Block::name`] under which the model saw them, which finds them again after an edit.
+    #[serde(default)]
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Pin {
+    #[cfg_attr(feature = "typescript", tsify(type = "string"))]
+    pub target: Masked,
+    /// Why it gave no code, in whole sentences.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", tsify(optional, type = "string"))]
+    pub problem: Option<Masked>,
+    /// Not all of its code fitted.
+    pub is_cut: bool,
 }
 
 /// Text for a model, within a budget and with secrets masked.
@@ -65,7 +82,12 @@ pub struct Context {
     /// The remarks in `text`, such as what was left out.
     #[cfg_attr(feature = "typescript", tsify(type = "string[]"))]
     pub notes: Vec<Masked>,
-    pub topic: Topic,
+    /// What became of the request's pins, and then of those in its query.
+    pub pins: Vec<Pin>,
+    /// Which of `blocks` has the search's best hit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", tsify(optional))]
+    pub best_hit: Option<usize>,
 }
 
 /// One labelled piece of code.

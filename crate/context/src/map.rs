@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use dowse_index::File;
 use dowse_search::{Error, Result, RouteRow, Searcher, counted};
-use dowse_types::ChunkKind;
+use dowse_types::{ChunkKind, Lines};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -42,7 +42,8 @@ pub(crate) fn draw_map(builder: &mut ContextBuilder, folder: &str) -> Result<()>
     add_summary(builder, &folder)?;
     let budget = builder.budget;
     for chunk in searcher.entry_points(&files) {
-        if builder.used() < budget / 3 {
+        if builder.used() < budget / 3 && (chunk.kind == ChunkKind::File || !builder.covers(chunk))
+        {
             match chunk.kind {
                 ChunkKind::File => builder.add_line(ENTRY_POINTS, &searcher.shown_path(chunk.file)),
                 _ => builder.add_signature(ENTRY_POINTS, chunk, &Relation::default())?,
@@ -157,7 +158,7 @@ fn add_summary(builder: &mut ContextBuilder, folder: &str) -> Result<()> {
     };
     let Some(first) = (1..=source.line_count().min(120)).find(is_prose) else { return Ok(()) };
     for line in (first..first + 4).take_while(|&line| !source.line(line).trim().is_empty()) {
-        if builder.used() < builder.budget / 5 {
+        if builder.used() < builder.budget / 5 && !builder.has_any(readme, Lines::new(line, line)) {
             builder.add_quote(PROJECT, readme, line, &Relation::default())?;
         }
     }

@@ -15,12 +15,15 @@ const GROUNDING: &str = "\
 You answer questions about one software project, from its code alone.
 Never write the project's code, names or APIs from memory: what you recall of this project, or of \
 its language's libraries, may be wrong. Every answer must rest on search_semantic_codebase first. \
-Dowse has already run it for each question, and its results come with the question.";
+Dowse has already run it for each question, and its results come with the latest one. Among them, \
+[pinned] marks code that the user has chosen, and [cited earlier] code that your last answers cited. \
+A follow-up is about that code, and the other results may then be beside the point. A question on a \
+new topic is not.";
 
 const WITH_TOOLS: &str = "\
 Before you write about any code that is not in those results, you must call \
-search_semantic_codebase first, with a query in English. Then read, outline or follow callers as \
-needed. Steps are limited: do not ask again for what you have, and answer as soon as you can.";
+search_semantic_codebase first, with a query in English. Then use the other tools as needed: read for \
+a body, references for every use of a name, routes for the handler of a URL. Steps are limited: do not ask again for what you have, and answer as soon as you can.";
 
 const WITHOUT_TOOLS: &str = "You cannot search further.";
 

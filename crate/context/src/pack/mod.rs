@@ -1,25 +1,28 @@
 //! Gathers the code that a question needs, for the packer to fit into a budget.
 
-mod follow_up;
 mod packer;
+mod question;
 mod related;
+mod thread;
 
 use dowse_index::ChunkView;
 use dowse_search::{
-    Error, QueryKind, Result, Scan, Searcher, Using, counted,
+    QueryKind, Result, Scan, Searcher, Using, counted,
     find::{Found, Highlighter, HitKind, Options, Plan},
+    view::ChunkExt,
 };
-use dowse_secrets::mask_secrets;
 use dowse_types::Vector;
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::packer::SIGNATURES;
 use self::{
-    follow_up::Question,
     packer::{Item, Priority},
+    question::Question,
     related::add_related,
+    thread::{Pinned, recalled},
 };
 use crate::{
-    Context, ContextRequest, Topic,
+    Context, ContextRequest,
     builder::{ContextBuilder, Relation},
     map::draw_map,
 };
@@ -32,7 +35,8 @@ const BEST_HITS: usize = 8;
 /// About the least that a hit costs, which tells how many are worth ranking.
 const TOKENS_A_HIT: usize = 40;
 const MAX_HITS: usize = 1_000;
-const MAX_PINS: usize = 50;
+/// So many of the cited definitions bring their callers and callees.
+const CITED_SUBJECTS: usize = 3;
 
 /// The text whose vector [`pack`] can use, if any.
 pub fn pack_wants(searcher: Searcher, request: &ContextRequest) -> Option<String> {
@@ -53,17 +57,46 @@ pub fn pack(
     let (question, mut plan) = understand(searcher, request)?;
     let budget = request.budget.unwrap_or(DEFAULT_BUDGET).min(MAX_BUDGET);
     let mut builder = ContextBuilder::new(searcher, budget, request.line_numbers);
-    let mut notes = Vec::new();
-    let mut items = pinned(searcher, &request.pins, &question, &mut notes)?;
-    if question.wants_overview && items.is_empty() && plan.scope.is_whole_project() {
-        draw_map(&mut builder, "")?;
-        return Ok(builder.finish());
-    }
+    let mode = request.mode.unwrap_or(searcher.index().mode());
+    let pinned = Pinned::find(searcher, request.pins.iter().chain(&question.mentions))?;
+    let mut notes: Vec<String> = pinned.problems().collect();
+    let mut items = pinned.items();
+    items.extend(recalled(searcher, &request.cited));
 
+    let mut best_hit = None;
+    if question.wants_overview && plan.scope.is_whole_project() {
+        packer::fill(&mut builder, items, mode)?;
+        draw_map(&mut builder, "")?;
+    } else {
+        best_hit = add_hits(&mut builder, &mut plan, vector, &mut items, &mut notes)?;
+        if !matches!(plan.kind, QueryKind::Diff | QueryKind::Exact | QueryKind::Regex) {
+            let subjects = subjects(&plan.query.text, &items);
+            add_related(searcher, &mut items, &subjects, &plan.scope, &mut notes);
+        }
+        packer::fill(&mut builder, items, mode)?;
+    }
+    notes.into_iter().for_each(|note| builder.note(note));
+
+    let context = builder.finish();
+    let best_hit = best_hit.and_then(|chunk| {
+        let path = searcher.shown_path(chunk.file);
+        context.shown.iter().position(|it| it.path == path && it.lines().overlaps(chunk.lines))
+    });
+    Ok(Context { pins: pinned.outcomes(searcher, &context), best_hit, ..context })
+}
+
+/// Returns the first.
+fn add_hits<'a>(
+    builder: &mut ContextBuilder<'a>,
+    plan: &mut Plan<'a>,
+    vector: Option<&Vector>,
+    items: &mut Vec<Item<'a>>,
+    notes: &mut Vec<String>,
+) -> Result<Option<ChunkView<'a>>> {
+    let (searcher, budget) = (builder.searcher, builder.budget);
     let is_ranked = matches!(plan.kind, QueryKind::Words | QueryKind::Similar | QueryKind::Filters);
     let top = if is_ranked { (budget / TOKENS_A_HIT).clamp(10, MAX_HITS) } else { MAX_HITS };
-    let results =
-        searcher.find(&mut plan, Options { top: Some(top), using: Using::Hybrid, vector })?;
+    let results = searcher.find(plan, Options { top: Some(top), using: Using::Hybrid, vector })?;
     if let Some(total) = results.total.filter(|total| total.matches > 0) {
         let (lines, files) = (counted(total.lines, "line"), counted(total.files, "file"));
         notes.push(format!("In all, the pattern is on {lines} of {files}."));
@@ -71,7 +104,7 @@ pub fn pack(
     if items.is_empty() || !results.found.is_empty() {
         notes.extend(results.notes);
     }
-    let has_subject = !items.is_empty();
+    let first = results.found.first().map(|found| found.chunk);
     let highlighter = Highlighter::Words(&results.words);
     for (rank, found) in results.found.into_iter().enumerate() {
         let mut item = item(found, rank);
@@ -82,17 +115,7 @@ pub fn pack(
         }
         items.push(item);
     }
-
-    let named = if has_subject { Vec::new() } else { named_in(&plan.query.text, &items) };
-    let asked = items.iter().filter(|item| item.priority == Priority::Asked).map(|item| item.chunk);
-    let subjects: Vec<ChunkView> = asked.chain(named).collect();
-    let topic = topic(searcher, &plan, &subjects, &items);
-    if !matches!(plan.kind, QueryKind::Diff | QueryKind::Exact | QueryKind::Regex) {
-        add_related(searcher, &mut items, &subjects, &plan.scope, &mut notes);
-    }
-    packer::fill(&mut builder, items, request.mode.unwrap_or(searcher.index().mode()))?;
-    notes.into_iter().for_each(|note| builder.note(note));
-    Ok(Context { topic, ..builder.finish() })
+    Ok(first)
 }
 
 fn understand<'a>(
@@ -100,63 +123,26 @@ fn understand<'a>(
     request: &ContextRequest,
 ) -> Result<(Question, Plan<'a>)> {
     let plan = searcher.plan(&request.query)?;
-    if plan.kind != QueryKind::Words || request.query.contains('\n') && !request.query.contains('@')
-    {
+    if !matches!(plan.kind, QueryKind::Words | QueryKind::StackTrace) {
         return Ok((Question::default(), plan));
     }
-    let question = Question::read(searcher, &request.query, request.topic.as_ref());
+    let question = Question::read(searcher, &request.query);
     let plan =
         if question.query == request.query { plan } else { searcher.plan(&question.query)? };
     Ok((question, plan))
 }
 
-fn pinned<'a>(
-    searcher: Searcher<'a>,
-    pins: &[String],
-    question: &Question,
-    notes: &mut Vec<String>,
-) -> Result<Vec<Item<'a>>> {
-    const MOST_OF_A_NAME: usize = 5;
-    let mut items = Vec::new();
-    for pin in pins.iter().chain(&question.mentions).chain(&question.inherited).take(MAX_PINS) {
-        match searcher.ranges_of(pin) {
-            Ok(ranges) => {
-                items.extend(ranges.into_iter().take(MOST_OF_A_NAME).map(|(chunk, range)| Item {
-                    range,
-                    ..Item::new(chunk, Priority::Asked, Relation::default())
-                }))
-            }
-            Err(damage @ Error::Damaged(_)) => return Err(damage),
-            Err(error) => notes.push(error.to_string()),
-        }
-    }
-    Ok(items)
-}
-
-/// The best hits that the query calls by name.
-fn named_in<'a>(text: &str, items: &[Item<'a>]) -> Vec<ChunkView<'a>> {
-    let names = follow_up::names(text);
-    let best = items.iter().filter(|item| item.priority == Priority::Best).map(|item| item.chunk);
-    best.filter(|chunk| chunk.kind.is_definition() && names.contains(&chunk.name.as_str()))
-        .take(3)
-        .collect()
-}
-
-fn topic(searcher: Searcher, plan: &Plan, subjects: &[ChunkView], items: &[Item]) -> Topic {
-    const QUERY_BYTES: usize = 300;
-    let first = items.first().map(|item| item.chunk).filter(|_| subjects.is_empty());
-    let query = plan.ranked_text().unwrap_or_default();
-    let query = mask_secrets(query);
-    Topic {
-        query: query[..query.floor_char_boundary(QUERY_BYTES)].to_owned(),
-        targets: subjects
-            .iter()
-            .copied()
-            .chain(first)
-            .take(3)
-            .map(|chunk| searcher.mention(chunk))
-            .collect(),
-    }
+/// What the question is about: what it pins or points at, the best hits that it calls by name, and
+/// what was cited last.
+fn subjects<'a>(text: &str, items: &[Item<'a>]) -> Vec<ChunkView<'a>> {
+    let of = |priority| items.iter().filter(move |it| it.priority == priority).map(|it| it.chunk);
+    let names = question::names(text);
+    let named = of(Priority::Best)
+        .filter(|chunk| chunk.kind.is_definition() && names.contains(&chunk.name.as_str()));
+    let all =
+        of(Priority::Asked).chain(named.take(3)).chain(of(Priority::Cited).take(CITED_SUBJECTS));
+    let mut seen = FxHashSet::default();
+    all.filter(|chunk| seen.insert(chunk.first_part().id)).collect()
 }
 
 fn item(found: Found, rank: usize) -> Item {

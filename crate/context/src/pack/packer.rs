@@ -13,8 +13,9 @@ use crate::builder::{
 const MATCHES: &str = "Matching lines";
 pub const SIGNATURES: &str = "Signatures only: read their lines for the bodies";
 
-/// Shares of the budget, in percent, up to which code is added for each reason.
+/// Shares, in percent, of what the higher priorities have left, up to which code is added.
 const ASKED_SHARE: usize = 80;
+const CITED_SHARE: usize = 45;
 const FIRST_HIT_SHARE: usize = 70;
 const BEST_HITS_SHARE: usize = 35;
 /// A class that is only a hit goes in whole up to this share; beyond it, as an outline.
@@ -41,6 +42,8 @@ pub struct Item<'a> {
 pub enum Priority {
     /// Pinned, or pointed at by the query.
     Asked,
+    /// Cited by the last answers of a conversation.
+    Cited,
     /// Among the first hits.
     Best,
     /// A caller, a callee or a member of one of those.
@@ -59,7 +62,7 @@ impl<'a> Item<'a> {
         Excerpt { chunk: self.chunk, lines, focus, relation: &self.relation }
     }
 
-    fn lines(&self) -> Lines {
+    pub fn lines(&self) -> Lines {
         self.range.unwrap_or(self.chunk.extent())
     }
 
@@ -103,26 +106,32 @@ struct Packer<'s, 'a> {
 
 impl Packer<'_, '_> {
     /// Adds the code of what was asked for and of the best hits. Returns all else.
-    fn add_best<'a>(&mut self, items: Vec<Item<'a>>) -> Result<Vec<Item<'a>>> {
+    fn add_best<'a>(&mut self, mut items: Vec<Item<'a>>) -> Result<Vec<Item<'a>>> {
+        items.sort_by_key(|item| item.priority);
         let mut asked_left = items.iter().filter(|item| item.priority == Priority::Asked).count();
+        let (mut priority, mut used_before) = (Priority::Asked, 0);
         let mut is_first_hit = true;
         let mut waiting = Vec::new();
         for item in items {
-            let allowance = match item.priority {
+            if item.priority != priority {
+                (priority, used_before) = (item.priority, self.builder.used());
+            }
+            let up_to = |percent| self.up_to(percent, used_before);
+            let allowance = match priority {
                 Priority::Asked => {
                     asked_left -= 1;
                     // Each leaves a little for those after it.
-                    let share = self.up_to(ASKED_SHARE);
+                    let share = up_to(ASKED_SHARE);
                     share.saturating_sub(asked_left * 200).max(share / (asked_left + 1).min(4))
                 }
+                Priority::Cited => up_to(CITED_SHARE),
                 Priority::Best if is_first_hit => {
-                    self.up_to(FIRST_HIT_SHARE).max(self.builder.room() / 2)
+                    up_to(FIRST_HIT_SHARE).max(self.builder.room() / 2)
                 }
-                Priority::Best => self.up_to(BEST_HITS_SHARE),
+                Priority::Best => up_to(BEST_HITS_SHARE),
                 _ => 0,
             };
-            let may_cut =
-                item.priority == Priority::Asked || is_first_hit || item.chunk.part.is_some();
+            let may_cut = priority < Priority::Best || is_first_hit || item.chunk.part.is_some();
             is_first_hit &= item.priority != Priority::Best;
             if allowance == 0 {
                 waiting.push(item);
@@ -135,9 +144,10 @@ impl Packer<'_, '_> {
         Ok(waiting)
     }
 
-    /// The tokens left before `percent` of the budget is used.
-    fn up_to(&self, percent: usize) -> usize {
-        (self.builder.budget * percent / 100).saturating_sub(self.builder.used())
+    /// The tokens left before `percent` of the budget beyond `start` is used.
+    fn up_to(&self, percent: usize, start: usize) -> usize {
+        let end = start + (self.builder.budget - start) * percent / 100;
+        end.saturating_sub(self.builder.used())
     }
 
     /// Returns whether the item's code, or the part of it that matters, is now in the context.

@@ -1,4 +1,4 @@
-use dowse_context::{Block, BlockForm, Context, ContextRequest, pack, pack_scan};
+use dowse_context::{Block, BlockForm, Cited, Context, ContextRequest, pack, pack_scan};
 use dowse_search::Searcher;
 use dowse_types::ChunkMode;
 
@@ -94,17 +94,68 @@ fn pins_come_first_and_a_bad_one_is_named() {
 }
 
 #[test]
-fn a_follow_up_keeps_the_subject_and_a_new_question_drops_it() {
-    let topic = context("what does Outbox.flush do?", 8000).topic;
-    let after = |query| {
-        pack(shop(), &ContextRequest { topic: Some(topic.clone()), ..asking(query, 8000) }, None)
-            .unwrap()
+fn a_mistyped_mention_is_named_and_a_pasted_decorator_is_no_pin() {
+    let context = context("is @Outbox.sned like @render?\n```\n@deliver\n```", 8000);
+    let [wrong, right] = &context.pins[..] else { panic!("{:?}", context.pins) };
+    assert!(wrong.problem.as_ref().unwrap().contains("does not define \"Outbox.sned\""));
+    assert!(context.text.contains("Note: @Outbox.sned is not pinned."), "{}", context.text);
+    assert_eq!((&*right.target, &right.problem, right.is_cut), ("render", &None, false));
+}
+
+#[test]
+fn a_pin_is_whole_beside_one_within_it_or_says_that_it_was_cut() {
+    let cuts =
+        |query| -> Vec<bool> { context(query, 900).pins.iter().map(|it| it.is_cut).collect() };
+    assert_eq!(cuts("@Outbox.flush @shop/outbox.py"), [false, false]);
+    assert_eq!(cuts("@render @shop/report.py"), [false, true]);
+}
+
+fn cited(path: &str, line: u32, name: &str) -> Cited {
+    Cited { path: path.into(), start_line: line, end_line: line, name: name.into() }
+}
+
+fn after(cited: Cited, query: &str, budget: usize) -> Context {
+    pack(shop(), &ContextRequest { cited: vec![cited], ..asking(query, budget) }, None).unwrap()
+}
+
+#[test]
+fn cited_code_stays_whatever_the_wording() {
+    for query in [
+        "Explain that in simpler terms please, step by step",
+        "What error does the user see in that case?",
+        "Thanks.\nWho calls it?",
+        "e quem chama isso?",
+        "/total/",
+        "give me an overview",
+        "",
+    ] {
+        let context = after(cited("shop/outbox.py", 22, ""), query, 8000);
+        let flush = block(&context, "Outbox.flush");
+        assert_eq!((flush.start_line, flush.form), (20, BlockForm::Code), "{query}");
+        assert_eq!(flush.relation.as_deref(), Some("cited earlier"), "{query}");
+    }
+    let context = after(cited("shop/outbox.py", 22, ""), "Thanks.\nWho calls it?", 8000);
+    assert_eq!(block(&context, "main").relation.as_deref(), Some("calls Outbox.flush at line 7"));
+}
+
+#[test]
+fn a_new_topic_is_searched_for_however_long_the_cited_code_is() {
+    let context = after(cited("shop/report.py", 100, ""), "and what about addItem?", 1200);
+    assert!(context.blocks[0].code.contains("rows[32]"), "{}", context.text);
+    let best = &context.blocks[context.best_hit.unwrap()];
+    assert_eq!((&*best.name, best.form), ("addItem", BlockForm::Code));
+}
+
+#[test]
+fn cited_code_is_found_again_after_an_edit_or_passed_over() {
+    let names = |cited| -> Vec<String> {
+        let blocks = after(cited, "", 8000).blocks.into_iter();
+        blocks.filter(|it| it.form == BlockForm::Code).map(|it| it.name.to_string()).collect()
     };
-    let follow_up = after("and who calls it?");
-    assert_eq!(follow_up.blocks[0].name, "Outbox.flush");
-    assert!(block(&follow_up, "main").relation.is_some());
-    assert_eq!(follow_up.topic.targets[0], "Outbox.flush");
-    assert_eq!(after("and what about addItem?").blocks[0].name, "addItem");
+    assert_eq!(names(cited("shop/outbox.py", 15, "Outbox.flush")), ["Outbox.flush"]);
+    assert_eq!(names(cited("shop/outbox.py", 15, "Outbox")), ["Outbox.send"]);
+    assert!(names(cited("shop/outbox.py", 900, "gone")).is_empty());
+    assert!(names(cited("shop/gone.py", 1, "")).is_empty());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What holds for any input.
 
-use dowse_context::{BlockForm, ContextRequest, estimate_tokens, pack, tool_definitions};
+use dowse_context::{BlockForm, Cited, ContextRequest, estimate_tokens, pack, tool_definitions};
 use dowse_secrets::mask_secrets;
 use dowse_types::ChunkMode;
 use proptest::{prelude::*, sample::select};
@@ -27,6 +27,17 @@ fn questions() -> impl Strategy<Value = &'static str> {
     ])
 }
 
+fn citations() -> impl Strategy<Value = Cited> {
+    let paths = select(vec!["README.md", "shop/main.py", "shop/outbox.py", "shop/report.py"]);
+    let names = select(vec!["", "Outbox", "Outbox.send"]);
+    (paths, 0..40u32, 0..40u32, names).prop_map(|(path, start_line, end_line, name)| Cited {
+        path: path.into(),
+        start_line,
+        end_line,
+        name: name.into(),
+    })
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -41,8 +52,9 @@ proptest! {
         budget in prop_oneof![0..300usize, 300..6000usize],
         mode in select(vec![ChunkMode::Signature, ChunkMode::Full]),
         line_numbers: bool,
+        cited in prop::collection::vec(citations(), 0..4),
     ) {
-        let request = ContextRequest { mode: Some(mode), line_numbers, ..asking(query, budget) };
+        let request = ContextRequest { mode: Some(mode), line_numbers, cited, ..asking(query, budget) };
         let context = pack(shop(), &request, None).unwrap();
         prop_assert!(estimate_tokens(&context.text) <= budget);
         for (at, block) in context.blocks.iter().enumerate() {
