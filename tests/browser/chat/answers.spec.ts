@@ -90,25 +90,6 @@ test("What was sent is the exact request, with secrets masked", async ({ chat, s
   expect(sent).not.toContain(SECRET);
 });
 
-test("a follow-up retrieves the callers, and a mention pins its file", async ({
-  chat,
-  standIn,
-}) => {
-  const lastPrompt = () => standIn.requests.at(-1)?.body.messages.at(-1).content;
-  await chat.ask("What does retry_failed do?");
-  await chat.ask("and who calls it?");
-  expect(lastPrompt()).toContain("every_night");
-
-  const question = chat.page.getByTestId("question");
-  await question.fill("Explain @pric");
-  await chat.page
-    .getByRole("option", { name: /prices\.py/ })
-    .first()
-    .click();
-  await chat.ask(await question.inputValue());
-  expect(lastPrompt()).toContain("sum(row[2] for row in rows)");
-});
-
 test("a question in Portuguese is searched in English", async ({ chat, standIn }) => {
   const question = "Como as mensagens que falharam são reenviadas?";
   standIn.reply({ text: QUESTION }, { text: "Até três vezes." });

@@ -1,91 +1,119 @@
 import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
-import type { Json } from "../../providers/stand-in";
-import { call, endpointOf, expect, test } from "./support";
+import { type Json, startStandIn } from "../../providers/stand-in";
+import { Dowse } from "../support";
+import { Chat, endpointOf, expect, test } from "./support";
 
 const QUESTION = "How are failed messages retried?";
 
-test("an answer streams, stops, is retried and is copied", async ({ chat, standIn }) => {
-  await chat.configure(endpointOf(standIn, "deepseek"));
-  standIn.reply({ text: "It is tried", stop: "wait" }, { text: "**Three** times." });
-  await chat.ask(QUESTION, "running");
-  await expect(chat.answer).toHaveText("It is tried");
-  await chat.button("Stop").click();
-  await chat.reaches("stopped");
-  await expect(chat.answer).toHaveText("It is tried");
-
-  await chat.button("Retry").click();
-  await expect(chat.answer).toHaveText("Three times.");
-  await chat.button("Copy answer").click();
-  const copied = () => chat.page.evaluate(() => navigator.clipboard.readText());
-  await expect.poll(copied).toBe("**Three** times.");
-});
-
-test("every request fits the budget, and no stale thinking is replayed", async ({
+test("an answer outlasts a double click and a rate limit, is stopped, retried and copied", async ({
   chat,
   standIn,
 }) => {
-  const budget = 5000;
-  await chat.configure(endpointOf(standIn, "anthropic"), budget);
-  const text = "The keeper winds the gears. ".repeat(100);
-  standIn.reply({ reasoning: "Read it.", ...call("read", { target: "NOTES.md", budget: 90_000 }) });
-  standIn.otherwise = () => ({ reasoning: "Think.", text });
-  for (const number of [1, 2, 3, 4]) await chat.ask(`What does keeper ${number} do at dusk?`);
+  await chat.configure(endpointOf(standIn, "deepseek"));
+  standIn.reply(
+    { status: 429, headers: { "retry-after": "2" } },
+    { text: "It is tried", stop: "wait" },
+    { text: "**Three** times.", tooLong: true },
+  );
+  await chat.page.getByTestId("question").fill(QUESTION);
+  await chat.button("Send").dblclick({ delay: 50 });
+  await expect(chat.turn).toContainText(/rate limit.*tries again in \d s/);
+  await expect(chat.answer).toHaveText("It is tried");
+  await chat.button("Stop").click();
+  await chat.reaches("stopped");
 
-  await expect(chat.turn).toContainText(/History was trimmed.*1 earlier turn/);
-  expect(standIn.requests[4].text).not.toContain("keeper 1 do");
-  expect(standIn.requests[4].text).toContain("keeper 3 do");
-  const textsOf = ({ system, tools, messages }: Json): string[] => [
-    system[0].text,
-    JSON.stringify(tools ?? []),
-    ...messages.flatMap((message: Json) =>
-      message.content.map((block: Json) => block.text ?? block.thinking ?? block.content ?? ""),
-    ),
-  ];
-  for (const { body } of standIn.requests) {
-    const counts = await chat.dowse.engine((e, all) => e.query.countTokens(all), textsOf(body));
-    expect(counts.reduce((sum, count) => sum + count)).toBeLessThanOrEqual(budget);
+  await chat.button("Retry").click();
+  await expect(chat.answer).toHaveText("Three times.");
+  await expect(chat.turn).toContainText("the model ran out of tokens");
+  await chat.button("Copy answer").click();
+  const copied = () => chat.page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(copied).toBe("**Three** times.");
+  await chat.button("Earlier version").click();
+  await expect(chat.answer).toHaveText("It is tried");
+});
+
+test("an edit while the server is down loses nothing, and goes on at a new address", async ({
+  chat,
+  standIn,
+}) => {
+  const { page, dowse } = chat;
+  const [box, answers] = [page.getByTestId("question"), page.getByTestId("answer")];
+  const title = page.locator(".chat-bar h2");
+  await chat.configure(endpointOf(standIn, "anthropic"));
+  standIn.otherwise = () => ({ reasoning: "Hm.", text: `Answer ${standIn.requests.length}` });
+  for (const name of ["retry_failed", "deliver", "@every_night"])
+    await chat.ask(`What is ${name}?`);
+  await standIn.close();
+
+  await box.fill("My draft");
+  await chat.button("Edit question").nth(1).click();
+  await chat.button("Cancel").click();
+  await expect(box).toHaveValue("My draft");
+  await chat.button("Edit question").first().click();
+  await box.fill("What is f7?");
+  await box.press("Enter");
+  await expect(answers).toHaveText([/the server is down/]);
+  await expect(title).toHaveText("What is f7?");
+
+  await dowse.reload();
+  await page.getByTestId("open-chat").click();
+  await expect(box).toHaveValue("My draft");
+  await chat.button("Earlier version").click();
+  await expect(answers).toHaveText(["Answer 1", "Answer 2", "Answer 3"]);
+  await expect(title).toHaveText("What is retry_failed?");
+  await expect(page.getByLabel("Pinned code")).toHaveText("every_night");
+
+  const moved = await startStandIn();
+  try {
+    moved.reply({ text: "A sum." }, { status: 402 }, { text: "Of rows." }, { text: "Yes." });
+    await chat.configure(endpointOf(moved, "anthropic"));
+    await chat.button("Later version").click();
+    await chat.button("Retry").click();
+    await expect(answers).toHaveText(["A sum."]);
+    await expect(page.getByRole("group", { name: "Versions" })).toHaveText("Version 2 of 2");
+
+    await chat.ask("Of what?", "failed");
+    await chat.configure(endpointOf(moved, "gemini"));
+    await chat.button("Retry").click();
+    await expect(answers).toHaveText(["A sum.", "Of rows."]);
+    await chat.reaches("done");
+    await chat.configure(endpointOf(moved, "openai"));
+    await chat.button("Use it here").click();
+    await chat.ask("Is that all?");
+    const paths = moved.requests.slice(2).map(({ path }) => path);
+    expect(paths).toEqual([expect.stringContaining("streamGenerateContent"), "/responses"]);
+    expect(moved.requests[3].text).toMatch(/A sum.*Of rows/);
+    expect(moved.requests[3].text).not.toContain("Answer 1");
+  } finally {
+    await moved.close();
   }
 });
 
-test("an edit replaces its turn and those after it", async ({ chat, standIn }) => {
-  await chat.configure(endpointOf(standIn, "anthropic"), 20_000);
-  standIn.otherwise = () => ({ reasoning: `Thought ${standIn.requests.length}`, text: "So." });
-  for (const name of ["retry_failed", "deliver", "every_night"]) await chat.ask(`What is ${name}?`);
-
-  await chat.button("Edit question").nth(1).click();
-  await chat.page.getByTestId("question").fill("What is f7?");
-  await chat.page.getByTestId("question").press("Enter");
-  await expect(chat.page.getByTestId("turn")).toHaveText([/What is retry_failed/, /What is f7/]);
-  await chat.reaches("done");
-  expect(standIn.requests[3].text.match(/Thought \d/g)).toEqual(["Thought 1"]);
-});
-
-test("a conversation keeps its model, reopens offline, and is renamed, exported and deleted", async ({
+test("a conversation keeps its model, reopens offline with its unfinished answer, and is renamed, exported and deleted", async ({
   chat,
   standIn,
   indexed: { site },
 }) => {
   const { page, dowse } = chat;
+  await dowse.offlineReady();
   await chat.configure(endpointOf(standIn, "gemini"));
-  standIn.reply({ text: "See shop/outbox.py:9 and `made_up`." }, { text: "It is", stop: "wait" });
+  standIn.reply(
+    { text: "See shop/outbox.py:9 and `made_up`." },
+    { text: "It is `cut_off`", stop: "wait" },
+  );
   await chat.ask(QUESTION);
   await chat.configure(endpointOf(standIn, "ollama"));
   await chat.ask("How is one mail delivered?", "running");
-  await expect(chat.answer).toHaveText("It is");
+  await expect(chat.answer).toHaveText("It is cut_off");
   expect(standIn.requests[1].path).toContain("streamGenerateContent");
 
-  await dowse.offlineReady();
-  await dowse.until(async (engine) => {
-    const records = (name: string) => engine.records<Json>(engine.project.value!.id, name).list();
-    const [{ id }] = (await records("conversations")).sort((a, b) => b.updatedAt - a.updatedAt);
-    return JSON.stringify(await records(`turns/${id}`)).includes('"It is"');
-  });
   await site.stop();
   await dowse.reload();
   await page.getByTestId("open-chat").click();
-  await expect(page.getByTestId("answer")).toHaveText([/^See shop/, "It is"]);
-  await expect(chat.turn).toContainText("unfinished");
+  await expect(page.getByTestId("answer")).toHaveText([/^See shop/, "It is cut_off"]);
+  await chat.reaches("interrupted");
+  await expect(chat.turn.getByTestId("flag")).toContainText("cut_off");
   await site.start();
   const { violations } = await new AxeBuilder({ page }).include(".chat").analyze();
   expect(violations).toEqual([]);
@@ -135,7 +163,7 @@ test("a question asked before the project opens joins its conversation, and its 
   expect(standIn.requests[1].text).toContain("Thrice at most.");
 });
 
-test("an answer whose project is closed is kept, and not checked against another", async ({
+test("an answer whose project is closed is kept, and checked when that opens again", async ({
   chat,
   standIn,
 }) => {
@@ -150,14 +178,38 @@ test("an answer whose project is closed is kept, and not checked against another
   await dowse.until(async (engine, id) => {
     const records = (name: string) => engine.records<Json>(id, name).list();
     const [latest] = (await records("conversations")).sort((a, b) => b.updatedAt - a.updatedAt);
-    return (await records(`turns/${latest.id}`))[0].state === "stopped";
+    return (await records(`turns/${latest.id}`))[0].state === "interrupted";
   }, id);
   await dowse.engine((engine, id) => engine.open(id), id);
 
   await expect(chat.answer).toHaveText("See shop/outbox.py:9.");
-  await expect(chat.turn).toContainText("The answer is unchecked. Its project was closed first.");
+  await expect(chat.answer.getByRole("link")).toHaveText("shop/outbox.py:9");
+  await expect(chat.turn).toContainText("This answer was interrupted");
   await expect(chat.turn.getByTestId("flag")).toHaveCount(0);
   await dowse.ready("semantic");
+});
+
+test("another tab follows an answer, and has it checked when the first tab crashes", async ({
+  chat,
+  standIn,
+}) => {
+  const first = new Chat(
+    await new Dowse(await chat.page.context().newPage(), chat.dowse.url).visit(),
+  );
+  await first.configure(endpointOf(standIn, "openai-compatible"));
+  await first.startConversation();
+  standIn.reply({ text: "See shop/outbox.py:9.", stop: "wait" });
+  await first.ask("Does it outlast a crash of retry_failed?", "running");
+
+  await chat.button("Conversations").click();
+  await chat.button(/^Does it outlast a crash/).click();
+  await expect(chat.answer).toHaveText("See shop/outbox.py:9.");
+  await expect(chat.turn).toContainText("not finished yet");
+  const session = await first.page.context().newCDPSession(first.page);
+  session.send("Page.crash").catch(() => {});
+  await chat.reaches("interrupted");
+  await expect(chat.answer.getByRole("link")).toHaveText("shop/outbox.py:9");
+  await first.page.close();
 });
 
 test("an answer leaves nothing behind in a conversation that was deleted elsewhere", async ({
@@ -238,7 +290,7 @@ test("records of version 1 open, and the conversation goes on", async ({ chat, s
     const records = (name: string) => engine.records(engine.project.value!.id, name);
     await records(`turns/${conversation.id}`).put(turn.id, turn);
     await records("conversations").put(conversation.id, conversation);
-    await records("conversations").put("newer", { version: 2 });
+    await records("conversations").put("newer", { version: 1000 });
   }, stored);
 
   await chat.button("Conversations").click();
@@ -247,5 +299,6 @@ test("records of version 1 open, and the conversation goes on", async ({ chat, s
   await expect(chat.answer.getByRole("link")).toHaveText("shop/outbox.py:9");
   await expect(chat.turn.getByTestId("step")).toHaveText([/Searched/, /Reasoning/, /callers/]);
   await chat.ask("and who calls it?");
-  expect(standIn.requests[0].text).toContain("Up to three times");
+  expect(standIn.requests[0].text).toMatch(/Up to three times.*retry_failed \[pinned\]/);
+  await expect(chat.page.getByTestId("turn")).toHaveCount(2);
 });

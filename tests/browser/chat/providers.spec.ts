@@ -31,7 +31,8 @@ for (const provider of PROVIDER_IDS) {
     expect(first).toContain("message.attempts < 3");
     expect(first).toContain("search_semantic_codebase");
     expect(second).toContain("retry_failed(store.stuck())");
-    expect(third).toContain("I should see the callers.");
+    expect(second).toContain("I should see the callers.");
+    expect(third).toContain("每晚重试");
     expect(first + second + third).not.toContain(SECRET);
   });
 }

@@ -85,7 +85,8 @@ export class Chat {
     if (section !== "Chat") await this.button(section, this.dialog).click();
   }
 
-  async configure(endpoint: Endpoint, budget = 8000): Promise<void> {
+  /** An empty budget is the default one. */
+  async configure(endpoint: Endpoint, budget: number | "" = 8000): Promise<void> {
     await this.openSettings();
     await this.fill(endpoint);
     await this.page.getByLabel("Token budget").fill(String(budget));

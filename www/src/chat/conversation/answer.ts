@@ -1,17 +1,19 @@
 /** Answers one question: search, a bounded loop of replies and tools, then the checks. */
 import { type ChatPrompts, engine } from "../../engine";
 import { format, messageOf } from "../../ui";
-import { piecesOf } from "../markdown/pieces";
 import { ask, askForLine } from "../providers/ask";
+import { noticeOfEnding } from "../providers/ending";
 import { Failure } from "../providers/failure";
 import { callsIn, proseIn } from "../providers/parts";
 import type { SentRequest } from "../providers/transport";
-import type { Connection, Message, Reply, Usage } from "../providers/types";
-import { fitHistory, type History, type Preamble, tokensOf } from "./history";
+import type { Connection, Message, ModelRequest, Reply, Usage, Wait } from "../providers/types";
+import { checked } from "./check";
+import { fitHistory, type History, tokensOf } from "./history";
 import { retrieve, type Retrieved } from "./retrieve";
+import { citedLast } from "./thread";
 import { LEAST_RESULT_TOKENS, runCalls } from "./tools";
-import { answerOf, givenIn, messagesOf } from "./turns";
-import type { Given, Turn } from "./types";
+import { messagesOf } from "./turns";
+import type { Turn } from "./types";
 
 export interface Asking {
   project: string;
@@ -22,12 +24,19 @@ export interface Asking {
   signal: AbortSignal;
   onChange: (turn: Turn) => void;
   onRequest: (request: SentRequest) => void;
+  onWait: (wait: Wait | null) => void;
 }
+
+/** What every request of a turn starts with. */
+type Preamble = Pick<ModelRequest, "system" | "tools">;
+
+/** The reason to abort with when it is not the user who stops the answer. */
+export const INTERRUPTED = new DOMException("The project was closed.", "AbortError");
 
 const MOST_TOOL_STEPS = 8;
 
 /** Shares of the budget that is left by what comes before them. */
-const SHARE = { tools: 0.4, history: 0.4, firstSearch: 0.55 };
+const SHARE = { tools: 0.4, history: 0.35, firstSearch: 0.55, firstSearchWithPins: 0.7 };
 
 /** Models that refused tools, so that this tab does not offer them again. */
 const toolless = new Set<string>();
@@ -41,25 +50,24 @@ const countTokens = (texts: string[]) => engine.query.countTokens(texts);
 
 class Answering {
   private turn: Turn;
-  private remembered: Given = { sources: [], shown: [] };
 
   constructor(private readonly asking: Asking) {
     this.turn = asking.turn;
   }
 
   async run(): Promise<Turn> {
+    const { project, earlier, signal } = this.asking;
     let ending: Partial<Turn> = { state: "done" };
     try {
       await this.respond();
     } catch (error) {
       const { cause, message, detail } =
         error instanceof Failure ? error : new Failure("other", messageOf(error));
-      ending = this.asking.signal.aborted
-        ? { state: "stopped", replay: undefined }
-        : { state: "failed", replay: undefined, failure: { cause, message, detail } };
+      ending = signal.aborted
+        ? { state: signal.reason === INTERRUPTED ? "interrupted" : "stopped" }
+        : { state: "failed", failure: { cause, message, detail } };
     }
-    await this.check().catch((error) => this.tell(`The answer is unchecked. ${messageOf(error)}`));
-    return { ...this.turn, ...ending };
+    return checked(project, { ...this.turn, ...ending }, earlier);
   }
 
   private async respond(): Promise<void> {
@@ -89,13 +97,13 @@ class Answering {
 
   /** The index is in English, so a question in another language is translated for the search. */
   private async queries(prompts: ChatPrompts): Promise<[string, ...string[]]> {
-    const { connection, budget, signal, onRequest } = this.asking;
+    const { connection, budget, signal, onRequest, onWait } = this.asking;
     const { question } = this.turn;
     const { is_english, names } = await engine.query.readQuestion(question);
     if (is_english) return [question];
     await this.roomAfter({ system: prompts.translate, tools: [] });
     const request = { system: prompts.translate, text: question, budget };
-    const { line, usage } = await askForLine(connection, request, { signal, onRequest });
+    const { line, usage } = await askForLine(connection, request, { signal, onRequest, onWait });
     this.count(usage);
     if (!line) return [question];
     return [[line, ...names.filter((name) => !line.includes(name))].join(" "), question];
@@ -103,59 +111,64 @@ class Answering {
 
   /** `plain` is what stands in for `preamble` when there is no room for tools. */
   private async converse(queries: [string, ...string[]], preamble: Preamble, plain: Preamble) {
-    const { earlier, budget } = this.asking;
+    const { earlier, budget, signal } = this.asking;
+    const { question, pins } = this.turn;
     const hasTools = preamble.tools.length > 0;
-    if (hasTools && (await preambleTokens(preamble)) > budget * SHARE.tools) {
+    const instructions = await preambleTokens(preamble);
+    if (hasTools && instructions > budget * SHARE.tools) {
       this.tell("The budget is too small for tools, so the model answers from one search.");
       await this.converse(queries, plain, plain);
       return;
     }
 
     const room = await this.roomAfter(preamble);
-    const history = await this.recall(preamble, room * SHARE.history);
+    // Only a very long question changes this, so the start of the requests stays the same.
+    const history = await this.recall(Math.min((budget - instructions) * SHARE.history, room / 2));
     const forCode = room - history.tokens;
-    const found = await retrieve({
-      queries,
-      pins: this.turn.pins,
-      topic: earlier.findLast((turn) => turn.search)?.search?.topic,
-      budget: Math.floor(forCode * (hasTools ? SHARE.firstSearch : 1)),
-    });
+    const hasPins = pins.length > 0 || question.includes("@");
+    const share = !hasTools ? 1 : hasPins ? SHARE.firstSearchWithPins : SHARE.firstSearch;
+    const cited = citedLast(earlier);
+    const found = await retrieve({ queries, pins, cited, budget: Math.floor(forCode * share) });
+    // After a switch of project, the engine has answered for another.
+    signal.throwIfAborted();
     this.tell(...found.notices);
-    const prompt = promptOf([found.text], this.turn.question);
-    this.change({ search: found.search, replay: { prompt, after: history.fingerprint } });
+    this.change({ search: found.search });
+    const prompt = promptOf([found.text], question);
 
-    let forResults = forCode - found.tokens;
-    for (let step = 1; step <= MOST_TOOL_STEPS && forResults >= 0; step++) {
+    for (let step = 1; step <= MOST_TOOL_STEPS; step++) {
       const messages = messagesOf(prompt, this.turn.steps);
-      const ownTokens = await tokensOf(messages.slice(1), countTokens);
-      if (found.tokens + ownTokens > forCode) break;
-      const reply = await this.step(preamble, [...history.messages, ...messages]);
+      const left = forCode - found.tokens - (await tokensOf(messages.slice(1), countTokens));
+      if (step > 1 && left < LEAST_RESULT_TOKENS) break;
+      const reply = await this.step(preamble, history, messages);
       const calls = hasTools ? callsIn(reply.parts) : [];
       if (calls.length === 0) return this.conclude(reply);
 
-      const { results, tokens } = await runCalls(calls, forResults);
+      const results = await runCalls(calls, left);
+      signal.throwIfAborted();
       this.change({ steps: this.turn.steps.with(-1, { parts: reply.parts, results }) });
-      forResults -= tokens;
-      if (forResults < LEAST_RESULT_TOKENS) break;
     }
     await this.lastWord(plain, found, history);
   }
 
   /** Providers do not agree on how to forbid tools, so this request starts afresh without them. */
-  private async lastWord(plain: Preamble, found: Retrieved, before: History): Promise<void> {
+  private async lastWord(plain: Preamble, found: Retrieved, history: History): Promise<void> {
     this.tell("The model reached the limit of its searching, and answered from what it had read.");
-    this.change({ replay: undefined });
-    const history = await this.recall(plain, before.tokens);
     const results = this.turn.steps.flatMap((step) => step.results).filter((r) => !r.isError);
     const code = new Set([found.text, ...results.map((result) => result.text)]);
-    const question: Message = { role: "user", text: promptOf([...code], this.turn.question) };
-    this.conclude(await this.step(plain, [...history.messages, question]));
+    const messages = messagesOf(promptOf([...code], this.turn.question), []);
+    this.conclude(await this.step(plain, history, messages));
   }
 
-  private async recall(preamble: Preamble, allowance: number): Promise<History> {
-    const history = await fitHistory(this.asking.earlier, preamble, allowance, countTokens);
-    if (history.notice) this.tell(history.notice);
-    this.remembered = history.given;
+  private async recall(allowance: number): Promise<History> {
+    const history = await fitHistory(this.asking.earlier, allowance, countTokens);
+    const { dropped, isAbridged } = history;
+    const losses = [
+      dropped > 0 && `the first ${dropped > 1 ? format.count(dropped, "turn") : "turn"}`,
+      isAbridged && "the middle of a long turn",
+    ].filter(Boolean);
+    if (losses.length > 0) {
+      this.tell(`History was trimmed to fit the budget. Left out: ${losses.join(", and ")}.`);
+    }
     return history;
   }
 
@@ -168,53 +181,38 @@ class Answering {
     throw new Failure("other", `${what} Shorten it, or raise the budget in the settings.`);
   }
 
-  private async step(preamble: Preamble, messages: Message[]): Promise<Reply> {
-    const { connection, budget, signal, onRequest } = this.asking;
+  /** `own` are this turn's messages. */
+  private async step(preamble: Preamble, history: History, own: Message[]): Promise<Reply> {
+    const { connection, budget, signal, onRequest, onWait } = this.asking;
+    const [instructions, code, tools] = await Promise.all([
+      preambleTokens(preamble),
+      tokensOf(own.slice(0, 1), countTokens),
+      tokensOf(own.slice(1), countTokens),
+    ]);
     signal.throwIfAborted();
+    this.change({ estimate: { budget, instructions, history: history.tokens, code, tools } });
     const before = this.turn.steps;
     const onReply = ({ parts }: Reply) => {
       this.change({ steps: [...before, { parts, results: [] }] });
     };
-    const request = { ...preamble, messages, budget };
-    const reply = await ask(connection, request, { signal, onRequest, onReply });
+    const request = { ...preamble, messages: [...history.messages, ...own], budget };
+    const reply = await ask(connection, request, { signal, onRequest, onReply, onWait });
     onReply(reply);
     this.count(reply.usage);
     return reply;
   }
 
-  private conclude({ parts, ending }: Reply): void {
-    if (ending === "too-long") this.tell("The answer was cut off at the model’s limit of length.");
-    if (ending === "filtered") this.tell("The provider’s content filter ended the answer.");
-    // A call that was not answered could not be replayed.
-    if (callsIn(parts).length > 0) this.change({ replay: undefined });
-    if (!proseIn(parts).text.trim()) throw new Failure("empty", "The model gave no answer.");
-  }
-
-  private async check(): Promise<void> {
-    const text = answerOf(this.turn);
-    if (!text) return;
-    // The engine would check it against whatever is open now.
-    if (engine.project.peek()?.id !== this.asking.project) {
-      throw new Error("Its project was closed first.");
+  private conclude(reply: Reply): void {
+    if (!proseIn(reply.parts).text.trim()) {
+      throw new Failure("empty", "The model gave no answer.", "Retry, or choose another model.");
     }
-    const given = [givenIn(this.turn), this.remembered];
-    const findings = await engine.query.checkAnswer({
-      pieces: piecesOf(text),
-      shown: given.flatMap(({ shown }) => shown),
-      labels: given.flatMap(({ sources }) => sources),
-      question: this.turn.question,
-      pins: [...this.asking.earlier, this.turn].flatMap(({ pins }) => pins),
-      earlier: this.asking.earlier.map((turn) => {
-        return { question: turn.question, pieces: piecesOf(answerOf(turn)) };
-      }),
-    });
-    this.change({ findings });
+    this.change({ cut: noticeOfEnding(reply) });
   }
 
   private count(usage?: Usage): void {
     if (!usage) return;
-    const { input, output } = this.turn.usage ?? { input: 0, output: 0 };
-    this.change({ usage: { input: input + usage.input, output: output + usage.output } });
+    const sum = (kind: keyof Usage) => (this.turn.usage?.[kind] ?? 0) + (usage[kind] ?? 0);
+    this.change({ usage: { input: sum("input"), output: sum("output"), cached: sum("cached") } });
   }
 
   private tell(...notices: string[]): void {

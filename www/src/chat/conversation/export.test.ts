@@ -1,7 +1,8 @@
 import { marked } from "marked";
 import { expect, test } from "vitest";
 import { markdownFile } from "./export";
-import type { Conversation, Turn } from "./types";
+import { citing, turn } from "./test-turns";
+import type { Conversation } from "./types";
 
 const CONVERSATION: Conversation = {
   version: 1,
@@ -14,20 +15,7 @@ const CONVERSATION: Conversation = {
 
 /** The exported file, as a Markdown viewer would show it. */
 async function displayed(...answers: string[]): Promise<string> {
-  const turns = answers.map((text, at): Turn => {
-    const steps = [{ parts: [{ type: "text" as const, text }], results: [] }];
-    const question = "Is <i>this</i> it?";
-    return {
-      version: 1,
-      id: `${at}`,
-      askedAt: at,
-      question,
-      pins: [],
-      state: "done",
-      steps,
-      notices: [],
-    };
-  });
+  const turns = answers.map((text) => turn("Is <i>this</i> it?", text));
   return marked(await markdownFile(CONVERSATION, turns).text());
 }
 
@@ -53,4 +41,29 @@ test.each([
 
 test("an answer that stops inside a code block does not swallow the next", async () => {
   expect(await displayed("```py\nx = ", "**Next**")).toContain("<strong>Next</strong>");
+});
+
+test("pins, cut answers and other models are told, and only the cited sources", async () => {
+  const uncited = { path: "b.py", start_line: 1, end_line: 9, name: "b", form: "code" as const };
+  const search = { query: "", sources: [uncited], shown: [], mentions: ["send"] };
+  const endpoint = { ...CONVERSATION.endpoint, model: "large" };
+  const turns = [
+    turn("Why?", "See a.py:3", { pins: ["a.py"], search, cut: "Cut off.", ...citing("a.py", 3) }),
+    turn("And?", "Then", { state: "interrupted", endpoint }),
+  ];
+  const blocks = (await markdownFile(CONVERSATION, turns).text()).trim().split("\n\n");
+  expect(blocks.slice(3)).toEqual([
+    "> Why?",
+    "Pinned: a.py, send",
+    "## Answer",
+    "See a.py:3",
+    "**Cut off.**",
+    "Checked sources: a.py:3",
+    "## Question",
+    "> And?",
+    "## Answer by Ollama, large",
+    "Then",
+    expect.stringContaining("was interrupted"),
+    "**This answer has not been checked.**",
+  ]);
 });

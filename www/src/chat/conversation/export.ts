@@ -1,7 +1,9 @@
 /** A conversation as Markdown. */
 import { marked } from "marked";
 import { providerName } from "../providers/catalog";
-import { answerOf, placeOf, sourcesOf } from "./turns";
+import type { Endpoint } from "../providers/types";
+import { citedIn, pinsOf } from "./thread";
+import { answerOf, placeOf, shortfallOf } from "./turns";
 import type { Conversation, Turn } from "./types";
 
 export function markdownFile(conversation: Conversation, turns: Turn[]): File {
@@ -9,36 +11,47 @@ export function markdownFile(conversation: Conversation, turns: Turn[]): File {
   const date = new Date(createdAt).toISOString().slice(0, 10);
   const blocks = [
     `# ${literal(title)}`,
-    `${providerName(endpoint.provider)}, ${literal(endpoint.model)}, ${date}`,
-    ...turns.flatMap(turnBlocks),
+    `${nameOf(endpoint)}, ${date}`,
+    ...turns.flatMap((turn) => turnBlocks(turn, endpoint)),
   ];
   const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["conversation"];
   const name = `${[...words.join("-")].slice(0, 50).join("")}.md`;
   return new File([`${blocks.join("\n\n")}\n`], name, { type: "text/markdown" });
 }
 
-function turnBlocks(turn: Turn): string[] {
+function nameOf({ provider, model }: Endpoint): string {
+  return `${providerName(provider)}, ${literal(model)}`;
+}
+
+function turnBlocks(turn: Turn, usual: Endpoint): string[] {
   const flags = turn.findings?.filter(({ verdict }) => verdict === "flagged") ?? [];
-  const ending = turn.failure?.message ?? (turn.state !== "done" && "The answer was stopped.");
+  const ending = turn.failure?.message ?? shortfallOf(turn);
+  const [answer, model] = [answerOf(turn), nameOf(turn.endpoint ?? usual)];
   return [
     "## Question",
     inert(turn.question).replace(/^/gm, "> "),
-    "## Answer",
-    inert(answerOf(turn)),
-    ...(ending ? [`**${literal(ending)}**`] : []),
+    line("Pinned", pinsOf(turn)),
+    model === nameOf(usual) ? "## Answer" : `## Answer by ${model}`,
+    inert(answer),
+    ending ? `**${literal(ending)}**` : "",
+    answer && !turn.findings ? "**This answer has not been checked.**" : "",
+    line("Checked sources", [...new Set(citedIn(turn).map(placeOf))]),
     ...list(
       "Flagged",
-      flags.map(({ message }) => literal(message)),
+      flags.map(({ message }) => message),
     ),
-    ...list(
-      "Sources",
-      sourcesOf(turn).map((source) => literal(placeOf(source))),
-    ),
+    ...list("Notes", turn.notices),
   ].filter(Boolean);
 }
 
+function line(label: string, items: string[]): string {
+  return items.length > 0 ? `${label}: ${items.map(literal).join(", ")}` : "";
+}
+
 function list(heading: string, items: string[]): string[] {
-  return items.length > 0 ? [`### ${heading}`, items.map((item) => `- ${item}`).join("\n")] : [];
+  return items.length > 0
+    ? [`### ${heading}`, items.map((item) => `- ${literal(item)}`).join("\n")]
+    : [];
 }
 
 const FENCE = /^ *(`{3,}|~{3,})(.*)$/;

@@ -1,81 +1,47 @@
 import { expect, test } from "vitest";
-import { fitHistory, type Preamble } from "./history";
+import { fitHistory } from "./history";
+import { turn } from "./test-turns";
 import type { Turn } from "./types";
 
-const PREAMBLE: Preamble = { system: "Be brief.", tools: [] };
 const countLetters = async (texts: string[]) => texts.map((text) => text.length);
-const fit = (turns: Turn[], allowance: number, preamble = PREAMBLE) =>
-  fitHistory(turns, preamble, allowance, countLetters);
+const fit = (turns: Turn[], allowance: number) => fitHistory(turns, allowance, countLetters);
 
-/** Turns that each followed all the others whole. One takes 20 tokens briefly, and 128 whole. */
-async function conversation(length: number): Promise<Turn[]> {
-  const turns: Turn[] = [];
-  for (let n = 0; n < length; n++) {
-    const span = { path: `${n}.py`, start_line: 1, end_line: 9 };
-    const reasoning = { type: "reasoning" as const, text: `signed ${n}`, opaque: { any: { n } } };
-    turns.push({
-      version: 1,
-      id: `${n}`,
-      askedAt: n,
-      question: `Q${n}`,
-      pins: [],
-      state: "done",
-      search: { query: "", topic: { query: "", targets: [] }, sources: [], shown: [span] },
-      steps: [{ parts: [reasoning, { type: "text", text: `A${n}` }], results: [] }],
-      replay: { prompt: `${"c".repeat(99)}Q${n}`, after: (await fit(turns, Infinity)).fingerprint },
-      notices: [],
-    });
+/** Each turn takes 20 tokens. */
+const conversation = (length: number) => Array.from({ length }, (_, n) => turn(`Q${n}`, `A${n}`));
+const said = (history: object) => JSON.stringify(history).match(/[QA]\d/g) ?? [];
+
+test("turns go back as questions and answers, without reasoning or those that have no answer", async () => {
+  const [first, second] = conversation(2);
+  first.steps[0].parts.unshift({ type: "reasoning", text: "Hm.", opaque: { any: { signed: 1 } } });
+  const history = await fit([first, turn("Q7", ""), second], 40);
+  expect(said(history)).toEqual(["Q0", "A0", "Q1", "A1"]);
+  expect(JSON.stringify(history)).not.toMatch(/Hm|signed/);
+  expect(history).toMatchObject({ tokens: 40, dropped: 0, isAbridged: false });
+});
+
+test("the oldest turns go several at once, so that most requests start as the one before", async () => {
+  const turns = conversation(10);
+  const firsts = [];
+  for (let length = 1; length <= turns.length; length++) {
+    const history = await fit(turns.slice(0, length), 100);
+    expect(said(history).at(-1)).toBe(`A${length - 1}`);
+    firsts.push(history.dropped);
   }
-  return turns;
-}
-
-const said = (history: object) =>
-  JSON.stringify(history)
-    .match(/[QA]\d|signed \d/g)
-    ?.join();
-const messagesFitting = async (...args: Parameters<typeof fit>) =>
-  said((await fit(...args)).messages);
-
-test("turns that fit go back whole, with their code and signatures", async () => {
-  const history = await fit(await conversation(2), 256);
-  expect(said(history.messages)).toBe("Q0,signed 0,A0,Q1,signed 1,A1");
-  expect(history.given.shown.map(({ path }) => path)).toEqual(["0.py", "1.py"]);
-  expect(history).toMatchObject({ tokens: 256, notice: undefined });
+  expect(firsts).toEqual([0, 0, 0, 0, 0, 3, 3, 3, 6, 6]);
 });
 
-test("code goes before any turn does", async () => {
-  const history = await fit(await conversation(3), 200);
-  expect(said(history.messages)).toBe("Q0,signed 0,A0,Q1,A1,Q2,A2");
-  expect(history.given.shown.map(({ path }) => path)).toEqual(["0.py"]);
-  expect(history.notice).toContain("the code of 2 earlier turns");
-});
-
-test("the oldest turns go first, and whole", async () => {
-  const history = await fit(await conversation(3), 59);
-  expect(said(history.messages)).toBe("Q1,A1,Q2,A2");
-  expect(history.notice).toContain("1 earlier turn, and the code of 2 more turns");
-});
-
-test("reasoning is not replayed after anything but what it followed", async () => {
-  const [first, second] = await conversation(2);
-  expect(await messagesFitting([second], Infinity)).toBe("Q1,A1");
-  const edited = { ...first, replay: { ...first.replay!, prompt: "Q7" } };
-  expect(await messagesFitting([edited, second], Infinity)).toBe("Q7,signed 0,A0,Q1,A1");
-  const otherRules = { ...PREAMBLE, system: "Be long." };
-  expect(await messagesFitting([first, second], Infinity, otherRules)).toBe("Q0,A0,Q1,A1");
-});
-
-test("a turn without an answer is not sent", async () => {
-  const [first] = await conversation(1);
-  expect(await fit([{ ...first, steps: [] }], 500)).toMatchObject({
-    messages: [],
-    notice: undefined,
-  });
+test("an answer that is longer than all the room keeps its start and its end", async () => {
+  const history = await fit([turn("Q0", "A0"), turn("Q1", `A1${"😀".repeat(900)}A2`)], 500);
+  expect(said(history).slice(-3)).toEqual(["Q1", "A1", "A2"]);
+  expect(history.isAbridged).toBe(true);
+  expect(JSON.stringify(history)).not.toContain("\\ud");
 });
 
 test("the allowance is never exceeded", async () => {
-  const turns = await conversation(4);
-  for (let allowance = 0; allowance < 530; allowance += 7) {
-    expect((await fit(turns, allowance)).tokens).toBeLessThanOrEqual(allowance);
+  const turns = [...conversation(3), turn("Q".repeat(300), "A".repeat(700)), ...conversation(2)];
+  for (let allowance = 0; allowance < 1200; allowance += 7) {
+    for (const length of [4, 6]) {
+      expect((await fit(turns.slice(0, length), allowance)).tokens).toBeLessThanOrEqual(allowance);
+    }
   }
 });

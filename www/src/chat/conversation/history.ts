@@ -1,27 +1,24 @@
 /** Chooses what a request repeats of the earlier turns. */
-import { count } from "../../ui/format";
-import type { Message, ModelRequest } from "../providers/types";
-import { answerOf, givenIn, messagesOf } from "./turns";
-import type { Given, Turn } from "./types";
+import type { Message } from "../providers/types";
+import { answerOf } from "./turns";
+import type { Turn } from "./types";
 
 export type CountTokens = (texts: string[]) => Promise<number[]>;
-
-/** What every request of a turn starts with. */
-export type Preamble = Pick<ModelRequest, "system" | "tools">;
 
 export interface History {
   messages: Message[];
   tokens: number;
-  /** The code that these messages let the model know. */
-  given: Given;
-  /** Of the preamble and the messages. */
-  fingerprint: string;
-  /** Says what was left out, if anything was. */
-  notice?: string;
+  /** How many of the first turns did not fit. */
+  dropped: number;
+  /** Whether a turn was too long for all the room, and lost its middle. */
+  isAbridged: boolean;
 }
 
 /** What a provider adds around a message. */
 const MESSAGE_TOKENS = 8;
+/** When the allowance is full, turns go until this share of it is used. */
+const AFTER_TRIMMING = 0.6;
+const OMISSION = "\n[…]\n";
 
 export async function tokensOf(messages: Message[], countTokens: CountTokens): Promise<number> {
   const counts = await countTokens(messages.map(textOf));
@@ -29,75 +26,60 @@ export async function tokensOf(messages: Message[], countTokens: CountTokens): P
 }
 
 /**
- * A turn goes back whole, as its question and answer alone, or not at all. The newest are kept.
+ * A turn goes back as its question and answer. That is the same text each time and suits every
+ * provider, which its signed reasoning would not. Its code comes anew with the latest question.
  *
- * Providers sign reasoning over all that came before it, and reject it after anything else. So a
- * turn goes back whole only after exactly what it followed the first time.
+ * Providers cache the start of a request. So the oldest turns go several at once, and the start
+ * then stays as it is for the next few questions.
  */
 export async function fitHistory(
   turns: Turn[],
-  preamble: Preamble,
   allowance: number,
   countTokens: CountTokens,
 ): Promise<History> {
   const answered = turns.filter((turn) => answerOf(turn));
-  const kept: { turn: Turn; messages: Message[]; tokens: number }[] = [];
+  const kept: Exchange[] = [];
   let tokens = 0;
-  for (const turn of answered.toReversed()) {
-    const messages = briefly(turn);
-    const cost = await tokensOf(messages, countTokens);
-    if (tokens + cost > allowance) break;
-    tokens += cost;
-    kept.unshift({ turn, messages, tokens: cost });
-  }
-
-  const given: Given[] = [];
-  let fingerprint = await digest("", preamble);
-  let shortened = 0;
-  for (const entry of kept) {
-    const { replay, steps } = entry.turn;
-    const whole = replay?.after === fingerprint ? messagesOf(replay.prompt, steps) : null;
-    const extra = whole ? (await tokensOf(whole, countTokens)) - entry.tokens : Infinity;
-    if (whole && tokens + extra <= allowance) {
-      entry.messages = whole;
-      tokens += extra;
-      given.push(givenIn(entry.turn));
-    } else {
-      shortened++;
-      given.push(citedIn(entry.turn));
+  for (const exchange of await Promise.all(answered.map((t) => fit(t, allowance, countTokens)))) {
+    kept.push(exchange);
+    tokens += exchange.tokens;
+    if (tokens <= allowance) continue;
+    while (tokens > allowance * (kept.length > 1 ? AFTER_TRIMMING : 1)) {
+      tokens -= kept.shift()!.tokens;
     }
-    fingerprint = await digest(fingerprint, entry.messages);
   }
-
   return {
-    messages: kept.flatMap((entry) => entry.messages),
+    messages: kept.flatMap(({ messages }) => messages),
     tokens,
-    given: { sources: given.flatMap((g) => g.sources), shown: given.flatMap((g) => g.shown) },
-    fingerprint,
-    notice: describeTrim(answered.length - kept.length, shortened),
+    dropped: answered.length - kept.length,
+    isAbridged: kept.some(({ isAbridged }) => isAbridged),
   };
 }
 
-function briefly(turn: Turn): Message[] {
-  return [
-    { role: "user", text: turn.question },
-    { role: "assistant", parts: [{ type: "text", text: answerOf(turn) }] },
-  ];
+type Exchange = Omit<History, "dropped">;
+
+const SHORTEST_TEXT = 100;
+
+async function fit(turn: Turn, allowance: number, countTokens: CountTokens): Promise<Exchange> {
+  const [question, answer] = [turn.question, answerOf(turn)];
+  const whole = Math.max(question.length, answer.length);
+  for (let length = whole; ; length = Math.floor(length * 0.75)) {
+    const messages: Message[] = [
+      { role: "user", text: abridged(question, length) },
+      { role: "assistant", parts: [{ type: "text", text: abridged(answer, length) }] },
+    ];
+    const tokens = await tokensOf(messages, countTokens);
+    if (tokens <= allowance || length < SHORTEST_TEXT) {
+      return { messages, tokens, isAbridged: length < whole };
+    }
+  }
 }
 
-/** A model may repeat a good citation from its own earlier answer. */
-function citedIn(turn: Turn): Given {
-  const verified = turn.findings?.filter((finding) => finding.verdict === "verified") ?? [];
-  return { sources: [], shown: verified.flatMap((finding) => finding.place ?? []) };
-}
-
-function describeTrim(dropped: number, shortened: number): string | undefined {
-  const losses = [
-    dropped > 0 && count(dropped, "earlier turn"),
-    shortened > 0 && `the code of ${count(shortened, dropped > 0 ? "more turn" : "earlier turn")}`,
-  ].filter(Boolean);
-  if (losses.length === 0) return undefined;
-  return `History was trimmed to fit the budget. Left out: ${losses.join(", and ")}.`;
+/** The end stays too, since "go on" refers to it. */
+function abridged(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const half = Math.ceil(length / 2);
+  return (text.slice(0, half) + OMISSION + text.slice(-half)).toWellFormed();
 }
 
 function textOf(message: Message): string {
@@ -109,10 +91,4 @@ function textOf(message: Message): string {
     case "tool":
       return message.results.map((result) => result.text).join("\n");
   }
-}
-
-async function digest(before: string, more: object): Promise<string> {
-  const bytes = new TextEncoder().encode(before + JSON.stringify(more));
-  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-  return btoa(String.fromCharCode(...hash));
 }

@@ -1,5 +1,5 @@
 /** Finds the code that goes to the model with a question. */
-import { type Context, engine, type Topic } from "../../engine";
+import { type Cited, type Context, engine, type Pin } from "../../engine";
 import { messageOf } from "../../ui";
 import { sourceOf } from "./turns";
 import type { Search } from "./types";
@@ -8,8 +8,7 @@ interface Wanted {
   /** Tried in turn, until one finds something. */
   queries: [string, ...string[]];
   pins: string[];
-  /** What the question before was about. */
-  topic?: Topic;
+  cited: Cited[];
   budget: number;
 }
 
@@ -23,34 +22,52 @@ export interface Retrieved {
 const NOTHING_MATCHED = "No code matched the question. This is a map of the project instead.";
 const NOTHING_MATCHED_TOKENS = 24;
 
-export async function retrieve({ queries, pins, topic, budget }: Wanted): Promise<Retrieved> {
+export async function retrieve({ queries, pins, cited, budget }: Wanted): Promise<Retrieved> {
   const notices: string[] = [];
+  const pack = (query: string) =>
+    engine.query.context({ query, pins, cited, budget, line_numbers: true });
+
+  let packed: { query: string; context: Context } | undefined;
   for (const query of queries) {
     try {
-      const context = await engine.query.context({
-        query,
-        pins,
-        topic,
-        budget,
-        line_numbers: true,
-      });
+      const context = await pack(query);
       const fallback = engine.queryNotice.peek();
-      // The other notes are lines of a map.
-      const remarks = context.notes.filter((note) => context.text.includes(`Note: ${note}`));
-      notices.push(...remarks, ...(fallback ? [fallback] : []));
-      if (context.blocks.length > 0) return retrieved(query, context, notices);
+      if (fallback) notices.push(fallback);
+      const hasHit = context.best_hit !== undefined;
+      if (hasHit || !packed?.context.blocks.length) packed = { query, context };
+      if (hasHit) break;
     } catch (error) {
       notices.push(`The search failed. ${messageOf(error)}`);
     }
   }
+  // A question that is no valid query still has its pins and the cited code.
+  const { query, context } = packed ?? { query: queries[0], context: await pack("") };
+  notices.push(...context.pins.flatMap(troubleWith));
+  if (context.blocks.length > 0) return retrieved(query, context, pins, notices);
 
   const map = await engine.query.projectMap({ budget: budget - NOTHING_MATCHED_TOKENS });
   const text = `${NOTHING_MATCHED}\n\n${map.text}`;
   const labelled = { ...map, text, tokens: map.tokens + NOTHING_MATCHED_TOKENS };
-  return retrieved(queries[0], labelled, [...notices, NOTHING_MATCHED]);
+  return retrieved(query, labelled, pins, [...notices, NOTHING_MATCHED]);
 }
 
-function retrieved(query: string, context: Context, notices: string[]): Retrieved {
-  const { text, tokens, blocks, shown, topic } = context;
-  return { text, tokens, notices, search: { query, sources: blocks.map(sourceOf), shown, topic } };
+function troubleWith({ target, problem, is_cut }: Pin): string[] {
+  if (problem) return [`@${target} pins nothing. ${problem}`];
+  return is_cut ? [`@${target} did not fit the budget whole. Pin less, or raise the budget.`] : [];
+}
+
+function retrieved(query: string, context: Context, pins: string[], notices: string[]): Retrieved {
+  const { text, tokens, blocks, shown, best_hit } = context;
+  const sources = blocks.map(sourceOf);
+  const found = context.pins.filter(({ problem }) => !problem).map(({ target }) => target);
+  const search = {
+    query,
+    sources,
+    shown,
+    mentions: found.filter((target) => !pins.includes(target)),
+    bestHit: best_hit === undefined ? undefined : sources[best_hit],
+    // The other notes are lines of a map.
+    remarks: context.notes.filter((note) => text.includes(`Note: ${note}`)),
+  };
+  return { text, tokens, notices, search };
 }

@@ -1,28 +1,27 @@
 /** The conversations of the open project. They live here, so closing the panel stops nothing. */
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { projectId } from "../../answers";
-import { engine } from "../../engine";
-import { announce, messageOf } from "../../ui";
+import { projectId, searchable } from "../../answers";
+import { announce } from "../../ui";
+import { hasBegun } from "../providers/parts";
 import type { SentRequest } from "../providers/transport";
-import type { Endpoint } from "../providers/types";
-import { budgetFor } from "../settings/budget";
-import { connectionTo } from "../settings/keys";
-import { chosenEndpoint } from "../settings/settings";
-import { answer } from "./answer";
+import type { Endpoint, Wait } from "../providers/types";
+import { chosenEndpoint, isSameEndpoint, settings } from "../settings/settings";
+import { INTERRUPTED } from "./answer";
+import { recover } from "./recovery";
+import { carryOut } from "./run";
 import * as store from "./store";
-import { throttled } from "./throttled";
+import { pinsOf } from "./thread";
+import { retitled } from "./titles";
 import { answerOf } from "./turns";
 import { type Conversation, type Turn, VERSION } from "./types";
-
-const DRAW_MILLISECONDS = 50;
-const SAVE_MILLISECONDS = 1000;
-const LONGEST_TITLE = 80;
+import { shownTurns } from "./versions";
 
 /** A turn of this tab. It is shown from here until the store is known to have all of it. */
 interface Run {
   conversation: Conversation;
-  /** The conversation's turns, ending with this one. */
-  turns: Turn[];
+  others: Turn[];
+  turn: Turn;
+  wait: Wait | null;
   requests: SentRequest[];
   stop: AbortController;
   finished: Promise<void>;
@@ -31,8 +30,6 @@ interface Run {
 const runs = signal<ReadonlyMap<string, Run>>(new Map());
 /** Null until the open conversation's turns are read. */
 const storedTurns = signal<Turn[] | null>(null);
-/** The ids of turns that could not be stored. They go with their conversation's next turn. */
-const unsaved = new Set<string>();
 /** Null for a conversation that has no question yet; undefined until the list is read. */
 const openId = signal<string | null | undefined>(undefined);
 
@@ -40,32 +37,46 @@ const openId = signal<string | null | undefined>(undefined);
 export const conversations = signal<Conversation[]>([]);
 /** How many more conversations there are, which a newer release has written. */
 export const unreadable = signal(0);
-export const storageProblem = signal<string | null>(null);
 
 const run = computed(() => runs.value.get(openId.value ?? ""));
 export const conversation = computed(
   () => conversations.value.find(({ id }) => id === openId.value) ?? run.value?.conversation,
 );
-export const turns = computed(() => run.value?.turns ?? storedTurns.value ?? []);
 /** A question must wait for this, or it would go without its history, and to another model. */
 export const isLoading = computed(() => openId.value !== null && !run.value && !storedTurns.value);
-export const isAnswering = computed(() => run.value?.turns.at(-1)?.state === "running");
+export const isAnswering = computed(() => run.value?.turn.state === "running");
+/** Why the answer is not coming, if that is known. */
+export const wait = computed(() => run.value?.wait ?? null);
 
-/** A conversation keeps its model, from the first word that a model says in it. */
+/** Of every version. */
+export const allTurns = computed(() => turnsOfRun(run.value) ?? storedTurns.value ?? []);
+export const turns = computed(() =>
+  shownTurns(allTurns.value, isAnswering.value ? undefined : conversation.value?.chosen),
+);
+/** Those that go with the next question. */
+export const pins = computed(() => stillPinned(pinsOf(turns.value.at(-1))));
+
+/**
+ * A conversation keeps its model from the first word that a model says in it, so that it goes to
+ * no other provider unasked. The model's address is the one that was saved last.
+ */
 export const endpoint = computed((): Endpoint | null => {
-  const hasSpoken = isAnswering.value || turns.value.some((turn) => answerOf(turn));
-  return (hasSpoken ? null : chosenEndpoint.value) ?? conversation.value?.endpoint ?? null;
+  if (isAnswering.value) return run.value!.conversation.endpoint;
+  const own = conversation.value?.endpoint;
+  if (!own || !allTurns.value.some(answerOf)) return chosenEndpoint.value ?? own ?? null;
+  const { provider, model } = own;
+  return settings.value.endpoints.find((e) => e.provider === provider && e.model === model) ?? own;
 });
 
 effect(() => {
   const project = projectId.value;
   untracked(() => {
-    for (const { stop } of runs.value.values()) stop.abort();
+    for (const { stop } of runs.value.values()) stop.abort(INTERRUPTED);
     conversations.value = [];
     open(undefined);
   });
   if (!project) return;
-  return follow(
+  return store.follow(
     store.conversationsOf(project),
     () => store.conversationsOf(project).list(),
     (list) => {
@@ -77,11 +88,29 @@ effect(() => {
   );
 });
 
+// This tab's own answer is saved several times a second, and need not be read back.
+const hasRun = computed(() => run.value !== undefined);
 effect(() => {
   const [project, id] = [projectId.value, openId.value];
-  if (!project || !id) return;
+  if (!project || !id || hasRun.value) return;
   const show = (list: Turn[]) => (storedTurns.value = list);
-  return follow(store.turnsOf(project, id), () => store.listTurns(project, id), show);
+  return store.follow(store.turnsOf(project, id), () => store.listTurns(project, id), show);
+});
+
+effect(() => {
+  const [project, id, stored] = [searchable.value, openId.value, storedTurns.value];
+  if (!project || !id || !stored) return;
+  const waiting = new AbortController();
+  recover(project, id, stored, waiting.signal);
+  return () => waiting.abort();
+});
+
+// Whoever saves another model while a failure is showing means to retry with it.
+let chosenBefore = chosenEndpoint.peek();
+chosenEndpoint.subscribe((chosen) => {
+  const isAnother = chosen && !(chosenBefore && isSameEndpoint(chosen, chosenBefore));
+  chosenBefore = chosen;
+  if (isAnother && turns.peek().at(-1)?.failure) switchTo(chosen);
 });
 
 /** With null, starts a new conversation. */
@@ -96,53 +125,90 @@ export function open(id: string | null | undefined): void {
 interface Question {
   text: string;
   pins: string[];
-  /** The turn that this one replaces, with all after it. */
+  /** The turn of which this is a new version. */
   instead?: Turn;
   budget?: number;
 }
 
-export function send(question: Question): void {
+export function send({ text, pins, instead, budget }: Question): void {
   const [project, target] = [projectId.value, endpoint.value];
   if (!project || !target || isAnswering.value) return;
-  const before = turns.value;
-  const cut = before.findIndex(({ id }) => id === question.instead?.id);
-  const [earlier, replaced] = cut < 0 ? [before, []] : [before.slice(0, cut), before.slice(cut)];
+  const all = allTurns.value;
+  const discarded = instead?.question === text && isBarren(instead) ? instead : undefined;
+  const others = all.filter(({ id }) => id !== discarded?.id);
 
-  const now = Math.max(Date.now(), (earlier.at(-1)?.askedAt ?? 0) + 1);
-  const fresh = { version: VERSION, id: crypto.randomUUID(), title: "", createdAt: now };
-  const started = { ...(conversation.value ?? fresh), endpoint: target, updatedAt: now };
+  const now = Math.max(Date.now(), (all.at(-1)?.askedAt ?? 0) + 1);
   const turn: Turn = {
     version: VERSION,
     id: crypto.randomUUID(),
+    parent: instead ? instead.parent : (turns.value.at(-1)?.id ?? null),
     askedAt: now,
-    question: question.text,
-    pins: question.pins,
+    question: text,
+    pins,
+    endpoint: target,
     state: "running",
     steps: [],
     notices: [],
   };
-  const previous = run.value?.finished;
-  const next: Run = {
-    conversation: started,
-    turns: [...earlier, turn],
-    requests: [],
-    stop: new AbortController(),
-    finished: Promise.resolve(previous).then(() => carryOut(project, next, replaced, question)),
+  const before = conversation.value ?? { id: crypto.randomUUID(), title: "", createdAt: now };
+  const changes = { version: VERSION, endpoint: target, updatedAt: now, chosen: turn.id };
+  const started: Conversation = { ...before, ...changes, unpinned: [] };
+  const { id } = started;
+
+  const [stop, requests] = [new AbortController(), [] as SentRequest[]];
+  const isShown = () => runs.value.get(id)?.stop === stop;
+  const show = (changes: Partial<Run>) => {
+    if (isShown()) runs.value = new Map(runs.value).set(id, { ...runs.value.get(id)!, ...changes });
   };
-  batch(() => {
-    runs.value = new Map(runs.value).set(started.id, next);
-    open(started.id);
+  const finished = Promise.resolve(run.value?.finished).then(async () => {
+    const { turn: ended, isStored } = await carryOut({
+      ...{ project, conversation: started, others, turn, discarded, budget, requests },
+      signal: stop.signal,
+      onChange: (turn) => show({ turn }),
+      onWait: (wait) => show({ wait }),
+    });
+    announce(ended.state === "done" ? "The answer is complete." : "The answer has stopped.");
+    if (!isStored || !isShown()) return show({ turn: ended, wait: null });
+    batch(() => {
+      if (openId.value === id) storedTurns.value = [...others, ended];
+      forgetRun(id);
+    });
   });
+  const next = { conversation: started, others, turn, wait: null, requests, stop, finished };
+  batch(() => {
+    runs.value = new Map(runs.value).set(id, next);
+    showAtOnce(started);
+    open(id);
+  });
+}
+
+export function retry(turn: Turn, budget?: number): void {
+  send({ text: turn.question, pins: stillPinned(turn.pins), instead: turn, budget });
 }
 
 export function stop(): void {
   run.value?.stop.abort();
 }
 
+/** Shows this version of a turn, with what followed it. */
+export function choose(turn: Turn): void {
+  const all = allTurns.value;
+  const [first = turn] = shownTurns(all, turn.id);
+  amend((own) => retitled({ ...own, chosen: turn.id }, all, first));
+}
+
+export function unpin(pin: string): void {
+  if (!pins.value.includes(pin)) return;
+  amend((own) => ({ ...own, unpinned: [...(own.unpinned ?? []), pin] }));
+}
+
+/** The open conversation goes on with this model. */
+export function switchTo(endpoint: Endpoint): void {
+  amend((own) => ({ ...own, endpoint }));
+}
+
 export async function rename(target: Conversation, title: string): Promise<void> {
-  const project = projectId.value;
-  if (!project || !title.trim()) return;
-  await saved(store.conversationsOf(project).put(target.id, { ...target, title: title.trim() }));
+  if (title.trim()) await save({ ...target, title: title.trim() });
 }
 
 export async function remove({ id }: Conversation): Promise<void> {
@@ -152,126 +218,50 @@ export async function remove({ id }: Conversation): Promise<void> {
   await running?.finished;
   forgetRun(id);
   if (openId.value === id) open(null);
-  await saved(store.deleteConversation(project, id));
+  await store.saved(store.deleteConversation(project, id));
 }
 
-export async function turnsIn({ id }: Conversation): Promise<Turn[]> {
-  return runs.value.get(id)?.turns ?? store.listTurns(projectId.value ?? "", id);
+/** Those that it shows. */
+export async function turnsIn({ id, chosen }: Conversation): Promise<Turn[]> {
+  const all = turnsOfRun(runs.value.get(id)) ?? (await store.listTurns(projectId.value ?? "", id));
+  return shownTurns(all, chosen);
 }
 
 export async function requestsIn(turn: Turn): Promise<SentRequest[]> {
-  if (run.value?.turns.at(-1)?.id === turn.id) return run.value.requests;
+  if (run.value?.turn.id === turn.id) return run.value.requests;
   return (await store.requestsOf(projectId.value ?? "").get(turn.id))?.requests ?? [];
 }
 
-async function carryOut(project: string, own: Run, replaced: Turn[], { budget }: Question) {
-  const { id, endpoint, title } = own.conversation;
-  const earlier = own.turns.slice(0, -1);
-  const connection = connectionTo(endpoint);
-  const isShown = () => runs.value.get(id)?.stop === own.stop;
-  const draw = throttled(DRAW_MILLISECONDS, (turn: Turn) => {
-    if (isShown()) runs.value = new Map(runs.value).set(id, { ...own, turns: [...earlier, turn] });
-  });
-  const put = async (turn: Turn) => {
-    const sent = { version: VERSION, requests: own.requests };
-    await store.turnsOf(project, id).put(turn.id, turn);
-    await store.requestsOf(project).put(turn.id, sent);
-  };
-  const save = throttled(SAVE_MILLISECONDS, (turn: Turn) => void saved(put(turn)));
-
-  const asked = await masked(own.turns.at(-1)!, connection.key);
-  const titled = { ...own.conversation, title: title || titleOf(asked.question) };
-  const putAll = async (turn: Turn) => {
-    await store.conversationsOf(project).put(id, titled);
-    for (const old of earlier.filter((old) => unsaved.has(old.id))) {
-      await store.turnsOf(project, id).put(old.id, old);
-      unsaved.delete(old.id);
-    }
-    await put(turn);
-    await store.deleteTurns(project, id, replaced);
-  };
-  const hasBegun = await saved(putAll(asked));
-
-  const ended = asked.failure
-    ? asked
-    : await answer({
-        project,
-        turn: asked,
-        earlier,
-        connection,
-        budget: budget ?? (await budgetFor(connection, own.stop.signal)),
-        signal: own.stop.signal,
-        onRequest: (request) => own.requests.push(request),
-        onChange(turn) {
-          draw(turn);
-          save(turn);
-        },
-      });
-  save.cancel();
-  draw.cancel();
-  const isStored = await saved(hasBegun ? put(ended) : putAll(ended));
-  if (isStored) await saved(store.sweepIfDeleted(project, id));
-  else unsaved.add(ended.id);
-  draw(ended);
-  announce(ended.state === "done" ? "The answer is complete." : "The answer has stopped.");
-  if (!isStored || !isShown()) return;
-  batch(() => {
-    if (openId.value === id) storedTurns.value = [...earlier, ended];
-    forgetRun(id);
-  });
+function turnsOfRun(run: Run | undefined): Turn[] | undefined {
+  return run && [...run.others, run.turn];
 }
 
-/** A question is masked before it is stored, as well as before it is sent. */
-async function masked(turn: Turn, key: string): Promise<Turn> {
-  const typed = key.length < 12 ? turn.question : turn.question.replaceAll(key, "[your key]");
-  try {
-    const question = await engine.query.mask(typed);
-    const notices = question === turn.question ? [] : ["A secret in your question was masked."];
-    return { ...turn, question, notices };
-  } catch (error) {
-    const failure = { cause: "other" as const, message: messageOf(error), detail: "" };
-    return { ...turn, question: typed, state: "failed", failure };
-  }
+function stillPinned(all: string[]): string[] {
+  return all.filter((pin) => !conversation.value?.unpinned?.includes(pin));
 }
 
-function titleOf(question: string): string {
-  const letters = [...question.trim().replace(/\s+/g, " ")];
-  return letters.slice(0, LONGEST_TITLE).join("") + (letters.length > LONGEST_TITLE ? "…" : "");
+/** It is over, no model said anything in it, and nothing follows it. */
+function isBarren({ id, state, steps }: Turn): boolean {
+  const isFollowed = allTurns.value.some(({ parent }) => parent === id);
+  return state !== "running" && !isFollowed && !steps.some(({ parts }) => hasBegun(parts));
+}
+
+function amend(change: (own: Conversation) => Conversation): void {
+  const own = conversation.peek();
+  if (own) void save(change(own));
+}
+
+async function save(changed: Conversation): Promise<void> {
+  const project = projectId.peek();
+  if (!project) return;
+  showAtOnce(changed);
+  await store.saved(store.conversationsOf(project).put(changed.id, changed));
+}
+
+function showAtOnce(changed: Conversation): void {
+  conversations.value = conversations.peek().map((old) => (old.id === changed.id ? changed : old));
 }
 
 function forgetRun(id: string): void {
   runs.value = new Map([...runs.value].filter(([other]) => other !== id));
-}
-
-async function saved(writing: Promise<void>): Promise<boolean> {
-  try {
-    await writing;
-    return true;
-  } catch (error) {
-    storageProblem.value = `The conversation could not be saved. ${messageOf(error)}`;
-    return false;
-  }
-}
-
-/** Shows what `read` gives, now and after every change. Returns the way to stop. */
-function follow<T>(
-  records: { watch(listener: () => void): () => void },
-  read: () => Promise<T[]>,
-  show: (list: T[]) => void,
-): () => void {
-  let latest = 0;
-  const refresh = async () => {
-    const own = ++latest;
-    const list = await read().catch((error) => {
-      storageProblem.value = `The conversations could not be read. ${messageOf(error)}`;
-      return [];
-    });
-    if (own === latest) batch(() => show(list));
-  };
-  void refresh();
-  const unwatch = records.watch(() => void refresh());
-  return () => {
-    latest++;
-    unwatch();
-  };
 }

@@ -1,13 +1,18 @@
 /** Conversations in a project's records. Each turn is a record, so two tabs lose none. */
+import { batch, signal } from "@preact/signals";
 import { engine } from "../../engine";
-import { type Conversation, type SentRequests, type Turn, VERSION } from "./types";
+import { messageOf } from "../../ui";
+import { type Conversation, type SentRequests, type StoredTurn, type Turn, VERSION } from "./types";
+import { linked } from "./versions";
+
+export const storageProblem = signal<string | null>(null);
 
 export function conversationsOf(projectId: string) {
   return engine.records<Conversation>(projectId, "conversations");
 }
 
 export function turnsOf(projectId: string, conversationId: string) {
-  return engine.records<Turn>(projectId, `turns/${conversationId}`);
+  return engine.records<StoredTurn>(projectId, `turns/${conversationId}`);
 }
 
 /** By turn. They are large, and are read only when somebody asks to see them. */
@@ -17,10 +22,10 @@ export function requestsOf(projectId: string) {
 
 export async function listTurns(projectId: string, conversationId: string): Promise<Turn[]> {
   const all = await turnsOf(projectId, conversationId).list();
-  return all.filter(isReadable).sort((a, b) => a.askedAt - b.askedAt);
+  return linked(all.filter(isReadable));
 }
 
-export async function deleteTurns(projectId: string, conversationId: string, turns: Turn[]) {
+export async function deleteTurns(projectId: string, conversationId: string, turns: StoredTurn[]) {
   for (const { id } of turns) {
     await requestsOf(projectId).delete(id);
     await turnsOf(projectId, conversationId).delete(id);
@@ -40,4 +45,37 @@ export async function sweepIfDeleted(projectId: string, id: string): Promise<voi
 /** Records of a newer release are left alone. */
 export function isReadable(record: { version: number }): boolean {
   return record.version <= VERSION;
+}
+
+export async function saved(writing: Promise<void>): Promise<boolean> {
+  try {
+    await writing;
+    return true;
+  } catch (error) {
+    storageProblem.value = `The conversation could not be saved. ${messageOf(error)}`;
+    return false;
+  }
+}
+
+/** Shows what `read` gives, now and after every change. Returns the way to stop. */
+export function follow<T>(
+  records: { watch(listener: () => void): () => void },
+  read: () => Promise<T[]>,
+  show: (list: T[]) => void,
+): () => void {
+  let latest = 0;
+  const refresh = async () => {
+    const own = ++latest;
+    const list = await read().catch((error) => {
+      storageProblem.value = `The conversations could not be read. ${messageOf(error)}`;
+      return [];
+    });
+    if (own === latest) batch(() => show(list));
+  };
+  void refresh();
+  const unwatch = records.watch(() => void refresh());
+  return () => {
+    latest++;
+    unwatch();
+  };
 }

@@ -12,8 +12,8 @@ const MOST_CALLS_AT_ONCE = 8;
 const RESERVE = 0.4;
 const REFUSAL_TOKENS = 24;
 
-/** Gives a result for every call, as providers require, and the tokens that they take. */
-export async function runCalls(calls: Call[], room: number) {
+/** Gives a result for every call, as providers require. */
+export async function runCalls(calls: Call[], room: number): Promise<ToolOutcome[]> {
   const share = Math.max(room * (1 - RESERVE), Math.min(room, 4 * LEAST_RESULT_TOKENS));
   const results: ToolOutcome[] = [];
   let tokens = 0;
@@ -25,7 +25,7 @@ export async function runCalls(calls: Call[], room: number) {
     results.push({ callId: call.id, name: call.name, ...result.outcome });
     tokens += result.tokens;
   }
-  return { results, tokens };
+  return results;
 }
 
 async function run(call: Call, budget: number) {

@@ -9,6 +9,17 @@ export function answerOf(turn: Turn): string {
   return texts.filter(Boolean).join("\n\n");
 }
 
+const UNFINISHED = {
+  running: "This answer is not finished yet.",
+  stopped: "You stopped this answer.",
+  interrupted: "This answer was interrupted: its page or its project was closed.",
+};
+
+/** Why the answer is not whole, unless that is a failure. */
+export function shortfallOf({ state, cut }: Turn): string | undefined {
+  return state === "done" || state === "failed" ? cut : UNFINISHED[state];
+}
+
 export function givenIn(turn: Turn): Given {
   const all = [...(turn.search ? [turn.search] : []), ...turn.steps.flatMap((s) => s.results)];
   return { sources: all.flatMap((g) => g.sources), shown: all.flatMap((g) => g.shown) };

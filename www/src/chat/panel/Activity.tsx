@@ -20,6 +20,9 @@ export function Activity({ turn: { search, question, steps, notices } }: { turn:
           outcome={format.count(search.sources.length, "result")}
         >
           <SourceList sources={search.sources} />
+          {search.remarks?.map((remark) => (
+            <p key={remark}>{remark}</p>
+          ))}
         </Fold>
       )}
       {steps.map((step, at) => (

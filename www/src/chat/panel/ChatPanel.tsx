@@ -3,9 +3,10 @@ import { ArrowLeft, History, SquarePen, X } from "lucide";
 import { useState } from "preact/hooks";
 import { Button, IconButton, Loading, Notice } from "../../ui";
 import * as session from "../conversation/session";
+import { storageProblem } from "../conversation/store";
 import { Composer } from "./Composer";
 import { ConversationList } from "./ConversationList";
-import { compose, draft, focusRequests } from "./draft";
+import { compose, draft, flattened, focusRequests } from "./draft";
 import { Transcript } from "./Transcript";
 import { Welcome } from "./Welcome";
 import "./panel.css";
@@ -23,10 +24,10 @@ export function ChatPanel({ onClose, onOpenSettings }: Props) {
 
   function open(id: string | null) {
     session.open(id);
-    compose({ ...draft.value, editing: undefined, submitted: false });
+    compose(draft.value.editing ? flattened(draft.value) : { ...draft.value, submitted: false });
   }
 
-  const problem = session.storageProblem.value;
+  const problem = storageProblem.value;
   const title = session.conversation.value?.title || "New conversation";
   return (
     <div class="chat">
@@ -48,7 +49,7 @@ export function ChatPanel({ onClose, onOpenSettings }: Props) {
           <Notice
             tone="danger"
             actions={
-              <Button small onClick={() => (session.storageProblem.value = null)}>
+              <Button small onClick={() => (storageProblem.value = null)}>
                 Dismiss
               </Button>
             }

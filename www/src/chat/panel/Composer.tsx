@@ -1,13 +1,13 @@
 import { computed, effect, untracked } from "@preact/signals";
 import { ArrowUp, Square, X } from "lucide";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { projectId } from "../../answers";
 import { type Completion, engine } from "../../engine";
 import { Button, format, IconButton } from "../../ui";
 import * as session from "../conversation/session";
 import { providerName } from "../providers/catalog";
+import type { Endpoint } from "../providers/types";
 import { chosenEndpoint, isSameEndpoint } from "../settings/settings";
-import { compose, type Draft, draft, EMPTY_DRAFT, focusRequests } from "./draft";
+import { type Draft, draft, endDraft, focusRequests } from "./draft";
 import { useMentions } from "./useMentions";
 import "./composer.css";
 
@@ -19,29 +19,37 @@ const obstacle = computed(() => {
   return session.isAnswering.value ? "this answer is over" : null;
 });
 
-effect(() => {
-  const { text, pins, editing, submitted } = draft.value;
-  if (!submitted || !text.trim() || obstacle.value) return;
-  untracked(() => {
-    draft.value = EMPTY_DRAFT;
-    session.send({ text: text.trim(), pins, instead: editing });
-  });
+/** All that would go with the draft. */
+const chips = computed(() => {
+  const { pins, editing } = draft.value;
+  return editing ? pins : [...new Set([...session.pins.value, ...pins])];
 });
 
-// Pins name one project's code, and a question is not to be sent to another. One that was asked
-// while none was open waits for the next.
-let draftProject = projectId.peek();
-projectId.subscribe((id) => {
-  if (draftProject && id !== draftProject) draft.value = { text: draft.peek().text, pins: [] };
-  draftProject = id;
+effect(() => {
+  const { text, editing, submitted } = draft.value;
+  if (!submitted || !text.trim() || obstacle.value) return;
+  untracked(() => {
+    const pins = chips.value;
+    endDraft();
+    session.send({ text: text.trim(), pins, instead: editing });
+  });
 });
 
 function change(changes: Partial<Draft>): void {
   draft.value = { ...draft.value, submitted: false, ...changes };
 }
 
+function unpin(pin: string): void {
+  if (!draft.value.editing) session.unpin(pin);
+  change({ pins: draft.value.pins.filter((other) => other !== pin) });
+}
+
+function nameOf({ provider, model }: Endpoint): string {
+  return `${providerName(provider)} · ${model}`;
+}
+
 export function Composer({ onOpenSettings }: { onOpenSettings: () => void }) {
-  const { text, pins } = draft.value;
+  const [{ text }, pins] = [draft.value, chips.value];
   const box = useRef<HTMLTextAreaElement>(null);
   const [caret, setCaret] = useState<number | null>(null);
   const mentions = useMentions(text, caret);
@@ -112,12 +120,7 @@ export function Composer({ onOpenSettings }: { onOpenSettings: () => void }) {
             {pins.map((pin) => (
               <li key={pin} class="chat-pin">
                 <code class="truncate">{pin}</code>
-                <IconButton
-                  small
-                  icon={X}
-                  label={`Unpin ${pin}`}
-                  onClick={() => change({ pins: pins.filter((other) => other !== pin) })}
-                />
+                <IconButton small icon={X} label={`Unpin ${pin}`} onClick={() => unpin(pin)} />
               </li>
             ))}
           </ul>
@@ -142,25 +145,24 @@ export function Composer({ onOpenSettings }: { onOpenSettings: () => void }) {
         />
         <div class="row">
           <Button small variant="quiet" class="chat-endpoint" onClick={onOpenSettings}>
-            <span class="truncate">
-              {endpoint ? `${providerName(endpoint.provider)} · ${endpoint.model}` : "No model yet"}
-            </span>
+            <span class="truncate">{endpoint ? nameOf(endpoint) : "No model yet"}</span>
           </Button>
-          {session.isAnswering.value ? (
-            <Button small class="push" icon={Square} onClick={session.stop}>
-              Stop
-            </Button>
-          ) : (
+          <div class="row push">
+            {/* Beside Send and not in its place, where the second of a double click would land. */}
+            {session.isAnswering.value && (
+              <Button small icon={Square} onClick={session.stop}>
+                Stop
+              </Button>
+            )}
             <IconButton
               small
-              class="push"
               type="submit"
               variant="primary"
               icon={ArrowUp}
               label="Send"
               disabled={!text.trim()}
             />
-          )}
+          </div>
         </div>
       </div>
     </form>
@@ -186,11 +188,11 @@ function Remark() {
   if (editing) {
     const later = turns.filter(({ askedAt }) => askedAt > editing.askedAt).length;
     const also = later > 0 ? ` and ${format.count(later, "later turn")}` : "";
-    return remark(`This replaces the question${also}.`, "Cancel", () => compose(EMPTY_DRAFT));
+    return remark(`The old question${also} will stay as a version.`, "Cancel", endDraft);
   }
-  if (own && chosen && !isSameEndpoint(own, chosen)) {
-    const words = `This conversation keeps its model. New ones use ${chosen.model}.`;
-    return remark(words, "Start one", () => session.open(null));
+  if (own && chosen && !session.isAnswering.value && !isSameEndpoint(own, chosen)) {
+    const words = `This conversation keeps its model. New ones use ${nameOf(chosen)}.`;
+    return remark(words, "Use it here", () => session.switchTo(chosen));
   }
   return null;
 }

@@ -52,7 +52,7 @@ export function SourceList({ sources }: { sources: Source[] }) {
   return (
     <ul class="chat-sources">
       {sources.map((source, at) => {
-        const [folder, rest] = format.splitPath(placeOf(source));
+        const [folder, name] = format.splitPath(source.path);
         return (
           <li key={at}>
             <CodeLink
@@ -64,7 +64,8 @@ export function SourceList({ sources }: { sources: Source[] }) {
             >
               <code>
                 <span class="truncate muted">{folder}</span>
-                <span class="truncate">{rest}</span>
+                <span class="truncate">{name}</span>
+                <span class="chat-lines">{placeOf(source).slice(source.path.length)}</span>
               </code>
               <span class="truncate muted push">{source.name}</span>
             </CodeLink>

@@ -10,11 +10,18 @@ export function Transcript({ onOpenSettings }: { onOpenSettings: () => void }) {
   const lastId = turns.at(-1)?.id;
   const scroller = useRef<HTMLDivElement>(null);
   const follows = useRef(true);
+  const lastBefore = useRef(lastId);
 
-  useLayoutEffect(() => void (follows.current = true), [lastId]);
+  // A new question is followed. Whoever changes versions is left beside the arrows.
+  useLayoutEffect(() => {
+    if (lastBefore.current !== lastId) {
+      follows.current = !lastBefore.current || session.isAnswering.peek();
+    }
+    lastBefore.current = lastId;
+  }, [lastId]);
   useLayoutEffect(() => {
     if (follows.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
-  }, [turns]);
+  }, [turns, session.wait.value]);
 
   return (
     <div
@@ -27,7 +34,7 @@ export function Transcript({ onOpenSettings }: { onOpenSettings: () => void }) {
       <div class="chat-turns">
         {turns.map((turn) => (
           <TurnView
-            key={turn.id}
+            key={turn.parent}
             turn={turn}
             isLast={turn.id === lastId}
             isLive={turn.id === lastId && session.isAnswering.value}

@@ -2,14 +2,18 @@ import { Copy, Pencil, RotateCcw, ScrollText } from "lucide";
 import { useState } from "preact/hooks";
 import { Button, copyText, format, IconButton, Notice, Spinner, toast } from "../../ui";
 import * as session from "../conversation/session";
-import { answerOf } from "../conversation/turns";
+import { answerOf, shortfallOf } from "../conversation/turns";
 import type { Turn } from "../conversation/types";
 import { Markdown } from "../markdown/Markdown";
+import type { Cause } from "../providers/failure";
 import { knownBudget } from "../settings/budget";
 import { BUDGET } from "../settings/settings";
+import { WaitNotice } from "../settings/WaitNotice";
 import { Activity } from "./Activity";
-import { compose } from "./draft";
+import { edit } from "./draft";
 import { Evidence } from "./Evidence";
+import { Tokens } from "./Tokens";
+import { Versions } from "./Versions";
 import { WhatWasSent } from "./WhatWasSent";
 import "./turn.css";
 
@@ -23,7 +27,8 @@ interface Props {
 
 export function TurnView(props: Props) {
   const { turn, isLive } = props;
-  const answer = answerOf(turn);
+  const [answer, shortfall] = [answerOf(turn), shortfallOf(turn)];
+  const wait = isLive && session.wait.value;
   return (
     <article class="chat-turn" data-testid="turn" data-state={turn.state}>
       <div class="chat-question">
@@ -34,21 +39,22 @@ export function TurnView(props: Props) {
           </code>
         ))}
       </div>
+      <Versions turn={turn} />
       <Activity turn={turn} />
       <div class="chat-answer" data-testid="answer" aria-busy={isLive} dir="auto">
         {answer && <Markdown text={answer} findings={turn.findings} />}
         {turn.failure && <FailureNotice {...props} failure={turn.failure} />}
       </div>
-      {isLive ? (
+      {wait ? (
+        <WaitNotice wait={wait} />
+      ) : isLive ? (
         <p class="row muted small">
           <Spinner /> {doing(turn)}…
         </p>
       ) : (
         <>
-          {turn.state === "stopped" && <p class="muted small">You stopped this answer.</p>}
-          {turn.state === "running" && (
-            <p class="muted small">This answer is unfinished: its tab was closed, or is at work.</p>
-          )}
+          {shortfall && <p class="muted small">{shortfall}</p>}
+          {answer && !turn.findings && <p class="muted small">It has not been checked.</p>}
           <Evidence turn={turn} />
           <Actions {...props} answer={answer} />
         </>
@@ -65,11 +71,8 @@ function doing({ search, steps }: Turn): string {
   return { text: "Writing", reasoning: "Thinking", call: "Reading the code" }[latest.type];
 }
 
-function retry(turn: Turn, budget?: number): void {
-  session.send({ text: turn.question, pins: turn.pins, instead: turn, budget });
-}
-
-const MENDED_IN_SETTINGS = ["key", "model", "address", "down", "cors", "overflow"];
+/** For these the next step is Retry alone. All others may need another key, address or model. */
+const PASSING: Cause[] = ["dropped", "stream"];
 
 function FailureNotice(props: Props & { failure: NonNullable<Turn["failure"]> }) {
   const { turn, failure, isLast, onOpenSettings } = props;
@@ -81,15 +84,15 @@ function FailureNotice(props: Props & { failure: NonNullable<Turn["failure"]> })
       {failure.detail && <p class="muted">It said: {failure.detail}</p>}
       {isLast && (
         <div class="chat-remedies row wrap">
-          <Button small icon={RotateCcw} onClick={() => retry(turn)}>
+          <Button small icon={RotateCcw} onClick={() => session.retry(turn)}>
             Retry
           </Button>
           {failure.cause === "overflow" && half >= BUDGET.least && (
-            <Button small onClick={() => retry(turn, half)}>
+            <Button small onClick={() => session.retry(turn, half)}>
               Use {format.number(half)} tokens
             </Button>
           )}
-          {MENDED_IN_SETTINGS.includes(failure.cause) && (
+          {!PASSING.includes(failure.cause) && (
             <Button small onClick={onOpenSettings}>
               Settings
             </Button>
@@ -103,22 +106,17 @@ function FailureNotice(props: Props & { failure: NonNullable<Turn["failure"]> })
 function Actions({ turn, isLast, answer }: Props & { answer: string }) {
   const [showsRequests, setShowsRequests] = useState(false);
   const copy = async () => (await copyText(answer)) && toast("Copied the answer.");
-  const edit = () => compose({ text: turn.question, pins: turn.pins, editing: turn });
   return (
     <div class="chat-actions">
       {answer && <IconButton small icon={Copy} label="Copy answer" onClick={() => void copy()} />}
       {isLast && !turn.failure && (
-        <IconButton small icon={RotateCcw} label="Retry" onClick={() => retry(turn)} />
+        <IconButton small icon={RotateCcw} label="Retry" onClick={() => session.retry(turn)} />
       )}
-      <IconButton small icon={Pencil} label="Edit question" onClick={edit} />
+      <IconButton small icon={Pencil} label="Edit question" onClick={() => edit(turn)} />
       <Button small variant="quiet" icon={ScrollText} onClick={() => setShowsRequests(true)}>
         What was sent
       </Button>
-      {turn.usage && (
-        <span class="chat-usage push" title="As the provider counted them, over all requests">
-          {format.number(turn.usage.input)} in · {format.number(turn.usage.output)} out tokens
-        </span>
-      )}
+      <Tokens turn={turn} />
       {showsRequests && <WhatWasSent turn={turn} onClose={() => setShowsRequests(false)} />}
     </div>
   );

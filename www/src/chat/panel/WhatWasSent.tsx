@@ -14,6 +14,7 @@ import { requestsIn } from "../conversation/session";
 import type { Turn } from "../conversation/types";
 import { parseOr } from "../providers/json";
 import type { SentRequest } from "../providers/transport";
+import { BudgetSplit } from "./Tokens";
 
 const FORMS = { exact: "Exact", readable: "Readable" };
 
@@ -38,6 +39,7 @@ export function WhatWasSent({ turn, onClose }: { turn: Turn; onClose: () => void
           <Segmented label="Form" options={FORMS} value={form} onChange={setForm} />
         </span>
       </div>
+      {turn.estimate && <BudgetSplit estimate={turn.estimate} />}
       {requests === null && <Loading />}
       {typeof requests === "string" && <p>{requests}</p>}
       {Array.isArray(requests) &&
