@@ -6,7 +6,7 @@ import { CodeLink } from "../place";
 import { format, messageOf, Notice } from "../ui";
 import { around, hiddenOn, type Side, unfold } from "./subgraph";
 
-export function LinkGraph({ root }: { root: SymbolInfo }) {
+export function CallGraph({ root }: { root: SymbolInfo }) {
   const [shown, setShown] = useState(() => around(root));
   const [error, setError] = useState<string | null>(null);
   const graph = useMemo(() => {

@@ -9,7 +9,7 @@ import { Dialog, lazy } from "../ui";
 import { HelpDialog } from "./HelpDialog";
 import { closeDialog, dialog, graphRoot } from "./panels";
 
-const LinkGraph = lazy(async () => (await import("../reader/LinkGraph")).LinkGraph);
+const CallGraph = lazy(async () => (await import("../reader/CallGraph")).CallGraph);
 
 export function Dialogs() {
   const question = engine.question.value;
@@ -34,7 +34,7 @@ export function Dialogs() {
       return (
         graphRoot.value && (
           <Dialog title="Call graph" class="roomy-dialog" onClose={() => (graphRoot.value = null)}>
-            <LinkGraph root={graphRoot.value} />
+            <CallGraph root={graphRoot.value} />
           </Dialog>
         )
       );
