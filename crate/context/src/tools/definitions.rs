@@ -76,7 +76,7 @@ pub struct References {
 #[derive(Deserialize, JsonSchema)]
 pub struct Routes {
     /// A request (POST /api/users/42), or a part of a path or handler. Default: all routes.
-    #[serde(default, alias = "query", alias = "path", alias = "target")]
+    #[serde(default, alias = "query", alias = "path")]
     pub filter: Option<String>,
 }
 
