@@ -2,7 +2,8 @@ import type { Json } from "../../providers/stand-in";
 import { call, endpointOf, expect, test } from "./support";
 
 const DEFAULT_BUDGET = 24_000;
-const PADDING = "The keeper winds the gears. ".repeat(130);
+/** The history has room for six answers of this length, and not for seven. */
+const PADDING = "The keeper winds the gears. ".repeat(190);
 const PIN = "shop/prices.py:1-2 [pinned]";
 const cited = (name: string) => `${name} [cited earlier]`;
 
@@ -58,8 +59,7 @@ test("ten turns at the default budget keep their pins, their subject and their s
   await expect(page.getByTestId("flag")).toHaveCount(0);
   await expect(page.locator(".chat-note")).toHaveText([
     /@delivr/,
-    /^History was trimmed.*the first 4 turns/,
-    /^History was trimmed.*the first 4 turns/,
+    ...TURNS.slice(7).map(() => /^History was trimmed.*the first \d turns/),
   ]);
 
   const textsOf = ({ system, tools, messages }: Json): string[] => [
@@ -71,7 +71,7 @@ test("ten turns at the default budget keep their pins, their subject and their s
   ];
   const starts = firstRequests.map((body) => textsOf(body).slice(0, -1).join("\n"));
   const changes = starts.flatMap((start, at) => (start.startsWith(starts[at - 1] ?? "") ? [] : at));
-  expect(changes, "only trimming changes the start").toEqual([8]);
+  expect(changes, "only trimming changes the start").toEqual([7]);
 
   const names = (tools: Json[]) => tools.map(({ name }) => name);
   const ofAgents = names(await chat.dowse.engine(({ query }) => query.tools()));

@@ -147,7 +147,7 @@ export function Composer({ onOpenSettings }: { onOpenSettings: () => void }) {
           <Button small variant="quiet" class="chat-endpoint" onClick={onOpenSettings}>
             <span class="truncate">{endpoint ? nameOf(endpoint) : "No model yet"}</span>
           </Button>
-          <div class="row push">
+          <div class="chat-send row push">
             {/* Beside Send and not in its place, where the second of a double click would land. */}
             {session.isAnswering.value && (
               <Button small icon={Square} onClick={session.stop}>
