@@ -131,13 +131,14 @@ pub fn chromium(workspace: &Workspace) -> Result<()> {
     )
 }
 
-/// One test serves the packaged site with Python's own server.
+/// One test serves the packaged site with Python's own server, and one fetches applications with pip.
 pub fn python(workspace: &Workspace) -> Result<()> {
     let name = if cfg!(windows) { "python" } else { "python3" };
-    if workspace.command(name).args(["-c", "import http.server"]).succeeds() {
+    if workspace.command(name).args(["-c", "import http.server, pip"]).succeeds() {
         return Ok(());
     }
-    Package { title: "Python", apt: &["python3"], brew: "python", winget: "Python.Python.3.13" }
+    let apt = &["python3 python3-pip"];
+    Package { title: "Python", apt, brew: "python", winget: "Python.Python.3.13" }
         .install(workspace)
 }
 

@@ -117,7 +117,10 @@ impl Step {
                 setup::rust_component(workspace, "clippy", "clippy")?;
                 wasm::clippy(workspace)
             }
-            Self::Rust => cargo("test", false).arg("--no-fail-fast").run(),
+            Self::Rust => {
+                setup::python(workspace)?;
+                cargo("test", false).arg("--no-fail-fast").run()
+            }
             Self::Command => {
                 setup::npm_packages(workspace)?;
                 // Without it the other tests still run, and its own say that it is missing.

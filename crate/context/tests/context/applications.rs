@@ -42,7 +42,8 @@ fn fetched(package: &str) -> PathBuf {
             let install =
                 "-m pip install --no-deps --no-compile --only-binary :all: --target package";
             let arguments = format!("{install} {name}=={version}");
-            run(scratch.path(), "python3", &Vec::from_iter(arguments.split(' ')));
+            let python = if cfg!(windows) { "python" } else { "python3" };
+            run(scratch.path(), python, &Vec::from_iter(arguments.split(' ')));
         }
         let moved = fs::rename(scratch.path().join("package"), &root);
         assert!(root.exists(), "cannot keep {package}: {moved:?}");
