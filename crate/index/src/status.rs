@@ -63,15 +63,30 @@ impl Snapshot {
             texts: backlog.total,
             embedded: backlog.embedded(),
             rejected: backlog.rejected,
-            damage: self.damage.clone(),
-            warnings: self.facts.warnings.iter().cloned().chain(self.rejections()).collect(),
+            damage: self.damage().to_vec(),
+            warnings: self.warnings(),
         }
+    }
+
+    /// This and the next two are parts of the status that need no count of the texts.
+    pub fn damage(&self) -> &[String] {
+        &self.damage
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.facts.warnings.iter().cloned().chain(self.rejections()).collect()
+    }
+
+    /// Whether files wait to be read, or there are none.
+    pub fn lacks_files(&self) -> bool {
+        let counts = self.facts.counts();
+        counts.pending > 0 || counts.indexed == 0
     }
 
     pub fn ready(&self) -> Ready {
         if !self.facts.is_complete() || !(self.is_linked() || self.links_lag()) {
             Ready::None
-        } else if self.backlog().missing > 0 {
+        } else if self.lacks_vectors() {
             Ready::Keyword
         } else {
             Ready::Semantic

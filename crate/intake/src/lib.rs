@@ -20,6 +20,7 @@ mod rule_files;
 mod rules;
 mod settings;
 mod walker;
+mod word_set;
 
 pub use archive::Archive;
 pub use content::{decode, unreadable};

@@ -6,18 +6,23 @@ use dowse_languages::{is_manifest, is_project_file};
 use dowse_types::{SkipCause, Skipped};
 
 use crate::limits::{DATA_FILE_BYTES, FILE_BYTES, FORCED_FILE_BYTES, Size};
+use crate::word_set::WordSet;
 
-// Each list is words with spaces between them.
-const VERSION_CONTROL_FOLDERS: &str = ".git .hg .svn .jj .bzr";
-const DEPENDENCY_FOLDERS: &str = "node_modules bower_components jspm_packages .pnpm-store .yarn \
-    .venv site-packages __pypackages__ .eggs .tox .nox .pixi .terraform lua_modules .bundle";
-const CACHE_FOLDERS: &str = "__pycache__ .mypy_cache .pytest_cache .ruff_cache .ipynb_checkpoints \
+static VERSION_CONTROL_FOLDERS: WordSet = WordSet::new(".git .hg .svn .jj .bzr");
+static DEPENDENCY_FOLDERS: WordSet = WordSet::new(
+    "node_modules bower_components jspm_packages .pnpm-store .yarn \
+    .venv site-packages __pypackages__ .eggs .tox .nox .pixi .terraform lua_modules .bundle",
+);
+static CACHE_FOLDERS: WordSet = WordSet::new(
+    "__pycache__ .mypy_cache .pytest_cache .ruff_cache .ipynb_checkpoints \
     .gradle .next .nuxt .svelte-kit .angular .turbo .parcel-cache .docusaurus .dart_tool \
-    .stack-work dist-newstyle .zig-cache zig-cache .elixir_ls .bloop .metals .vs .idea __macosx";
+    .stack-work dist-newstyle .zig-cache zig-cache .elixir_ls .bloop .metals .vs .idea __macosx",
+);
 /// Names that projects also use for source, so that they count only where a build would put them,
 /// and only in this very case: `Build/` is a module.
-const OUTPUT_FOLDERS: &str =
-    "build _build .build dist out target coverage htmlcov zig-out venv .cache .output DerivedData";
+static OUTPUT_FOLDERS: WordSet = WordSet::new(
+    "build _build .build dist out target coverage htmlcov zig-out venv .cache .output DerivedData",
+);
 /// A file at the top of a folder that says what the folder is.
 const FOLDER_MARKS: &[(&str, &str)] = &[
     ("CACHEDIR.TAG", "cache or build output"),
@@ -26,26 +31,39 @@ const FOLDER_MARKS: &[(&str, &str)] = &[
     ("CMakeCache.txt", "build output"),
 ];
 
-const BINARY_ENDINGS: &str = "png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd svg eps ai \
+static BINARY_ENDINGS: WordSet = WordSet::new(
+    "png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd svg eps ai \
     mp3 mp4 m4a wav ogg flac avi mov mkv webm ttf otf woff woff2 eot pdf docx xls xlsx ppt pptx \
     zip gz tgz bz2 xz zst 7z rar tar jar war whl nupkg apk deb rpm dmg iso exe dll so dylib o a \
     rlib pdb class pyc pyo beam wasm sqlite sqlite3 parquet npy npz pkl onnx safetensors gguf \
-    mo dowse";
-const BINARY_FILES: &str = ".ds_store thumbs.db";
-const DATA_ENDINGS: &str = "json jsonl ndjson geojson csv tsv xml log dat";
+    mo dowse",
+);
+static BINARY_FILES: WordSet = WordSet::new(".ds_store thumbs.db");
+static DATA_ENDINGS: WordSet = WordSet::new("json jsonl ndjson geojson csv tsv xml log dat");
 /// Before `.map`, these show a source map.
-const MAPPED_ENDINGS: &str = "js mjs cjs ts mts cts css";
-const LOCK_FILES: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum go.work.sum \
-    packages.lock.json package.resolved .terraform.lock.hcl cabal.project.freeze";
-const LOCK_ENDINGS: &str = "lock lockb lockfile";
-const SECRET_FILES: &str = ".env .envrc .netrc _netrc .pgpass .pypirc .git-credentials .htpasswd \
+static MAPPED_ENDINGS: WordSet = WordSet::new("js mjs cjs ts mts cts css");
+static LOCK_FILES: WordSet = WordSet::new(
+    "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum go.work.sum \
+    packages.lock.json package.resolved .terraform.lock.hcl cabal.project.freeze",
+);
+static LOCK_ENDINGS: WordSet = WordSet::new("lock lockb lockfile");
+static SECRET_FILES: WordSet = WordSet::new(
+    ".env .envrc .netrc _netrc .pgpass .pypirc .git-credentials .htpasswd \
     .dockercfg .s3cfg .vault-token id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk \
-    credentials.json secrets.json secrets.yaml secrets.yml secrets.toml kubeconfig";
-const SECRET_PATHS: &str = ".aws/credentials .kube/config .docker/config.json .gem/credentials \
-    .cargo/credentials .cargo/credentials.toml";
-const SECRET_ENDINGS: &str = "env key p8 p12 pfx jks keystore ppk kdbx tfstate";
+    credentials.json secrets.json secrets.yaml secrets.yml secrets.toml kubeconfig",
+);
+const SECRET_PATHS: &[&str] = &[
+    ".aws/credentials",
+    ".kube/config",
+    ".docker/config.json",
+    ".gem/credentials",
+    ".cargo/credentials",
+    ".cargo/credentials.toml",
+];
+static SECRET_ENDINGS: WordSet = WordSet::new("env key p8 p12 pfx jks keystore ppk kdbx tfstate");
 /// After `.env.`, these show a sample or code rather than real values.
-const HARMLESS_ENV_WORDS: &str = "example sample template dist defaults schema js ts py md";
+static HARMLESS_ENV_WORDS: WordSet =
+    WordSet::new("example sample template dist defaults schema js ts py md");
 
 /// Why something is skipped, before it is said of a path.
 #[derive(Clone, Debug)]
@@ -96,12 +114,12 @@ impl FileName {
         let (name, ending) = (self.whole(), self.ending());
         let ends_with_any = |ends: &[&str]| ends.iter().any(|end| name.ends_with(end));
         let mapped = name.strip_suffix(".map").and_then(|rest| rest.rsplit_once('.'));
-        let is_source_map = mapped.is_some_and(|(_, ending)| has(MAPPED_ENDINGS, ending));
+        let is_source_map = mapped.is_some_and(|(_, ending)| MAPPED_ENDINGS.has(ending));
         let (cause, reason) = if self.is_secret() {
             (SkipCause::Secret, "secret file, by its name")
-        } else if has(BINARY_ENDINGS, ending) || has(BINARY_FILES, name) || name.starts_with("._") {
+        } else if BINARY_ENDINGS.has(ending) || BINARY_FILES.has(name) || name.starts_with("._") {
             (SkipCause::Binary, "binary or media file, by its name")
-        } else if has(LOCK_FILES, name) || has(LOCK_ENDINGS, ending) {
+        } else if LOCK_FILES.has(name) || LOCK_ENDINGS.has(ending) {
             (SkipCause::LockFile, "lock file")
         } else if ends_with_any(&[".min.js", ".min.mjs", ".min.css", "-min.js"]) {
             (SkipCause::Minified, "minified, by its name")
@@ -118,7 +136,7 @@ impl FileName {
     pub fn size_skip_reason(&self, size: u64, forced: bool) -> Option<SkipReason> {
         // A notebook's size is mostly its outputs, which are dropped.
         let is_roomy = forced || self.ending() == "ipynb";
-        let (limit, what) = match (is_roomy, has(DATA_ENDINGS, self.ending())) {
+        let (limit, what) = match (is_roomy, DATA_ENDINGS.has(self.ending())) {
             (true, _) => (FORCED_FILE_BYTES, "any file"),
             (false, true) => (DATA_FILE_BYTES, "a data file"),
             (false, false) => (FILE_BYTES, "a file"),
@@ -136,23 +154,23 @@ impl FileName {
         let after_env = name.strip_prefix(".env");
         let is_env = after_env.is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
         if is_env || self.ending() == "env" {
-            return !name.split(['.', '-', '_']).any(|word| has(HARMLESS_ENV_WORDS, word));
+            return !name.split(['.', '-', '_']).any(|word| HARMLESS_ENV_WORDS.has(word));
         }
-        has(SECRET_FILES, name)
-            || has(SECRET_ENDINGS, self.ending())
+        SECRET_FILES.has(name)
+            || SECRET_ENDINGS.has(self.ending())
             || name.ends_with(".tfstate.backup")
-            || SECRET_PATHS.split(' ').any(|path| self.0.ends_with(path))
+            || SECRET_PATHS.iter().any(|path| self.0.ends_with(path))
     }
 }
 
 /// For folders that hold no project's own source, wherever they are.
 pub(crate) fn folder_skip_reason(name: &str) -> Option<SkipReason> {
     let name = name.to_lowercase();
-    let reason = if has(VERSION_CONTROL_FOLDERS, &name) {
+    let reason = if VERSION_CONTROL_FOLDERS.has(&name) {
         "version control data"
-    } else if has(DEPENDENCY_FOLDERS, &name) {
+    } else if DEPENDENCY_FOLDERS.has(&name) {
         "installed dependencies"
-    } else if has(CACHE_FOLDERS, &name) || name.ends_with(".egg-info") {
+    } else if CACHE_FOLDERS.has(&name) || name.ends_with(".egg-info") {
         "a tool's cache or build output"
     } else {
         return None;
@@ -193,7 +211,7 @@ impl BuildSite {
 
     pub fn skip_reason(&self, subfolder: &str) -> Option<SkipReason> {
         let is_output = self.own_outputs.contains(&subfolder)
-            || (self.is_project_root && has(OUTPUT_FOLDERS, subfolder));
+            || (self.is_project_root && OUTPUT_FOLDERS.has(subfolder));
         is_output
             .then(|| SkipReason::ignored("build output or dependencies, by its name and place"))
     }
@@ -202,8 +220,4 @@ impl BuildSite {
 /// Whether a file of this name stands at the top of a project or package.
 pub fn is_build_file(name: &str) -> bool {
     is_manifest(name)
-}
-
-fn has(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }

@@ -18,6 +18,9 @@ pub struct Settings {
 impl Settings {
     /// The language that the settings give a file. The longest ending decides.
     pub fn language_of(&self, path: &str) -> Option<&String> {
+        if self.languages.is_empty() {
+            return None;
+        }
         let name = path.rsplit('/').next()?.to_lowercase();
         let endings = name.match_indices('.').map(|(dot, _)| &name[dot + 1..]);
         // A name such as `Tiltfile` is its own ending.

@@ -5,7 +5,7 @@ mod links;
 mod read;
 
 pub use definitions::{INSTRUCTIONS, tool_definitions};
-use dowse_index::Ready;
+use dowse_index::{IndexStatus, Ready};
 use dowse_search::{Error, Result, Scan, Searcher, counted, text::shortened};
 use dowse_secrets::{mask_secrets, masked};
 use dowse_types::Vector;
@@ -115,18 +115,21 @@ fn run(
 }
 
 fn incompleteness(searcher: Searcher, call: &ToolCall) -> Option<String> {
-    let status = searcher.index().status();
-    match status.ready {
-        Ready::None => Some(format!(
-            "The index is incomplete: {} files are in it, {} are waiting, and names are not linked yet.",
-            status.files, status.pending_files
-        )),
-        Ready::Keyword if call.name == tool::SEARCH => Some(format!(
-            "The keyword index is complete, and the word table ranks by meaning. The model covers {}% so far ({} of {} texts embedded).",
-            status.embedded * 100 / status.texts.max(1),
-            status.embedded,
-            status.texts
-        )),
+    let index = searcher.index();
+    match index.ready() {
+        Ready::None => {
+            let IndexStatus { files, pending_files, .. } = index.status();
+            Some(format!(
+                "The index is incomplete: {files} files are in it, {pending_files} are waiting, and names are not linked yet."
+            ))
+        }
+        Ready::Keyword if call.name == tool::SEARCH => {
+            let IndexStatus { embedded, texts, .. } = index.status();
+            Some(format!(
+                "The keyword index is complete, and the word table ranks by meaning. The model covers {}% so far ({embedded} of {texts} texts embedded).",
+                embedded * 100 / texts.max(1),
+            ))
+        }
         _ => None,
     }
 }

@@ -99,7 +99,7 @@ impl Project {
         });
         let has_index = manifest.is_some() && lost.is_none();
         let writer = opened.unwrap_or_default();
-        let damage: Vec<String> = writer.status().damage.into_iter().chain(lost.clone()).collect();
+        let damage: Vec<String> = writer.damage().iter().cloned().chain(lost.clone()).collect();
         if !damage.is_empty() {
             self.tell(Event::Damaged(damage));
         }

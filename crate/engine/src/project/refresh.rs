@@ -112,8 +112,7 @@ impl Project {
 
     /// Whether files wait to be read, without which nothing else can go on.
     pub(crate) fn needs_folder(&self) -> bool {
-        let status = self.writer.borrow().status();
-        status.pending_files > 0 || status.files == 0
+        self.writer.borrow().lacks_files()
     }
 
     pub(super) async fn refresh_for(&self, reason: Reason, wait: Wait) -> Result<()> {
@@ -247,7 +246,7 @@ impl Project {
 
     fn report(&self, reason: Reason, has_read_files: bool) {
         if has_read_files {
-            let warnings = self.writer.borrow().status().warnings;
+            let warnings = self.writer.borrow().warnings();
             warnings.into_iter().for_each(|warning| self.tell(Event::Remark(warning)));
         }
         let changes = self.writer.borrow().changes();

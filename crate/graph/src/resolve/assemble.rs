@@ -60,12 +60,13 @@ impl<'a> Resolver<'a> {
             files[file as usize].links.push(link);
         }
         let resolutions = resolutions.into_list();
+        let ranks = digests.into_ranks();
 
         let mut usage = self.usage(&files, &resolutions);
         for handler in routes.iter().filter_map(|route| route.handler) {
             usage[handler as usize] = usage[handler as usize].max(Usage::Named);
         }
-        let Numbering { symbols, symbol, around } = self.number(&usage, &digests.ranks);
+        let Numbering { symbols, symbol, around } = self.number(&usage, &ranks);
         for file in &mut files {
             file.links.sort_by_key(|link| (link.line, link.column));
             file.links.iter_mut().for_each(|link| link.from = around[link.from as usize]);

@@ -14,7 +14,6 @@ use super::{
 const DEEPEST: u32 = 96;
 /// The most steps that one question may take.
 const FUEL: u32 = 20_000;
-pub(super) const NOT_EVALUATED: ValueId = ValueId::MAX;
 
 /// What a name is used as, which decides between a type, a function and a field that share it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -59,20 +58,18 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn evaluate(&mut self, file: FileId, term: TermIndex, want: Want) -> ValueId {
-        let at = (self.project.file(file).first_term + term) as usize;
-        let known = self.evaluated[at][want as usize];
-        if known != NOT_EVALUATED {
+        if let Some(known) = self.evaluated.get((file, term), want) {
             return known;
         }
         // A term that needs itself is unknown.
-        self.evaluated[at][want as usize] = UNKNOWN;
+        self.evaluated.set((file, term), want, Some(UNKNOWN));
         let cut_short = self.cut_short;
         let asker = std::mem::replace(&mut self.asker, file);
         let value = self.descend(|this| this.value_of(file, this.term(file, term), want));
         self.asker = asker;
         // From a shallower start there may be an answer, but not once the budget has run out.
         let may_improve = value == UNKNOWN && self.cut_short != cut_short && self.fuel > 0;
-        self.evaluated[at][want as usize] = if may_improve { NOT_EVALUATED } else { value };
+        self.evaluated.set((file, term), want, (!may_improve).then_some(value));
         value
     }
 

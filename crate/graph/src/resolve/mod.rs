@@ -20,6 +20,7 @@ mod library;
 mod lookup;
 mod members;
 mod modules;
+mod multimap;
 mod overloads;
 mod possible;
 mod project;
@@ -36,7 +37,6 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use self::{
-    evaluate::{NOT_EVALUATED, Want},
     globals::Globals,
     incremental::Memo,
     library::Library,
@@ -61,8 +61,7 @@ struct Resolver<'a> {
     foreign_spaces: FxHashMap<(Space, Name), Space>,
 
     // What is remembered from here on is dropped in `forget`.
-    /// By term, then by [`Want`].
-    evaluated: Memo<[ValueId; Want::COUNT]>,
+    evaluated: Memo,
     ancestors: FxHashMap<ValueId, Rc<[ValueId]>>,
     /// What a space's wildcard imports give for a name.
     imported: FxHashMap<WildcardSearch, Option<ValueId>>,
@@ -81,7 +80,6 @@ struct Resolver<'a> {
 /// Also gives the files whose links could not be taken over from `previous`.
 pub(crate) fn resolve<'a>(files: &[SourceFile<'a>], previous: &Stored) -> (Draft<'a>, Vec<FileId>) {
     let mut project = Project::new(files);
-    let term_count = project.files.iter().map(|file| file.references.terms.len()).sum();
     let modules = Modules::new(&project);
     let mut resolver = Resolver {
         globals: Globals::new(&project, &modules),
@@ -92,7 +90,7 @@ pub(crate) fn resolve<'a>(files: &[SourceFile<'a>], previous: &Stored) -> (Draft
         project,
         values: Values::default(),
         foreign_spaces: FxHashMap::default(),
-        evaluated: Memo::new([NOT_EVALUATED; Want::COUNT], term_count),
+        evaluated: Memo::default(),
         ancestors: FxHashMap::default(),
         imported: FxHashMap::default(),
         provisional: Vec::new(),

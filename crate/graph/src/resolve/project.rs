@@ -6,7 +6,7 @@ use dowse_languages::{Language, Linking, Sharing};
 use dowse_types::{DefinitionKind, FileRole, Flags, NameIndex, References, TermIndex, TermList};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::incremental::Reads;
+use super::{incremental::Reads, multimap::MultiMap};
 use crate::{
     SourceFile,
     hash::{Key, hash_of, key, key_of, mix},
@@ -34,7 +34,6 @@ pub(super) struct File<'a> {
     pub references: &'a References,
     pub names: Vec<Name>,
     pub first_definition: DefId,
-    pub first_term: u32,
     /// The outermost space of the file's language.
     pub root: Space,
     pub is_test: bool,
@@ -66,7 +65,7 @@ pub(super) struct Project<'a> {
     pub defs: Vec<Def>,
     pub texts: Vec<&'a str>,
     names: FxHashMap<&'a str, Name>,
-    members: FxHashMap<(Space, Name), Vec<DefId>>,
+    members: MultiMap<(Space, Name)>,
     pub wildcards: FxHashMap<Space, Vec<DefId>>,
     pub children: FxHashMap<(Space, Name), Space>,
     pub parents: FxHashMap<Space, Space>,
@@ -100,7 +99,6 @@ impl<'a> Project<'a> {
         project.name(DEFAULT_EXPORT);
         let paths: FxHashSet<&str> = sources.iter().map(|source| source.path).collect();
         let mut roots = FxHashMap::default();
-        let mut first_term = 0;
         let roles = FileRole::of_all(sources.iter().map(|source| source.path));
         for (source, role) in sources.iter().zip(roles) {
             let language = Language::in_folder(source.language);
@@ -115,11 +113,9 @@ impl<'a> Project<'a> {
                 references,
                 names: references.names.split('\n').map(|text| project.name(text)).collect(),
                 first_definition: project.defs.len() as DefId,
-                first_term,
                 root: *roots.entry(family).or_insert_with(|| project.space(hash_of(family))),
                 is_test: role == FileRole::Test,
             };
-            first_term += references.terms.len() as u32;
             project.files.push(file);
             project.add_definitions(&paths);
         }
@@ -199,11 +195,11 @@ impl<'a> Project<'a> {
         const MOST: usize = 64;
         self.reads.note(self.key_of_space(space));
         let members = self.members.get(&(space, self.noted(name)));
-        members.map_or(&[], |defs| &defs[..defs.len().min(MOST)])
+        &members[..members.len().min(MOST)]
     }
 
     pub fn all_members(&self) -> impl Iterator<Item = (Space, DefId)> {
-        self.members.iter().flat_map(|(&(space, _), defs)| defs.iter().map(move |&id| (space, id)))
+        self.members.iter().map(|((space, _), id)| (space, id))
     }
 
     pub fn child(&self, space: Space, text: &str) -> Option<Space> {
@@ -262,7 +258,7 @@ impl<'a> Project<'a> {
             DefinitionKind::Wildcard => self.wildcards.entry(space).or_default(),
             _ if def.flags.has(Flags::CONSTRUCTOR) => self.constructors.entry(space).or_default(),
             _ if def.name == 0 => return,
-            _ => self.members.entry((space, def.name)).or_default(),
+            _ => return self.members.push((space, def.name), id),
         };
         list.push(id);
     }

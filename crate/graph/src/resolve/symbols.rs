@@ -49,7 +49,7 @@ impl Resolver<'_> {
     /// `usage` and `ranks` are by definition.
     pub fn number(&mut self, usage: &[Usage], ranks: &[u32]) -> Numbering {
         let count = self.project.defs.len();
-        let (mut symbols, mut symbol) = (Vec::new(), vec![None; count]);
+        let (mut symbols, mut symbol) = (Vec::with_capacity(count), vec![None; count]);
         let mut is_test = vec![false; count];
         let (mut own, mut stand_ins) = (Vec::new(), Vec::new());
         for at in 0..count {

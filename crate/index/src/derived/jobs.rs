@@ -123,7 +123,7 @@ impl Writer {
             }
             JobKind::Compact => merge(Facts::next_merge),
             // It waits for the end of embedding, which a person is waiting for too.
-            JobKind::Neighbours if self.backlog().missing == 0 => self.neighbours_job(),
+            JobKind::Neighbours if !self.lacks_vectors() => self.neighbours_job(),
             _ => None,
         }
     }

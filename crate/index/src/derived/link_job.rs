@@ -80,8 +80,9 @@ impl Link {
     /// The bytes of the graph's blob, which do not depend on the previous one.
     pub fn run(mut self) -> Result<Vec<u8>> {
         let previous = self.previous.take().map(|bytes| BlobReader::new(bytes.into_vec()));
-        let mut sections = self.graph_sections(previous.as_ref())?;
+        // First, so that the outlines are freed before the references are unpacked.
         let maps = self.chunk_maps(previous.as_deref())?;
+        let mut sections = self.graph_sections(previous.as_ref())?;
         let linked = |(file, map): (&FileToLink, &ChunkMap)| LinkedFile {
             path: Key::of(&file.path),
             linking: file.linking,
@@ -113,16 +114,15 @@ impl Link {
         Ok(previous.map(graph_in).unwrap_or_default().update(&files).sections)
     }
 
-    fn chunk_maps(&self, previous: Option<&BlobReader>) -> Result<Vec<ChunkMap>> {
+    fn chunk_maps(&mut self, previous: Option<&BlobReader>) -> Result<Vec<ChunkMap>> {
         let mut known: FxHashMap<Key, ChunkMap> = FxHashMap::default();
         if let Some(blob) = previous {
             for (page, files) in Appendix(blob).files()?.chunks(MAPS_IN_PAGE).enumerate() {
                 known.extend(files.iter().map(|file| file.linking).zip(Appendix(blob).maps(page)?));
             }
         }
-        let pages = self.pages.iter().map(|page| {
-            let outlines =
-                page.outlines.as_ref().map(|packed| codec::unpack(packed)).transpose()?;
+        let pages = self.pages.iter_mut().map(|page| {
+            let outlines = page.outlines.take().map(|packed| codec::unpack(&packed)).transpose()?;
             let outlines: Vec<Outline> = outlines.unwrap_or_default();
             Ok(outlines.iter().map(ChunkMap::new).collect())
         });

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dowse_types::Skipped;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, PartialEq)]
@@ -61,8 +62,8 @@ impl Catalog {
     }
 
     /// For each blob of text in use, the slots that still hold a present file.
-    pub fn live_slots(&self) -> BTreeMap<&str, Vec<usize>> {
-        let mut live = BTreeMap::<_, Vec<_>>::new();
+    pub fn live_slots(&self) -> FxHashMap<&str, Vec<usize>> {
+        let mut live = FxHashMap::<_, Vec<_>>::default();
         for (_, place) in self.places() {
             live.entry(place.sources.as_str()).or_default().push(place.slot);
         }

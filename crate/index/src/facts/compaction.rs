@@ -139,7 +139,10 @@ impl Facts {
             Some(Usage { segment, slots, live_bytes, all_bytes: (0..files.len()).map(cost).sum() })
         });
         let mut usages: Vec<Usage> = usages.collect();
-        usages.sort_by_key(|usage| usage.segment.sources.records().first().map(|file| &file.path));
+        usages.sort_by_key(|usage| {
+            let sources = &usage.segment.sources;
+            (sources.records().first().map(|file| &file.path), &sources.blob.name)
+        });
         usages
     }
 }

@@ -1,7 +1,7 @@
 //! Brings the facts up to date with the project's folder.
 
 use dowse_types::{FileEntry, Listing};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::batch::{BatchResult, Outcome};
 use super::catalog::{Content, Entry, Stamp};
@@ -15,10 +15,15 @@ impl Writer {
     ///
     /// Batches of an earlier refresh must have been added or discarded by now.
     pub fn begin_refresh(&mut self, listing: Listing, force: bool) -> Vec<PendingFile> {
-        let listed: FxHashSet<&str> = listing.files.iter().map(|file| file.path.as_str()).collect();
-        let paths = self.facts.catalog.files.keys();
-        let gone: Vec<String> =
-            paths.filter(|path| !listed.contains(path.as_str())).cloned().collect();
+        let files = self.facts.catalog.files.iter();
+        let mut unlisted: FxHashMap<&String, &Entry> = files.collect();
+        let pending = listing.files.into_iter().filter_map(|entry| {
+            let old = unlisted.remove(&entry.path);
+            self.facts.to_read(entry, old, force)
+        });
+        let pending: Vec<PendingFile> = pending.collect();
+        let mut gone: Vec<String> = unlisted.into_keys().cloned().collect();
+        gone.sort_unstable();
         self.forget_excluded(&gone, &listing.skipped);
 
         let facts = &mut self.draft.facts;
@@ -29,8 +34,6 @@ impl Writer {
         }
         facts.drop_unused_segments();
 
-        let pending: Vec<PendingFile> =
-            listing.files.into_iter().filter_map(|entry| facts.to_read(entry, force)).collect();
         let pending_paths = pending.iter().map(|file| file.entry.path.clone()).collect();
         let catalog = &facts.catalog;
         let skips_changed = catalog.unread != listing.skipped;
@@ -99,8 +102,8 @@ impl Writer {
 }
 
 impl Facts {
-    fn to_read(&self, entry: FileEntry, force: bool) -> Option<PendingFile> {
-        let (old, new) = (self.catalog.files.get(&entry.path), Stamp::from(&entry));
+    fn to_read(&self, entry: FileEntry, old: Option<&Entry>, force: bool) -> Option<PendingFile> {
+        let new = Stamp::from(&entry);
         let record = old.and_then(|old| self.source_record(&entry.path, old.place()?));
         let is_outdated = force || record.is_some_and(|record| record.language != entry.language);
         let old = old.map(|old| old.stamp).filter(|_| !is_outdated);

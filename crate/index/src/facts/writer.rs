@@ -18,7 +18,7 @@ use crate::store::{Blob, BlobReader, codec};
 use crate::{Key, Result};
 
 /// A page ends once its outlines have this many bytes. Smaller ones compress worse.
-const PAGE_BYTES: usize = 64 << 10;
+const PAGE_BYTES: usize = 32 << 10;
 
 #[derive(Default)]
 pub(super) struct SegmentWriter {

@@ -98,7 +98,7 @@ impl Writer {
         }
         let counts = || Counts {
             files: self.facts.counts(),
-            texts: *self.backlog(),
+            texts: self.cheap_backlog(),
             links_lag: self.links_lag(),
         };
         manifest.counts = self.facts.is_complete().then(counts);

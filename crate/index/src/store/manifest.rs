@@ -55,7 +55,7 @@ pub(super) struct VectorTables {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Counts {
     pub files: FileCounts,
-    pub texts: Backlog,
+    pub texts: Option<Backlog>,
     /// The call graph is that of earlier versions of a few files.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub links_lag: bool,

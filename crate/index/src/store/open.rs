@@ -85,7 +85,7 @@ impl Loader<'_> {
         });
         if let Some(counts) = manifest.counts.filter(|_| !self.verifies && facts.is_parsed()) {
             facts.stored_counts = Some(counts.files);
-            vectors.assume_backlog(counts.texts);
+            counts.texts.into_iter().for_each(|texts| vectors.assume_backlog(texts));
             derived.iter_mut().filter(|_| !counts.links_lag).for_each(Derived::assume_linked);
         }
 

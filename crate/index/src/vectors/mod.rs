@@ -88,7 +88,7 @@ impl Snapshot {
         if self.dimensions().is_none() {
             return;
         }
-        let settled = self.facts.is_complete() && self.backlog().missing == 0;
+        let settled = self.facts.is_complete() && !self.lacks_vectors();
         if settled && self.vectors.current.has_outgrown_its_use() {
             let live = self.live_keys();
             self.vectors.edit().drop_unused(&live);

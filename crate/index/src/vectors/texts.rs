@@ -9,6 +9,8 @@ use crate::{ChunkId, FileId, Key, Result, Snapshot};
 
 /// More words than a model reads.
 const BODY_WORDS: usize = 200;
+/// The texts of so many chunks are counted in some ten milliseconds.
+const QUICKLY_COUNTED: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TextKind {
@@ -88,6 +90,22 @@ impl Snapshot {
             }
             backlog
         })
+    }
+
+    /// What the manifest keeps. Counting a large project's texts would double the cost of an edit.
+    pub(crate) fn cheap_backlog(&self) -> Option<Backlog> {
+        let is_cheap =
+            self.vectors.backlog.get().is_some() || self.facts.counts().chunks <= QUICKLY_COUNTED;
+        is_cheap.then(|| *self.backlog())
+    }
+
+    /// Stops at the first text that lacks one.
+    pub(crate) fn lacks_vectors(&self) -> bool {
+        let lacks = |text: Text| self.embeds(text.kind) && self.lacks_vector(text.key);
+        match self.cheap_backlog() {
+            Some(backlog) => backlog.missing > 0,
+            None => self.each_text().any(lacks) || self.backlog().missing > 0,
+        }
     }
 
     /// The hashes under which a chunk's note and vectors may be stored.

@@ -52,6 +52,11 @@ impl Digests {
         digests.fold(mix(self.files[file as usize], targets), mix)
     }
 
+    /// Frees the rest, which is large.
+    pub fn into_ranks(self) -> Vec<u32> {
+        self.ranks
+    }
+
     /// It covers the order of their definitions, by which the rules list them.
     pub fn of_targets(&self, targets: &[DefId]) -> u64 {
         let steps = targets.windows(2).map(|pair| u64::from(pair[0] < pair[1]));

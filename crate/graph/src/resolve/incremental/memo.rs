@@ -1,44 +1,32 @@
-//! A large table that is cheap to empty.
+//! The values of the terms that have been evaluated.
 
-use std::ops::{Index, IndexMut};
+use dowse_types::TermIndex;
+use rustc_hash::FxHashMap;
 
-pub struct Memo<T> {
-    entries: Vec<T>,
-    blank: T,
-    written: Vec<u32>,
+use crate::resolve::{evaluate::Want, project::FileId, values::ValueId};
+
+/// A file's term.
+type Place = (FileId, TermIndex);
+
+#[derive(Default)]
+pub struct Memo {
+    evaluated: FxHashMap<Place, [Option<ValueId>; Want::COUNT]>,
+    /// These hold whatever is wanted, and outlast [`Self::clear`].
+    pub pinned: FxHashMap<Place, ValueId>,
 }
 
-impl<T: Copy + PartialEq> Memo<T> {
-    pub fn new(blank: T, count: usize) -> Self {
-        Self { entries: vec![blank; count], blank, written: Vec::new() }
+impl Memo {
+    pub fn get(&self, place: Place, want: Want) -> Option<ValueId> {
+        let evaluated = self.evaluated.get(&place).and_then(|values| values[want as usize]);
+        evaluated.or_else(|| self.pinned.get(&place).copied())
     }
 
-    /// Sets an entry that [`Self::clear`] leaves alone, if the table has been cleared since the
-    /// entry was last written.
-    pub fn pin(&mut self, at: usize, entry: T) {
-        self.entries[at] = entry;
+    pub fn set(&mut self, place: Place, want: Want, value: Option<ValueId>) {
+        self.evaluated.entry(place).or_default()[want as usize] = value;
     }
 
     pub fn clear(&mut self) {
-        for at in self.written.drain(..) {
-            self.entries[at as usize] = self.blank;
-        }
-    }
-}
-
-impl<T> Index<usize> for Memo<T> {
-    type Output = T;
-
-    fn index(&self, at: usize) -> &T {
-        &self.entries[at]
-    }
-}
-
-impl<T: PartialEq> IndexMut<usize> for Memo<T> {
-    fn index_mut(&mut self, at: usize) -> &mut T {
-        if self.entries[at] == self.blank {
-            self.written.push(at as u32);
-        }
-        &mut self.entries[at]
+        // A new table, or each file would pay for emptying that of the largest.
+        self.evaluated = FxHashMap::default();
     }
 }

@@ -8,7 +8,7 @@ use dowse_types::{Term, TermIndex};
 
 use crate::resolve::{
     Resolver,
-    evaluate::{NOT_EVALUATED, Want},
+    evaluate::Want,
     project::FileId,
     values::{OPAQUE, UNKNOWN, Value},
 };
@@ -22,27 +22,23 @@ impl Resolver<'_> {
             if file.language.imports == Imports::Namespace {
                 continue;
             }
-            let (terms, first) = (file.references.terms.iter().zip(0..), file.first_term);
+            let terms = file.references.terms.iter().zip(0..);
             for (_, term) in terms.filter(|(term, _)| matches!(term, Term::Module(_))) {
                 self.refuel();
                 let value = self.evaluate(id, term, Want::Value);
                 if matches!(value, UNKNOWN | OPAQUE)
                     || matches!(self.values.get(value), Value::Module(_))
                 {
-                    found.push((first + term, value));
+                    found.push(((id, term), value));
                 }
             }
         }
         self.values.keep_all();
         self.forget();
-        for (term, value) in found {
-            self.evaluated.pin(term as usize, [value; _]);
-        }
+        self.evaluated.pinned.extend(found);
     }
 
-    /// Holds until anything else is evaluated.
     pub(super) fn found_module(&self, file: FileId, term: TermIndex) -> Option<Value> {
-        let value = self.evaluated[(self.project.file(file).first_term + term) as usize][0];
-        (value != NOT_EVALUATED).then(|| self.values.get(value))
+        self.evaluated.pinned.get(&(file, term)).map(|&value| self.values.get(value))
     }
 }
