@@ -41,7 +41,7 @@ pub use store::{
     Blob, Commit, ExportedProject, FORMAT_VERSION, Imported, Storage, StoredBlob, blobs_of,
     is_export,
 };
-pub use vectors::{Calibration, EmbedderProfile, Similarity, Text, TextKind};
+pub use vectors::{Calibration, EmbedderProfile, Similarity, Text, TextKind, Worth};
 
 /// One project's index at one moment. A copy is cheap, and no later work changes it.
 #[derive(Clone, Default)]

@@ -39,6 +39,11 @@ enum Task {
         #[arg(long, default_value_t)]
         mode: ChunkMode,
     },
+    /// Score the ranker after each tenth of the cards is embedded
+    Cards {
+        /// A folder of files like those in training/questions
+        labels: PathBuf,
+    },
 }
 
 fn main() -> Result<()> {
@@ -50,6 +55,7 @@ fn main() -> Result<()> {
         Task::Words => words::train(&work),
         Task::Ranker { folds } => ranker::fit(&work, folds),
         Task::Score { labels, mode } => ranker::score(&work, &labels, mode),
+        Task::Cards { labels } => ranker::score_cards(&work, &labels),
     }
 }
 

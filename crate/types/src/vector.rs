@@ -29,8 +29,14 @@ pub struct EmbedderId(pub String);
 
 impl EmbedderId {
     /// The model that Dowse ships with. The number rises when its vectors change.
+    const BUILT_IN: &str = "all-MiniLM-L6-v2#1";
+
     pub fn built_in() -> Self {
-        Self("all-MiniLM-L6-v2#1".to_owned())
+        Self(Self::BUILT_IN.to_owned())
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.0 == Self::BUILT_IN
     }
 
     /// A model behind an Ollama or OpenAI-compatible endpoint, wherever that is.

@@ -55,6 +55,8 @@ pub(crate) struct View {
     pub lengths: OnceLock<Vec<Lengths>>,
     pub counts: FileCounts,
     pub words: u64,
+    /// How many chunks the files of the role `Source` have.
+    pub source_chunks: usize,
     file_of_chunk: Vec<FileId>,
     sources: Mutex<VecDeque<(FileId, Arc<Source>)>>,
 }
@@ -80,6 +82,8 @@ impl View {
         }
         let roles = FileRole::of_all(view.files.iter().map(File::path));
         view.files.iter_mut().zip(roles).for_each(|(file, role)| file.role = role);
+        let source = view.files.iter().filter(|file| file.role == FileRole::Source);
+        view.source_chunks = source.map(|file| file.record.chunks.len()).sum();
         view.skipped.sort_by(|a, b| a.path.cmp(&b.path));
         view.counts.skipped = view.skipped.len();
         view.segments = facts.segments.values().cloned().zip(ids.into_values()).collect();

@@ -8,6 +8,7 @@ mod queue;
 mod set;
 mod table;
 mod texts;
+mod worth;
 
 use std::sync::{Arc, OnceLock};
 
@@ -22,6 +23,7 @@ pub(crate) use set::VectorSet;
 pub(crate) use table::{Row, Table};
 pub(crate) use texts::Backlog;
 pub use texts::{Text, TextKind};
+pub use worth::Worth;
 
 use crate::{Key, Snapshot, Writer, cached::Cached};
 

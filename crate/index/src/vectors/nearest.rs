@@ -37,16 +37,16 @@ impl Snapshot {
         self.nearest_among(query, count, |_, _| None, accept)
     }
 
-    /// On the scale of the built-in model. `None` if the present mode has no such vector.
+    /// On the scale of the built-in model. `None` if the text is not embedded.
     pub fn cosine(&self, query: &Vector, chunk: ChunkId, kind: TextKind) -> Option<f32> {
-        let key = self.embeds(kind).then(|| self.text_key(chunk, kind))??;
+        let key = self.embeds(chunk, kind).then(|| self.text_key(chunk, kind))??;
         let calibration = self.embedder_profile().map(|profile| profile.calibration);
         let cosine = self.vectors.current.with_row(key, |row| row.cosine(query.into()))?;
         Some(calibration.unwrap_or_default().apply(cosine))
     }
 
     pub fn vector(&self, chunk: ChunkId, kind: TextKind) -> Option<Vector> {
-        let key = self.text_key(chunk, kind).filter(|_| self.embeds(kind))?;
+        let key = self.text_key(chunk, kind).filter(|_| self.embeds(chunk, kind))?;
         let set = &self.vectors.current;
         set.with_row(key, |row| Vector { scale: row.scale, values: row.values.to_vec() })
     }

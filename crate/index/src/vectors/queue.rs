@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use dowse_secrets::Masked;
-use dowse_types::{ChunkKind, EmbedderId, FileRole, Vector};
+use dowse_types::{EmbedderId, Vector};
 use rustc_hash::FxHashSet;
 
 use super::masking::SecretWords;
@@ -107,18 +107,16 @@ impl Writer {
         self.texts.waiting = None;
     }
 
-    /// Cards by importance, the product's own code first. Then bodies, file by file.
+    /// Cards by their worth, and then by importance. Then bodies, file by file.
     fn new_queue(&self) -> Vec<Text> {
         let is_waiting =
             |text: &Text| self.lacks_vector(text.key) && !self.texts.in_flight.contains(&text.key);
         let mut queue: Vec<Text> = self.wanted_texts().filter(is_waiting).collect();
         queue.sort_by_cached_key(|text| {
-            let (file, at) = self.place_of(text.chunk);
             let is_card = text.kind == TextKind::Card;
-            let is_file = is_card && file.shapes()[at].kind == ChunkKind::File;
             // The bits of a number that is not negative sort as it does.
             let importance = if is_card { self.importance(text.chunk).to_bits() } else { 0 };
-            (is_card, file.role == FileRole::Source, is_file, importance, text.chunk)
+            (is_card, self.worth(text.chunk), importance, text.chunk)
         });
         queue
     }

@@ -81,8 +81,9 @@ impl Snapshot {
             let mut backlog = Backlog::default();
             // Every edit asks for this, and need not wait for the texts to be sorted.
             let mut seen = FxHashSet::with_capacity_and_hasher(self.chunk_count(), FxBuildHasher);
-            for text in
-                self.each_text().filter(|text| self.embeds(text.kind) && seen.insert(text.key))
+            for text in self
+                .each_text()
+                .filter(|text| self.embeds(text.chunk, text.kind) && seen.insert(text.key))
             {
                 backlog.total += 1;
                 backlog.missing += usize::from(self.lacks_vector(text.key));
@@ -101,7 +102,7 @@ impl Snapshot {
 
     /// Stops at the first text that lacks one.
     pub(crate) fn lacks_vectors(&self) -> bool {
-        let lacks = |text: Text| self.embeds(text.kind) && self.lacks_vector(text.key);
+        let lacks = |text: Text| self.embeds(text.chunk, text.kind) && self.lacks_vector(text.key);
         match self.cheap_backlog() {
             Some(backlog) => backlog.missing > 0,
             None => self.each_text().any(lacks) || self.backlog().missing > 0,
@@ -136,11 +137,14 @@ impl Snapshot {
     pub(super) fn chunks_of(&self, key: Key) -> impl Iterator<Item = &Text> {
         let texts = self.texts();
         let texts = &texts[texts.partition_point(|text| text.key < key)..];
-        texts.iter().take_while(move |text| text.key == key).filter(|text| self.embeds(text.kind))
+        texts
+            .iter()
+            .take_while(move |text| text.key == key)
+            .filter(|text| self.embeds(text.chunk, text.kind))
     }
 
-    pub(super) fn embeds(&self, kind: TextKind) -> bool {
-        kind == TextKind::Card || self.mode == ChunkMode::Full
+    pub(super) fn embeds(&self, chunk: ChunkId, kind: TextKind) -> bool {
+        self.mode == ChunkMode::Full || kind == TextKind::Card && self.is_worth_embedding(chunk)
     }
 
     pub(super) fn text_key(&self, chunk: ChunkId, kind: TextKind) -> Option<Key> {
@@ -157,8 +161,9 @@ impl Snapshot {
     }
 
     pub(super) fn wanted_texts(&self) -> impl Iterator<Item = Text> {
-        let different = self.texts().chunk_by(|a, b| a.key == b.key).map(|same| same[0]);
-        different.filter(|text| self.embeds(text.kind))
+        self.texts()
+            .chunk_by(|a, b| a.key == b.key)
+            .filter_map(|same| same.iter().copied().find(|text| self.embeds(text.chunk, text.kind)))
     }
 
     pub(super) fn lacks_vector(&self, key: Key) -> bool {

@@ -4,6 +4,7 @@ use dowse_index::{
 use dowse_types::{ChunkMode, EmbedderId, Vector};
 
 use crate::host::{Folder, Store, Work, embed, export, shop, vector_of};
+use crate::synthetic;
 
 fn parsed(folder: &Folder) -> Writer {
     let mut index = Writer::default();
@@ -164,4 +165,32 @@ fn a_stored_graph_finds_what_a_scan_finds() {
         found += index.nearest(&query, 10).iter().filter(|near| exact.contains(near)).count();
     }
     assert!(found >= 196, "{found} of 200");
+}
+
+#[test]
+fn a_larger_project_passes_over_cards_of_little_worth_unless_they_are_asked_for() {
+    let (long, short) = (|n| synthetic::text(n, 400), |n| synthetic::text(n, 8));
+    let mut folder = synthetic::folder(0, 0);
+    folder.write("long.c", &long(0));
+    folder.write("short.c", &short(1));
+    folder.write("tests/long.c", &long(2));
+    let mut index = Writer::default();
+    let embedded = |folder: &Folder, index: &mut Writer| {
+        synthetic::refresh(folder, index, 512, JobKind::Link);
+        embed(index, usize::MAX);
+        assert_eq!(index.ready(), Ready::Semantic);
+        let has_vector = |name| index.vector(index.named(name)[0], TextKind::Card).is_some();
+        ["step0", "step1", "step2"].map(has_vector)
+    };
+    assert_eq!(embedded(&folder, &mut index), [true; 3]);
+
+    (3..1_600).for_each(|n| folder.write(&format!("more/{n}.c"), &short(n)));
+    assert_eq!(embedded(&folder, &mut index), [true, false, false]);
+    assert_eq!(index.status().texts, 1);
+
+    let key = index.chunk(index.named("step1")[0]).content_key();
+    index.add_notes([(key, Note { summary: Some("A step.".into()), ..Note::default() })]);
+    assert_eq!(embedded(&folder, &mut index), [true, true, false]);
+    index.set_embedder(EmbedderId::remote("other"));
+    assert_eq!(embedded(&folder, &mut index), [true; 3]);
 }

@@ -2,7 +2,6 @@
 
 use dowse_index::Snapshot;
 use dowse_lexicon::Lexicon;
-use dowse_types::EmbedderId;
 use serde::{Deserialize, Serialize};
 
 use super::signal::{Signal, Source};
@@ -26,7 +25,7 @@ impl Stage {
     pub(super) fn of(index: &Snapshot, request: &Request, words: &Words) -> Self {
         let has_vector = request.vector.is_some_and(|vector| index.can_compare(vector));
         // Neither the table nor the built-in model reads Chinese, or makes sense of an error's code.
-        let reads_only_english = !has_vector || *index.embedder() == EmbedderId::built_in();
+        let reads_only_english = !has_vector || index.embedder().is_built_in();
         let is_foreign = |lexicon: &Lexicon| {
             let terms = || words.concepts.iter().map(|concept| &concept.term);
             terms().all(|term| lexicon.word(term).is_none())

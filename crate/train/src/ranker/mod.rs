@@ -1,5 +1,6 @@
 //! Fits and scores the ranker.
 
+mod cards;
 mod case;
 mod fit;
 mod generated;
@@ -16,6 +17,7 @@ use dowse_index::{ChunkId, TextKind};
 use dowse_search::rank::{Stage, WEIGHTS_PATH, Weights};
 use dowse_types::{ChunkMode, Vector};
 
+pub use cards::score_cards;
 use case::Case;
 use project::{Loader, Project};
 use scores::{Scores, TOP};

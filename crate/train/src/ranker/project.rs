@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use dowse_embed::Embedder;
-use dowse_index::{Snapshot, StoredBlob, Writer};
+use dowse_index::{Ready, Snapshot, StoredBlob, Writer};
 use dowse_search::rank::headline;
-use dowse_types::{ChunkMode, Vector};
+use dowse_types::{ChunkMode, EmbedderId, Vector};
 use serde::Deserialize;
 
 use super::generated;
@@ -31,7 +31,7 @@ pub struct Project {
 /// Checkouts and their stores stay in `work`, so that a second run embeds only what is new.
 pub struct Loader<'a> {
     work: &'a Path,
-    embedder: Embedder,
+    pub embedder: Embedder,
 }
 
 #[derive(Deserialize)]
@@ -72,19 +72,37 @@ impl<'a> Loader<'a> {
         self.project(&labelled.repo, self.index(&folder, mode, usize::MAX)?, labelled.labels)
     }
 
-    fn project(&self, repo: &str, index: Snapshot, labels: Vec<Label>) -> Result<Project> {
-        let is_embedded = index.status().ready == dowse_index::Ready::Semantic;
+    /// The project's labels with their vectors, and its index with none.
+    pub fn to_embed(&self, labelled: Labelled) -> Result<(Project, Writer)> {
+        let folder =
+            Repository::open(self.work, &labelled.repo, &labelled.commit)?.check_out(self.work)?;
+        let mut writer = self.index(&folder, ChunkMode::Signature, 0)?;
+        // Under its own name, the model is not given every card.
+        writer.set_embedder(EmbedderId("every card".to_owned()));
+        let labels = self.with_vectors(labelled.labels, true)?;
+        Ok((Project { repo: labelled.repo, index: writer.snapshot(), labels }, writer))
+    }
+
+    fn project(&self, repo: &str, index: Writer, labels: Vec<Label>) -> Result<Project> {
+        let labels = self.with_vectors(labels, index.ready() == Ready::Semantic)?;
+        Ok(Project { repo: repo.to_owned(), index: index.snapshot(), labels })
+    }
+
+    fn with_vectors(
+        &self,
+        labels: Vec<Label>,
+        is_embedded: bool,
+    ) -> Result<Vec<(Label, Option<Vector>)>> {
         let with_vector = |label: Label| {
             let texts = Vec::from_iter(is_embedded.then(|| headline(&label.query)));
             let vector = self.embedder.embed(&texts)?.pop();
             Ok((label, vector))
         };
-        let labels = labels.into_iter().map(with_vector).collect::<Result<_>>()?;
-        Ok(Project { repo: repo.to_owned(), index, labels })
+        labels.into_iter().map(with_vector).collect()
     }
 
     /// Embeds the folder if it has at most `embedded_chunks`.
-    fn index(&self, folder: &Path, mode: ChunkMode, embedded_chunks: usize) -> Result<Snapshot> {
+    fn index(&self, folder: &Path, mode: ChunkMode, embedded_chunks: usize) -> Result<Writer> {
         let program = std::env::var("DOWSE_COMMAND").context("run this as `cargo xtask train`")?;
         let dowse = |arguments: &[&str]| {
             let mut dowse = Command::new(&program);
@@ -106,6 +124,6 @@ impl<'a> Loader<'a> {
             let bytes = fs::read(store.join("blobs").join(&name))?;
             blobs.insert(name, Arc::new(bytes));
         }
-        Ok(Writer::open_verified(&manifest, &blobs)?.snapshot())
+        Ok(Writer::open_verified(&manifest, &blobs)?)
     }
 }
