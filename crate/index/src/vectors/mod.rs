@@ -8,6 +8,7 @@ mod queue;
 mod set;
 mod table;
 mod texts;
+mod worth;
 
 use std::sync::{Arc, OnceLock};
 
@@ -22,6 +23,7 @@ pub(crate) use set::VectorSet;
 pub(crate) use table::{Row, Table};
 pub(crate) use texts::Backlog;
 pub use texts::{Text, TextKind};
+pub use worth::Worth;
 
 use crate::{Key, Snapshot, Writer, cached::Cached};
 
@@ -88,7 +90,7 @@ impl Snapshot {
         if self.dimensions().is_none() {
             return;
         }
-        let settled = self.facts.is_complete() && self.backlog().missing == 0;
+        let settled = self.facts.is_complete() && !self.lacks_vectors();
         if settled && self.vectors.current.has_outgrown_its_use() {
             let live = self.live_keys();
             self.vectors.edit().drop_unused(&live);

@@ -9,6 +9,8 @@ use crate::{ChunkId, FileId, Key, Result, Snapshot};
 
 /// More words than a model reads.
 const BODY_WORDS: usize = 200;
+/// The texts of so many chunks are counted in some ten milliseconds.
+const QUICKLY_COUNTED: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TextKind {
@@ -79,8 +81,9 @@ impl Snapshot {
             let mut backlog = Backlog::default();
             // Every edit asks for this, and need not wait for the texts to be sorted.
             let mut seen = FxHashSet::with_capacity_and_hasher(self.chunk_count(), FxBuildHasher);
-            for text in
-                self.each_text().filter(|text| self.embeds(text.kind) && seen.insert(text.key))
+            for text in self
+                .each_text()
+                .filter(|text| self.embeds(text.chunk, text.kind) && seen.insert(text.key))
             {
                 backlog.total += 1;
                 backlog.missing += usize::from(self.lacks_vector(text.key));
@@ -88,6 +91,22 @@ impl Snapshot {
             }
             backlog
         })
+    }
+
+    /// What the manifest keeps. Counting a large project's texts would double the cost of an edit.
+    pub(crate) fn cheap_backlog(&self) -> Option<Backlog> {
+        let is_cheap =
+            self.vectors.backlog.get().is_some() || self.facts.counts().chunks <= QUICKLY_COUNTED;
+        is_cheap.then(|| *self.backlog())
+    }
+
+    /// Stops at the first text that lacks one.
+    pub(crate) fn lacks_vectors(&self) -> bool {
+        let lacks = |text: Text| self.embeds(text.chunk, text.kind) && self.lacks_vector(text.key);
+        match self.cheap_backlog() {
+            Some(backlog) => backlog.missing > 0,
+            None => self.each_text().any(lacks) || self.backlog().missing > 0,
+        }
     }
 
     /// The hashes under which a chunk's note and vectors may be stored.
@@ -118,11 +137,14 @@ impl Snapshot {
     pub(super) fn chunks_of(&self, key: Key) -> impl Iterator<Item = &Text> {
         let texts = self.texts();
         let texts = &texts[texts.partition_point(|text| text.key < key)..];
-        texts.iter().take_while(move |text| text.key == key).filter(|text| self.embeds(text.kind))
+        texts
+            .iter()
+            .take_while(move |text| text.key == key)
+            .filter(|text| self.embeds(text.chunk, text.kind))
     }
 
-    pub(super) fn embeds(&self, kind: TextKind) -> bool {
-        kind == TextKind::Card || self.mode == ChunkMode::Full
+    pub(super) fn embeds(&self, chunk: ChunkId, kind: TextKind) -> bool {
+        self.mode == ChunkMode::Full || kind == TextKind::Card && self.is_worth_embedding(chunk)
     }
 
     pub(super) fn text_key(&self, chunk: ChunkId, kind: TextKind) -> Option<Key> {
@@ -139,8 +161,9 @@ impl Snapshot {
     }
 
     pub(super) fn wanted_texts(&self) -> impl Iterator<Item = Text> {
-        let different = self.texts().chunk_by(|a, b| a.key == b.key).map(|same| same[0]);
-        different.filter(|text| self.embeds(text.kind))
+        self.texts()
+            .chunk_by(|a, b| a.key == b.key)
+            .filter_map(|same| same.iter().copied().find(|text| self.embeds(text.chunk, text.kind)))
     }
 
     pub(super) fn lacks_vector(&self, key: Key) -> bool {
