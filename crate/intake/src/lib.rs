@@ -32,7 +32,7 @@ pub use listings::Listings;
 pub use names::is_build_file;
 pub use rule_files::{Fetched, Files};
 pub use rules::Overrides;
-pub use settings::{SETTINGS_FILE, parse_settings};
+pub use settings::{SETTINGS_FILE, check_pattern, parse_settings};
 pub use walker::{Entry, EntryKind, Folders, Walked, Walker, walk, walk_again};
 
 /// Raise this when the same bytes would give another text, or another reason to skip.

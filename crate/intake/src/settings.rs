@@ -85,13 +85,18 @@ fn patterns_of(value: Value) -> Result<Vec<String>, String> {
         lone => vec![lone],
     };
     let pattern_of = |item| match item {
-        Value::String(pattern) => match spellings_of(&pattern)?.iter().find_map(|p| fault_of(p)) {
-            Some(fault) => Err(format!("{pattern:?} is not a pattern: {fault}")),
-            None => Ok(pattern),
-        },
+        Value::String(pattern) => check_pattern(&pattern).map(|()| pattern),
         other => Err(format!(r#"expected patterns such as "src/**", found {other}"#)),
     };
     items.into_iter().map(pattern_of).collect()
+}
+
+/// Says why `include` or `exclude` cannot have this pattern.
+pub fn check_pattern(pattern: &str) -> Result<(), String> {
+    match spellings_of(pattern)?.iter().find_map(|spelling| fault_of(spelling)) {
+        Some(fault) => Err(format!("{pattern:?} is not a pattern: {fault}")),
+        None => Ok(()),
+    }
 }
 
 /// A pattern from the settings in the syntax of `.gitignore`. People write these as they do for

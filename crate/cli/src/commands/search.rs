@@ -45,6 +45,7 @@ pub fn search(session: &Session, args: &SearchArgs, output: &mut Output) -> Resu
             Using::Vector => dowse_search::Using::Vector,
         },
         snippets,
+        ..SearchRequest::default()
     };
     if !args.batch {
         let response = search(&request_for(text_of(&args.query)?))?;

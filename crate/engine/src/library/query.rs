@@ -8,9 +8,9 @@ use dowse_context::{
     Unsummarised, UnsummarisedRequest, Upload,
 };
 use dowse_search::{
-    CallPath, CallPathRequest, Calls, Completion, CompletionRequest, Definitions, FileRow,
-    FileView, Impact, ImpactRequest, NameAt, Overview, References, ReferencesRequest,
-    SearchRequest, SearchResponse, Searcher, Using,
+    CallPath, CallPathRequest, Calls, CodeLine, Completion, CompletionRequest, Definitions,
+    FileRow, FileView, Impact, ImpactRequest, MatchesRequest, NameAt, Overview, References,
+    ReferencesRequest, SearchRequest, SearchResponse, Searcher, Using,
 };
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +41,7 @@ macro_rules! queries {
 
 queries! {
     Search(SearchRequest) -> SearchResponse,
+    MatchesIn(MatchesRequest) -> Vec<CodeLine>,
     Context(ContextRequest) -> Context,
     CallTool(ToolCall) -> ToolResult,
     Definition(String) -> Definitions,
@@ -67,6 +68,7 @@ queries! {
     ChatPrompts -> ChatPrompts,
     ReadQuestion(String) -> QuestionReading,
     Mask(String) -> String,
+    PatternFault(String) -> Option<String>,
     CountTokens(Vec<String>) -> Vec<usize>,
 }
 
@@ -120,6 +122,7 @@ async fn answer(project: &Project, query: Query) -> Result<Answered<QueryAnswer>
     let known = |answer| Ok(Answered { answer, without_model: None });
     match &query {
         Query::Search(request) => Ok(project.search(request).await?.map(Answer::Search)),
+        Query::MatchesIn(request) => ask(&|it| it.matches_in(request).map(Answer::MatchesIn)).await,
         Query::Context(request) => Ok(project.context(request).await?.map(Answer::Context)),
         Query::CallTool(call) => Ok(project.call_tool(call).await?.map(Answer::CallTool)),
         Query::Definition(target) => ask(&|it| it.definition(target).map(Answer::Definition)).await,
@@ -164,6 +167,9 @@ async fn answer(project: &Project, query: Query) -> Result<Answered<QueryAnswer>
         Query::ChatPrompts => known(Answer::ChatPrompts(context::chat_prompts())),
         Query::ReadQuestion(text) => known(Answer::ReadQuestion(context::read_question(text))),
         Query::Mask(text) => known(Answer::Mask(dowse_secrets::mask_secrets(text).into_string())),
+        Query::PatternFault(pattern) => {
+            known(Answer::PatternFault(dowse_intake::check_pattern(pattern).err()))
+        }
         Query::CountTokens(texts) => known(Answer::CountTokens(
             texts.iter().map(|text| context::estimate_tokens(text)).collect(),
         )),

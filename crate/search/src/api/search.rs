@@ -15,6 +15,20 @@ pub struct SearchRequest {
     /// Whether hits carry a [`Snippet`], for which their files must be read.
     #[serde(default)]
     pub snippets: bool,
+    /// Whether very long lines among a hit's `matches` come whole.
+    #[serde(default)]
+    pub whole_lines: bool,
+    /// Whether the response has a [`Breakdown`].
+    #[serde(default)]
+    pub breakdown: bool,
+}
+
+/// Asks where a query's exact text or regular expression matches in one file.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct MatchesRequest {
+    pub query: String,
+    pub path: String,
 }
 
 /// Which signals rank the hits.
@@ -49,6 +63,31 @@ pub struct SearchResponse {
     pub total: Option<MatchCount>,
     /// What a person should know about these hits, or about there being none.
     pub notes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub breakdown: Option<Breakdown>,
+}
+
+/// The whole result, whatever `top` is.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Breakdown {
+    /// The query without its filters.
+    pub text: String,
+    /// All hits, or all matches of a pattern. A ranking has no end, and so no counts.
+    pub count: Option<usize>,
+    pub files: Option<usize>,
+    /// A greater `top` would give more hits.
+    pub has_more: bool,
+    pub suggestions: Vec<Suggestion>,
+}
+
+/// A filter that keeps a part of the result.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct Suggestion {
+    pub filter: String,
+    /// The `count` of the query with this filter.
+    pub count: Option<usize>,
 }
 
 /// How a query was read.

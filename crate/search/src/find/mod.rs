@@ -1,7 +1,9 @@
 //! Answers whatever the box takes.
 
+mod breakdown;
 pub(crate) mod changes;
 mod frames;
+mod listed;
 mod ranked;
 mod scan;
 mod scope;
@@ -11,7 +13,7 @@ use dowse_index::ChunkView;
 use dowse_types::{Addresses, ChunkKind, Lines, Vector, words::identifiers};
 use rustc_hash::FxHashSet;
 
-pub use self::{scan::Scan, scope::Scope, snippet::Highlighter};
+pub use self::{breakdown::Share, scan::Scan, scope::Scope, snippet::Highlighter};
 use crate::{
     Certainty, Filter, Hit, MatchCount, QueryKind, Result, SearchRequest, SearchResponse, Searcher,
     Using, counted,
@@ -52,6 +54,9 @@ pub enum HitKind {
 pub struct Results<'a> {
     pub found: Vec<Found<'a>>,
     pub total: Option<MatchCount>,
+    /// Where all of the result lies, also what `top` leaves out. A ranking has no such whole.
+    pub shares: Option<Vec<Share>>,
+    pub has_more: bool,
     pub notes: Vec<String>,
     pub words: Words,
 }
@@ -110,7 +115,9 @@ impl<'a> Searcher<'a> {
     ) -> Result<SearchResponse> {
         let mut plan = self.plan(&request.query)?;
         let options = Options { top: request.top, using: request.using, vector };
-        let Results { found, total, notes, words } = self.find(&mut plan, options)?;
+        let results = self.find(&mut plan, options)?;
+        let breakdown = request.breakdown.then(|| self.breakdown(&plan, &results));
+        let Results { found, total, notes, words, .. } = results;
         let highlighter = Highlighter::new(&plan.query.form, &words);
         let ranked_best = found.iter().find_map(|found| found.score).unwrap_or(0.0);
         let unranked = found.iter().take_while(|found| found.score.is_none()).count();
@@ -118,17 +125,21 @@ impl<'a> Searcher<'a> {
             let share = unranked.saturating_sub(at) as f32 / unranked.max(1) as f32;
             let is_read = request.snippets || !found.lines.is_empty();
             let source = if is_read { self.source(found.chunk.file)? } else { Default::default() };
+            let lines = found.lines.iter().copied();
             Ok(Hit {
                 symbol: self.describe(found.chunk),
                 score: found.score.unwrap_or(ranked_best + share),
-                matches: highlighter.code_lines(&source, found.lines.iter().copied()),
+                matches: match request.whole_lines {
+                    true => highlighter.whole_lines(&source, lines),
+                    false => highlighter.code_lines(&source, lines),
+                },
                 snippet: request.snippets.then(|| highlighter.snippet(&found, &source)),
                 reasons: found.reasons,
             })
         });
         let hits = hits.collect::<Result<_>>()?;
         let (query, filters) = (request.query.clone(), plan.query.filters);
-        Ok(SearchResponse { query, kind: plan.kind, filters, hits, total, notes })
+        Ok(SearchResponse { query, kind: plan.kind, filters, hits, total, notes, breakdown })
     }
 
     /// What only looks like a place or a trace, such as `localhost:8080`, is read as words.
@@ -204,10 +215,12 @@ impl<'a> Searcher<'a> {
         let mut results = std::mem::take(&mut plan.pointed_at);
         let scope = &plan.scope;
         let ranked_top = options.top.unwrap_or(DEFAULT_TOP);
+        // One more than is asked for tells whether there are more.
+        let beyond_top = ranked_top.saturating_add(1);
         let mut top = options.top.unwrap_or(usize::MAX);
         match (&plan.query.form, plan.ranked_text()) {
             (_, Some(text)) => {
-                let ranked = self.ranked(text, scope, ranked_top, options);
+                let ranked = self.ranked(text, scope, beyond_top, options);
                 results.append(ranked);
                 if text.len() < plan.query.text.len() {
                     results.notes.push(format!(
@@ -223,10 +236,11 @@ impl<'a> Searcher<'a> {
             (Form::Exact(_) | Form::Regex(_), _) => results = self.matches(plan, options.top)?,
             (Form::Diff(files), _) => results = self.review(files, scope)?,
             (Form::Similar(target), _) => {
-                results = self.similar(target, scope, ranked_top, options.using)?
+                results = self.similar(target, scope, beyond_top, options.using)?;
+                top = ranked_top;
             }
             (Form::Empty, _) if !plan.query.filters.is_empty() => {
-                results.found = self.in_scope(scope, ranked_top);
+                results = self.listed(scope, ranked_top);
             }
             (Form::Words, _) => {
                 let callers = self.callers_of_found(&results.found, scope);
@@ -235,6 +249,10 @@ impl<'a> Searcher<'a> {
             }
             _ => {}
         }
+        if !matches!(plan.kind, QueryKind::Words | QueryKind::Similar) {
+            results.shares.get_or_insert_with(|| results.found.iter().map(Share::of).collect());
+        }
+        results.has_more |= results.found.len() > top;
         results.found.truncate(top);
         results.notes.extend(scope.notes.iter().cloned());
         Ok(results)
@@ -328,28 +346,6 @@ impl<'a> Searcher<'a> {
             results.notes.push(format!("{count} symbols have that name. These are like {place}."));
         }
         Ok(results)
-    }
-
-    /// What filters alone select: files, or with `kind:` the chunks of that kind.
-    fn in_scope(&self, scope: &Scope, top: usize) -> Vec<Found<'a>> {
-        let mut files: Vec<_> =
-            self.index.files().iter().filter(|file| scope.takes_file(file)).collect();
-        files.sort_by_key(|file| file.order());
-        let mut found = Vec::new();
-        for file in files {
-            let chunks = file.chunks().filter(|chunk| scope.takes(*chunk) && chunk.is_first_part());
-            let most = if scope.takes_kind(ChunkKind::File) { 1 } else { usize::MAX };
-            let reason = || "passes the filters".to_owned();
-            found.extend(
-                chunks
-                    .take(most)
-                    .map(|chunk| Found::new(chunk, HitKind::Ranked, reason(), Vec::new())),
-            );
-            if found.len() >= top {
-                break;
-            }
-        }
-        found
     }
 }
 

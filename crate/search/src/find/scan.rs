@@ -8,9 +8,9 @@ use dowse_types::Source;
 use rustc_hash::FxHashMap;
 use web_time::Instant;
 
-use super::{Found, HitKind, Plan, Results, scope::Scope};
+use super::{Found, Highlighter, HitKind, Plan, Results, Share, scope::Scope};
 use crate::{
-    Error, Filter, MatchCount, Result, Searcher, counted,
+    CodeLine, Error, Filter, MatchCount, MatchesRequest, Result, Searcher, counted,
     query::{Form, Pattern},
     view::FileExt,
 };
@@ -40,7 +40,9 @@ pub struct Scan {
     open: Option<OpenFile>,
     /// The first `top` chunks that match, with their lines.
     hits: Vec<(ChunkId, Vec<u32>)>,
-    total: MatchCount,
+    /// The matches of each file that has any.
+    shares: Vec<Share>,
+    lines: usize,
     time_left: Duration,
     error: Option<Error>,
 }
@@ -51,7 +53,6 @@ struct OpenFile {
     start: usize,
     /// Where its chunks stand among the hits.
     hits: FxHashMap<ChunkId, usize>,
-    has_match: bool,
 }
 
 impl Scan {
@@ -71,7 +72,8 @@ impl Scan {
             grams: GramReader::default(),
             open: None,
             hits: Vec::new(),
-            total: MatchCount::default(),
+            shares: Vec::new(),
+            lines: 0,
             time_left: TIME_LIMIT,
             error: None,
         })
@@ -112,7 +114,7 @@ impl Scan {
             }
             None => {
                 let hits = FxHashMap::default();
-                OpenFile { source: file.read()?, start: 0, hits, has_match: false }
+                OpenFile { source: file.read()?, start: 0, hits }
             }
         };
         let (text, first) = (open.source.text(), open.start);
@@ -150,9 +152,12 @@ impl Scan {
                 is_late |= line.len() > 1_000 && Instant::now() > deadline;
                 !is_late
             };
-            self.total.matches += self.pattern.matches(line).take_while(has_time).count();
-            self.total.lines += 1;
-            self.total.files += usize::from(!std::mem::replace(&mut open.has_match, true));
+            let count = self.pattern.matches(line).take_while(has_time).count();
+            match self.shares.last_mut().filter(|share| share.file == file.id) {
+                Some(share) => share.count += count,
+                None => self.shares.push(Share { file: file.id, kind: None, count }),
+            }
+            self.lines += 1;
             if is_late {
                 break;
             }
@@ -182,6 +187,7 @@ impl Scan {
             Found::new(searcher.index.chunk(*chunk), HitKind::Matched, reason, lines.clone())
         });
         let (done, files) = (self.files_done, self.files.len());
+        let matches = self.shares.iter().map(|share| share.count).sum();
         let mut notes = Vec::new();
         if done < files {
             notes.push(format!(
@@ -189,14 +195,34 @@ impl Scan {
                  counts are too low. Simplify the pattern, or add a path: filter.",
                 TIME_LIMIT.as_secs(),
             ));
-        } else if self.total.matches == 0 {
+        } else if matches == 0 {
             notes.push(format!("No line matches, in {}.", counted(files, "file")));
         }
-        Ok(Results { found: found.collect(), total: Some(self.total), notes, ..Results::default() })
+        Ok(Results {
+            found: found.collect(),
+            total: Some(MatchCount { matches, lines: self.lines, files: self.shares.len() }),
+            shares: Some(self.shares.clone()),
+            has_more: self.hits.iter().map(|(_, lines)| lines.len()).sum::<usize>() < self.lines,
+            notes,
+            ..Results::default()
+        })
     }
 }
 
 impl<'a> Searcher<'a> {
+    /// The lines of one file that a search lists, whole and in order. None unless it has a pattern.
+    pub fn matches_in(&self, request: &MatchesRequest) -> Result<Vec<CodeLine>> {
+        let (mut plan, file) = (self.plan(&request.query)?, self.one_file(&request.path)?);
+        plan.scope.narrow_to(self, file);
+        let (Form::Exact(pattern) | Form::Regex(pattern)) = &plan.query.form else {
+            return Ok(Vec::new());
+        };
+        let found = self.matches(&plan, None)?.found;
+        let mut lines: Vec<u32> = found.into_iter().flat_map(|found| found.lines).collect();
+        lines.sort_unstable();
+        Ok(Highlighter::Pattern(pattern).whole_lines(&*self.source(file)?, lines.into_iter()))
+    }
+
     /// One hit for each of the first `top` chunks that match, and the count of all matches.
     pub(super) fn matches(&self, plan: &Plan, top: Option<usize>) -> Result<Results<'a>> {
         if let Some(scan) = self.scan.filter(|scan| scan.answers(plan, top)) {

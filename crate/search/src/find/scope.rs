@@ -55,6 +55,12 @@ impl Scope {
         Ok(scope)
     }
 
+    /// Leaves out every file but this one.
+    pub fn narrow_to(&mut self, searcher: &Searcher, only: &File) {
+        let files = searcher.index.files().iter();
+        self.files = Some(files.map(|file| file.id == only.id && self.takes_file(file)).collect());
+    }
+
     pub fn is_whole_project(&self) -> bool {
         self.files.is_none() && self.takes_all_kinds()
     }

@@ -18,6 +18,8 @@ const BODY_LINES: usize = 8;
 const SEARCHED_LINES: usize = 300;
 const LINE_BYTES: usize = 240;
 const MARKS_A_LINE: usize = 60;
+/// Only generated text has more.
+const MARKS_A_WHOLE_LINE: usize = 1_000;
 
 pub enum Highlighter<'q> {
     Pattern(&'q Pattern),
@@ -97,9 +99,30 @@ impl<'q> Highlighter<'q> {
             .collect()
     }
 
+    pub fn whole_lines(&self, source: &Source, lines: impl Iterator<Item = u32>) -> Vec<CodeLine> {
+        let whole = |line| {
+            let text = source.line(line);
+            let (mut bytes, mut units) = (0, 0);
+            let mut units_to = |end: usize| {
+                units += text[bytes..end].encode_utf16().count() as u32;
+                bytes = end;
+                units
+            };
+            let marks = self.first_marks(text, MARKS_A_WHOLE_LINE).into_iter();
+            let marks = marks.filter(|mark| !mark.is_empty());
+            let marks = marks.map(|mark| (units_to(mark.start), units_to(mark.end))).collect();
+            CodeLine { line, text: text.to_owned(), marks }
+        };
+        lines.map(whole).collect()
+    }
+
     fn marks(&self, line: &str) -> Vec<Range<usize>> {
+        self.first_marks(line, MARKS_A_LINE)
+    }
+
+    fn first_marks(&self, line: &str, most: usize) -> Vec<Range<usize>> {
         match self {
-            Self::Pattern(pattern) => pattern.matches(line).take(MARKS_A_LINE).collect(),
+            Self::Pattern(pattern) => pattern.matches(line).take(most).collect(),
             Self::Words(words) => words.marks(&line[..line.floor_char_boundary(LINE_BYTES * 8)]),
         }
     }
@@ -128,7 +151,7 @@ mod tests {
     #[test]
     fn a_long_line_is_cut_around_its_first_mark_and_marks_count_utf16() {
         let text = format!("{}😀 needle {}", "é".repeat(500), "x".repeat(500));
-        let pattern = Pattern::exact("needle").unwrap();
+        let pattern = Pattern::exact("needle", Default::default()).unwrap();
         let CodeLine { text, marks, .. } =
             code_line(1, &text, &Highlighter::Pattern(&pattern).marks(&text));
         let units: Vec<u16> = text.encode_utf16().collect();

@@ -8,6 +8,17 @@ use crate::{Error, Filter, FilterField, Result};
 
 const MAX_FILTERS: usize = 64;
 
+const FIELDS: [(&str, FilterField); 3] =
+    [("path:", FilterField::Path), ("lang:", FilterField::Lang), ("kind:", FilterField::Kind)];
+
+impl Filter {
+    pub(crate) fn new(field: FilterField, value: String) -> Self {
+        let name = FIELDS.iter().find(|(_, named)| *named == field).map_or("", |(name, _)| name);
+        let quote = if value.contains(char::is_whitespace) { "\"" } else { "" };
+        Self { field, text: format!("{name}{quote}{value}{quote}"), value, negated: false }
+    }
+}
+
 pub fn kind_named(name: &str) -> Result<ChunkKind> {
     let name = name.to_lowercase();
     let usual = match name.as_str() {
@@ -112,8 +123,6 @@ impl<'a> Ends<'a> {
 }
 
 fn filter_at(text: &str) -> Option<Filter> {
-    const FIELDS: [(&str, FilterField); 3] =
-        [("path:", FilterField::Path), ("lang:", FilterField::Lang), ("kind:", FilterField::Kind)];
     let unsigned = text.strip_prefix(['-', '!']).unwrap_or(text);
     let (field, rest) =
         FIELDS.iter().find_map(|(name, field)| Some((*field, unsigned.strip_prefix(name)?)))?;

@@ -20,7 +20,7 @@ use regex::Regex;
 pub use request::Request;
 pub use trace::Frame;
 
-use self::filters::Ends;
+use self::{filters::Ends, pattern::Switches};
 use crate::{Error, Filter, Result, fixed_regex};
 
 /// Room for the diff of a large change.
@@ -94,23 +94,20 @@ fn clean(typed: &str) -> Cow<'_, str> {
 }
 
 fn wrapped(text: &str) -> Result<Option<Form>> {
+    let (body, switches) = Switches::after(text);
     let between = |open: &str, close: &str| {
-        text.strip_prefix(open)?.strip_suffix(close).filter(|inner| !inner.is_empty())
+        body.strip_prefix(open)?.strip_suffix(close).filter(|inner| !inner.is_empty())
     };
     if let Some(inner) = between("\"", "\"").or_else(|| between("“", "”")) {
         return match is_several_quotations(inner) {
             true => Ok(None),
-            false => Ok(Some(Form::Exact(Pattern::exact(inner)?))),
+            false => Ok(Some(Form::Exact(Pattern::exact(inner, switches)?))),
         };
     }
     let is_comment = text.starts_with("/*") && text.ends_with("*/");
-    let regex = match (between("/", "/"), between("/", "/i")) {
-        _ if is_comment || text.contains('\n') || has_prose(text) => return Ok(None),
-        (Some(inner), _) => Pattern::regex(inner, false)?,
-        (_, Some(inner)) => Pattern::regex(inner, true)?,
-        _ => return Ok(None),
-    };
-    Ok(Some(Form::Regex(regex)))
+    let is_text = || is_comment || text.contains('\n') || has_prose(text);
+    let inner = between("/", "/").filter(|_| !is_text());
+    inner.map(|inner| Pattern::regex(inner, switches).map(Form::Regex)).transpose()
 }
 
 /// Whether the outer quotes belong to two quotations, as in `"open" or "close"`.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use dowse_index::Gram;
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 use regex_syntax::{
     ParserBuilder,
     hir::{
@@ -19,6 +19,24 @@ use crate::{Error, Result};
 /// the cost of each byte searched follows this.
 const MAX_POSITIONS: usize = 1_000;
 
+/// The letters after a pattern's closing quote or slash.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Switches {
+    /// `i`
+    pub ignore_case: bool,
+    /// `w`: no match starts or ends inside a word.
+    pub whole_word: bool,
+}
+
+impl Switches {
+    /// Splits the switches off the end of `text`.
+    pub fn after(text: &str) -> (&str, Self) {
+        let rest = ["iw", "wi", "i", "w"].iter().find_map(|end| text.strip_suffix(end));
+        let (rest, letters) = text.split_at(rest.unwrap_or(text).len());
+        (rest, Self { ignore_case: letters.contains('i'), whole_word: letters.contains('w') })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Pattern {
     regex: Regex,
@@ -26,16 +44,16 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    pub fn exact(text: &str) -> Result<Self> {
+    pub fn exact(text: &str, switches: Switches) -> Result<Self> {
         if text.chars().count() > MAX_POSITIONS {
             return Err(Error::BadQuery(format!(
                 "Exact text can have at most {MAX_POSITIONS} characters. Search for a part of it."
             )));
         }
-        Self::regex(&regex::escape(text), false)
+        Self::regex(&regex::escape(text), switches)
     }
 
-    pub fn regex(pattern: &str, ignore_case: bool) -> Result<Self> {
+    pub fn regex(pattern: &str, switches: Switches) -> Result<Self> {
         let too_large = || {
             Error::BadQuery(
                 "The regular expression is too large. Shorten it, or lower its {n} repetitions."
@@ -46,13 +64,15 @@ impl Pattern {
             return Err(too_large());
         }
         let mut parser = ParserBuilder::new();
-        parser.case_insensitive(ignore_case).nest_limit(64);
+        parser.case_insensitive(switches.ignore_case).nest_limit(64);
         let parsed = parser.build().parse(pattern).map_err(|error| explain(pattern, &error))?;
         if positions(&parsed) > MAX_POSITIONS {
             return Err(too_large());
         }
         let parsed = within_line(parsed)?;
-        let regex = RegexBuilder::new(&parsed.to_string()).build().map_err(|_| too_large())?;
+        // Unlike `\b`, this also holds between two signs, so `$scope` and `send(` are whole words.
+        let edge = if switches.whole_word { r"(?:\b{start-half}|\b{end-half})" } else { "" };
+        let regex = Regex::new(&format!("{edge}(?:{parsed}){edge}")).map_err(|_| too_large())?;
         Ok(Self { regex, required: Required::by(&parsed) })
     }
 

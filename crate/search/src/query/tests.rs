@@ -37,6 +37,9 @@ fn tells_the_forms_apart() {
         ("where is \"this\" said", "Words where is \"this\" said"),
         ("/a+/ path:src/", "Regex /a+/ [Path src/]"),
         ("/a path:b/", "Regex /a path:b/"),
+        ("/a+/wi lang:go", "Regex /a+/wi [Lang go]"),
+        ("\"a\"w", "Exact \"a\"w"),
+        ("/api/wiw", "Words /api/wiw"),
         ("/* note */", "Words /* note */"),
         ("/api/users", "Words /api/users"),
         ("app.py:120", "Place app.py 120-120"),
@@ -53,6 +56,7 @@ fn tells_the_forms_apart() {
 fn explains_what_is_wrong() {
     for (typed, expected) in [
         ("/ab(c/", "at character 3: unclosed group"),
+        ("/[abc/", "at character 1: unclosed character class"),
         ("/(?=a)/", "look-around"),
         ("/(a{100}){100}/", "too large"),
         ("/a\\nb/", "within one line"),
@@ -68,7 +72,7 @@ fn explains_what_is_wrong() {
 
 #[test]
 fn a_repeated_repetition_keeps_its_meaning() {
-    let pattern = Pattern::regex("x(?:a+)?", false).unwrap();
+    let pattern = Pattern::regex("x(?:a+)?", Switches::default()).unwrap();
     assert_eq!(pattern.matches("x xaa").collect::<Vec<_>>(), [0..1, 2..5]);
 }
 
@@ -122,6 +126,24 @@ fn reads_java_traces() {
             "shop/mail/Outbox.java:12 shop.mail.Outbox.Queue.Queue",
             "shop/Main.java:7 shop.Main.run",
             "java/lang/Thread.java:833 java.lang.Thread.run",
+        ],
+    );
+}
+
+#[test]
+fn a_root_cause_comes_first_and_an_archive_is_no_frame() {
+    check_frames(
+        "shop.Failed: no mail\n\tat shop.Api.post(Api.java:5) ~[shop.jar:1]\n\t\
+         at shop.Main.main(Main.java:2) [shop-1.2.jar:1.2]\n\
+         Caused by: shop.Full\n\tat shop.Outbox.send(Outbox.java:9) ~[shop.jar:1]\n\t... 2 more\n\
+         Caused by: java.io.IOException\n\tat shop.Disk.write(Disk.java:3) ~[classes/:na]\n\t\
+         at shop.Disk.save(Disk.java:8) ~[shop.jar:1]\n\t... 3 common frames omitted",
+        &[
+            "shop/Disk.java:3 shop.Disk.write",
+            "shop/Disk.java:8 shop.Disk.save",
+            "shop/Outbox.java:9 shop.Outbox.send",
+            "shop/Api.java:5 shop.Api.post",
+            "shop/Main.java:2 shop.Main.main",
         ],
     );
 }

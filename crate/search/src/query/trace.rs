@@ -1,6 +1,6 @@
 //! Finds the frames in a pasted stack trace.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{cmp::Reverse, collections::BTreeMap, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
@@ -80,7 +80,7 @@ const FORMATS: &[(Style, &str)] = &[
     (Style::InnermostFirst, r"(?:^|\s\s)at (?<name>[^\s(.]+\.[^\s(]+)\([^()\n]*\)"),
 ];
 
-/// The frames in `text`, the innermost first.
+/// The frames in `text`, the innermost first, and those of a cause before those of its effect.
 pub fn parse(text: &str) -> Vec<Frame> {
     static REGEXES: LazyLock<Vec<Regex>> =
         LazyLock::new(|| FORMATS.iter().map(|(_, pattern)| fixed_regex(pattern)).collect());
@@ -98,11 +98,20 @@ pub fn parse(text: &str) -> Vec<Frame> {
         }
     }
     let is_reversed = by_start.values().any(|(_, style, _)| *style == Style::InnermostLast);
-    let mut frames: Vec<Frame> = by_start.into_values().map(|(.., frame)| frame).collect();
+    let mut frames: Vec<_> = by_start.into_iter().map(|(at, (.., frame))| (at, frame)).collect();
+    frames.retain(|(_, frame)| !is_archive(&frame.path));
     if is_reversed {
         frames.reverse();
+    } else {
+        let causes: Vec<usize> = text.match_indices("Caused by: ").map(|(at, _)| at).collect();
+        frames.sort_by_key(|(at, _)| Reverse(causes.partition_point(|cause| cause < at)));
     }
-    frames
+    frames.into_iter().map(|(_, frame)| frame).collect()
+}
+
+/// Java's loggers end a frame with its archive and that one's version: `~[shop.jar:1.2]`.
+fn is_archive(path: &str) -> bool {
+    path.ends_with(".jar") || path.ends_with(".war")
 }
 
 /// Spares ordinary queries the cost of compiling the formats.

@@ -1,5 +1,6 @@
 //! Asks questions of small projects, indexed by the real parser.
 
+mod breakdowns;
 mod browse;
 mod diffs;
 mod grams;

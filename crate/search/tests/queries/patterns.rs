@@ -1,6 +1,6 @@
 //! Exact text, regular expressions and filters.
 
-use dowse_search::{MatchCount, SearchRequest, Searcher};
+use dowse_search::{MatchCount, MatchesRequest, SearchRequest, Searcher};
 use dowse_types::ChunkKind;
 use proptest::prelude::*;
 use serde_json::json;
@@ -22,6 +22,41 @@ fn the_count_covers_what_top_leaves_out() {
     let response = shop().search(&request, None).unwrap();
     assert_eq!(response.hits.len(), 1);
     assert_eq!(response.total, Some(MatchCount { matches: 9, lines: 8, files: 4 }));
+}
+
+#[test]
+fn case_and_whole_word_are_switched_as_in_an_editor() {
+    let text = "send\nSend\nresend\nsend_all\nsendé\nbox.send(x)\n$send\nsender send\n";
+    let index = index_of(&[("a.txt", text)]);
+    let lines = |query| -> Vec<u32> {
+        let hits = search(Searcher::new(&index), query).hits;
+        hits.iter().flat_map(|hit| &hit.matches).map(|at| at.line).collect()
+    };
+    assert_eq!(lines(r#""send""#), [1, 3, 4, 5, 6, 7, 8]);
+    assert_eq!(lines(r#""SEND"i"#), [1, 2, 3, 4, 5, 6, 7, 8]);
+    assert_eq!(lines(r#""send"w"#), [1, 6, 7, 8]);
+    assert_eq!(lines(r#""send"iw"#), [1, 2, 6, 7, 8]);
+    assert_eq!(lines(r#"".send("w"#), [6]);
+    assert_eq!(lines(r#""$send"w"#), [7]);
+    assert_eq!(lines("/re|resend|all/w"), [3]);
+}
+
+#[test]
+fn a_file_gives_its_matching_lines_whole_and_within_the_filters() {
+    let long = format!("😀{} needle needle", "x".repeat(900));
+    let index = index_of(&[("a.txt", &format!("hay\n{long}\n")), ("b.txt", "needle\n")]);
+    let matches = |query: &str| {
+        let request = MatchesRequest { query: query.into(), path: "a.txt".into() };
+        json!(Searcher::new(&index).matches_in(&request).unwrap())
+    };
+    let expected = json!([{"line": 2, "text": long, "marks": [[903, 909], [910, 916]]}]);
+    assert_eq!(matches("/needle/"), expected);
+    assert_eq!(matches("/needle/ path:b.txt"), json!([]));
+    assert_eq!(matches("needle"), json!([]));
+
+    let request = SearchRequest { whole_lines: true, ..request("/needle/") };
+    let hits = Searcher::new(&index).search(&request, None).unwrap().hits;
+    assert_eq!(json!(hits[0].matches), expected);
 }
 
 #[test]
