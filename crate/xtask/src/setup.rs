@@ -131,6 +131,18 @@ pub fn chromium(workspace: &Workspace) -> Result<()> {
     )
 }
 
+/// WebKitGTK with its driver, and a virtual screen for it.
+pub fn webkit(workspace: &Workspace) -> Result<()> {
+    if ["WebKitWebDriver", "xvfb-run"].iter().all(|name| workspace.which(name).is_some()) {
+        return Ok(());
+    }
+    let packages = "webkit2gtk-driver xvfb xauth";
+    say("Installing WebKitGTK");
+    apt(workspace, &[packages]).with_context(|| {
+        format!("This step needs Linux with WebKitGTK: sudo apt-get install {packages}")
+    })
+}
+
 /// One test serves the packaged site with Python's own server, and one fetches applications with pip.
 pub fn python(workspace: &Workspace) -> Result<()> {
     let name = if cfg!(windows) { "python" } else { "python3" };

@@ -10,7 +10,7 @@ use crate::{package, setup, site, wasm};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The steps to run [default: all but firefox and ollama]
+    /// The steps to run [default: all but firefox, webkit and ollama]
     steps: Vec<Step>,
     #[command(flatten)]
     site: site::Options,
@@ -46,6 +46,8 @@ enum Step {
     Workflows,
     /// The main flow in Firefox
     Firefox,
+    /// The main flow in WebKit, on Linux
+    Webkit,
     /// Chat against a real Ollama and a small model
     Ollama,
 }
@@ -61,9 +63,9 @@ const WASI_TARGET: &str = "wasm32-wasip1";
 pub fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     let mut steps = options.steps.clone();
     if steps.is_empty() {
-        // These two download hundreds of megabytes, or more.
+        // These download hundreds of megabytes, or more.
         steps.extend(Step::value_variants());
-        steps.retain(|step| !matches!(step, Step::Firefox | Step::Ollama));
+        steps.retain(|step| !matches!(step, Step::Firefox | Step::Webkit | Step::Ollama));
     }
     let (mut summary, mut failed) = (Vec::new(), Vec::new());
     for step in steps {
@@ -150,6 +152,10 @@ impl Step {
                     setup::test_program(workspace, "firefox")?;
                 }
                 npm("test:firefox")
+            }
+            Self::Webkit => {
+                setup::webkit(workspace)?;
+                npm("test:webkit")
             }
             Self::Ollama => {
                 setup::chromium(workspace)?;
