@@ -134,4 +134,15 @@ test("a phone shows one pane at a time, and nothing sticks out", async ({ shop }
   await expectAccessible(page);
   await page.goBack();
   await expect(page.getByTestId("hit").first()).toBeVisible();
+
+  await button(page, "Exact text").click();
+  await expect(button(page, "Match case")).toBeVisible();
+  await expectFit();
+  await expectAccessible(page);
+  await button(page, "Go to a symbol, file or command").click();
+  await page.getByRole("combobox").fill("refund");
+  await page.getByRole("option").filter({ hasText: /^refund_amount/ }).click();
+  await expectReading(page, PRICING, "def refund_amount");
+  await button(page, "Find in this file").click();
+  await expect(page.getByRole("textbox", { name: "Find" })).toBeFocused();
 });

@@ -25,6 +25,8 @@ test("the overview leads into the project", async ({ shop: { page } }) => {
   await expect(page.getByRole("treeitem", { selected: true })).toHaveText("pricing.py");
 
   await page.goBack();
+  await expect(button(map, "pricing.py")).toBeVisible();
+  await expect(button(map, "basket.ts")).toHaveCount(0);
   await page
     .getByRole("region", { name: "Questions to start with" })
     .getByRole("button")
@@ -166,6 +168,10 @@ test("a selection can be asked about, and opened in an editor", async ({ shop })
 
   await button(page, "Open in my editor").click();
   await page.getByLabel("Path on this machine").fill("/home/me/my shop/");
+  await page.getByLabel("Exclude").fill("[abc");
+  await button(page, "Save").click();
+  await expect(page.getByRole("alert")).toContainText('"[abc" is not a pattern');
+  await page.getByLabel("Exclude").clear();
   await button(page, "Save").click();
   await expect(page.getByRole("link", { name: "Open in my editor" })).toHaveAttribute(
     "href",

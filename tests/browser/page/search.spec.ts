@@ -55,6 +55,7 @@ test("a bad query is explained, and nonsense finds nothing", async ({ shop: { pa
   await page.getByTestId("search-input").fill("zqxjk vwpfh");
   await expect(results).toContainText("Nothing relevant");
   await expect(page.getByTestId("hit")).toHaveCount(0);
+  await expect(button(page, "Copy context")).toBeDisabled();
 });
 
 test("a stack trace is walked with the arrows, and a diff shows what it touches", async ({

@@ -19,3 +19,9 @@ export function applyMarks(tokens: Token[], marks: readonly Mark[]) {
   }
   return pieces;
 }
+
+/** The tokens before an offset of their line, and those from it on. */
+export function cutTokens(tokens: Token[], offset: number): [Token[], Token[]] {
+  const pieces = applyMarks(tokens, [[0, offset]]);
+  return [pieces.filter(({ marked }) => marked), pieces.filter(({ marked }) => !marked)];
+}

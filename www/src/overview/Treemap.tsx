@@ -1,10 +1,10 @@
 import { ChevronRight } from "lucide";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { engine, type Hit } from "../engine";
 import { colourOf } from "../files/store";
 import { trailTo, type TreeNode } from "../files/tree";
-import { openCode } from "../place";
-import { openHit } from "../search/store";
+import { isSearching, kept, openCode } from "../place";
+import { openHit } from "../search/selection";
 import { format, Icon } from "../ui";
 import { useSize } from "../ui/useSize";
 import { layOutTiles, lightTiles, type Tile } from "./tiles";
@@ -15,10 +15,11 @@ const LABEL_ROOM = { width: 44, height: 22 };
 
 /** Folders and files by size and language. A click zooms into a folder, or opens a file. */
 export function Treemap({ root, hits = [] }: { root: TreeNode; hits?: Hit[] }) {
-  const [zoomedTo, zoomTo] = useState("");
+  const zoom = kept(isSearching.value ? "zoom of the hits' map" : "zoom of the map", "");
+  const zoomTo = (path: string) => void (zoom.value = path);
   const frame = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(frame);
-  const trail = trailTo(root, zoomedTo);
+  const trail = trailTo(root, zoom.value);
   const folder = trail.at(-1) ?? root;
   const tiles = useMemo(
     () => (width > 0 && height > 0 ? layOutTiles(folder, { x: 0, y: 0, width, height }) : []),

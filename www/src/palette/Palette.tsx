@@ -9,7 +9,7 @@ import { openCode } from "../place";
 import { requestOfViewer } from "../reader/requests";
 import { searchFor } from "../search/store";
 import { closeDialog } from "../shell/panels";
-import { Dialog, format, Icon } from "../ui";
+import { CutStart, Dialog, format, Icon } from "../ui";
 import { type Command, commandsFor } from "./commands";
 import "./palette.css";
 
@@ -55,6 +55,9 @@ export function Palette() {
         aria-activedescendant={active < 0 ? undefined : `palette-${active}`}
         placeholder="Go to a symbol or file, or type > for commands"
         spellcheck={false}
+        autocapitalize="off"
+        autocomplete="off"
+        enterkeyhint="go"
         value={text}
         onInput={(event) => {
           setText(event.currentTarget.value);
@@ -74,7 +77,7 @@ export function Palette() {
           >
             {option.icon}
             <span class="list-name truncate">{option.label}</span>
-            <span class="list-detail truncate">{option.detail}</span>
+            <CutStart class="list-detail">{option.detail}</CutStart>
           </div>
         ))}
       </div>

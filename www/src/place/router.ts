@@ -9,6 +9,7 @@ const AMEND_MILLISECONDS = 350;
 
 const current = signal(readLocation());
 let pendingAmendment: number | undefined;
+let isFromHistory = true;
 
 export const place: ReadonlySignal<Place> = current;
 export const query = computed(() => current.value.query);
@@ -22,6 +23,7 @@ export const placeProject = computed(() => current.value.project);
 export function go(changes: Partial<Place>): void {
   const before = current.peek();
   const after = { ...before, ...changes };
+  isFromHistory = false;
   flush();
   write(formatFragment(before) === formatFragment(after) ? "replaceState" : "pushState", after);
   current.value = after;
@@ -29,10 +31,16 @@ export function go(changes: Partial<Place>): void {
 
 /** Changes the current place without a new step in the history. */
 export function amend(changes: Partial<Place>): void {
+  isFromHistory = false;
   current.value = { ...current.peek(), ...changes };
   if (pendingAmendment !== undefined) return;
   write("replaceState", current.peek());
   pendingAmendment = window.setTimeout(flush, AMEND_MILLISECONDS);
+}
+
+/** Whether the user came to this place by Back, Forward or a reload. */
+export function hasReturned(): boolean {
+  return isFromHistory;
 }
 
 export function hrefOf(changes: Partial<Place>): string {
@@ -76,6 +84,7 @@ function readLocation(): Place {
 
 addEventListener("popstate", () => {
   forgetAmendment();
+  isFromHistory = true;
   current.value = readLocation();
 });
 addEventListener("beforeunload", flush);

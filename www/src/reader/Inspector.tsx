@@ -2,18 +2,19 @@ import { signal } from "@preact/signals";
 import { PanelRightClose, PanelRightOpen } from "lucide";
 import { targetOf } from "../code/SymbolLink";
 import type { FileView, SymbolInfo } from "../engine";
+import { kept } from "../place";
 import { Button, IconButton, Segmented } from "../ui";
+import { ScrollPane } from "../ui/ScrollPane";
 import { Outline } from "./Outline";
 import { References } from "./References";
 import { SymbolPanel } from "./SymbolPanel";
 
-const tab = signal<"references" | "outline">("references");
-/** The file whose own uses were asked for. */
-const fileWithUses = signal<string | null>(null);
 const isFolded = signal(matchMedia("(width < 600px)").matches);
 
 /** Beside the code: the file's outline, or the references to the definition at the cursor. */
 export function Inspector({ file, symbol }: { file: FileView; symbol: SymbolInfo | null }) {
+  const tab = kept<"references" | "outline">("inspector's tab", "references");
+  const fileWithUses = kept<string | null>("file whose uses were asked for", null);
   const definition = symbol?.kind === "section" ? null : symbol;
   return (
     <section
@@ -44,9 +45,9 @@ export function Inspector({ file, symbol }: { file: FileView; symbol: SymbolInfo
         (tab.value === "references" && definition ? (
           <SymbolPanel key={targetOf(definition)} symbol={definition} />
         ) : tab.value === "references" && fileWithUses.value === file.path ? (
-          <div class="pane-scroll calls">
+          <ScrollPane class="calls" keptAs={`uses of ${file.path}`}>
             <References key={file.path} target={file.path} />
-          </div>
+          </ScrollPane>
         ) : (
           <>
             {tab.value === "references" && (

@@ -1,9 +1,8 @@
 import { Copy } from "lucide";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import { Highlighted } from "../code/Highlighted";
-import { CodeLink } from "../place";
-import { Badge, Button, copyText, format, IconButton, toast } from "../ui";
+import { CodeLink, kept } from "../place";
+import { Badge, Button, copyText, CutStart, format, IconButton, toast } from "../ui";
 
 export interface ListedLine {
   path: string;
@@ -22,11 +21,13 @@ const MORE_SHOWN = 100;
 /** Lines of code under a title, each a link. */
 export function LineList(props: {
   title: string;
+  /** What the lines are about. */
+  target: string;
   lines: ListedLine[];
   children?: ComponentChildren;
 }) {
-  const { title, lines, children } = props;
-  const [shown, setShown] = useState(FIRST_SHOWN);
+  const { title, target, lines, children } = props;
+  const shown = kept(`${title} of ${target}`, FIRST_SHOWN);
 
   async function copyAll() {
     const texts = lines.map(
@@ -51,11 +52,11 @@ export function LineList(props: {
           />
         )}
       </div>
-      {lines.slice(0, shown).map((line, at) => (
+      {lines.slice(0, shown.value).map((line, at) => (
         <Row key={at} {...line} />
       ))}
-      {lines.length > shown && (
-        <Button small variant="quiet" onClick={() => setShown(shown + MORE_SHOWN)}>
+      {lines.length > shown.value && (
+        <Button small variant="quiet" onClick={() => (shown.value += MORE_SHOWN)}>
           Show more of the {format.number(lines.length)}
         </Button>
       )}
@@ -80,7 +81,11 @@ function Row({ line, text, leadsTo, label, language = "text", isPossible }: List
             possible
           </Badge>
         )}
-        <span class="list-detail truncate">{label && label !== file ? file : folder}</span>
+        {label && label !== file ? (
+          <span class="list-detail truncate">{file}</span>
+        ) : (
+          <CutStart class="list-detail">{folder}</CutStart>
+        )}
       </span>
       <code class="truncate">
         <span class="muted">{line} </span>

@@ -12,6 +12,7 @@ export function Outline({ file, current }: { file: FileView; current: SymbolInfo
   return (
     <VirtualList
       key={path}
+      keptAs={`outline of ${path}`}
       items={outline}
       rowHeight={28}
       active={active}

@@ -1,18 +1,18 @@
 import { FileX } from "lucide";
-import { useAnswer } from "../answers";
-import { engine, type FileView, type SymbolInfo } from "../engine";
+import type { FileView, SymbolInfo } from "../engine";
 import { Link, openLines, OVERVIEW } from "../place";
 import { Empty, Loading } from "../ui";
 import { paneWidth, Splitter } from "../ui/Splitter";
 import { Inspector } from "./Inspector";
 import "./reader.css";
 import { ReaderBar } from "./ReaderBar";
+import { useFile } from "./useFile";
 import { Viewer } from "./Viewer";
 
 const inspectorWidth = paneWidth("inspector");
 
 export function Reader({ path }: { path: string }) {
-  const { value: file, error, pending } = useAnswer(path, () => engine.query.file(path));
+  const { value: file, error, pending } = useFile(path);
   if (error && !pending) {
     return (
       <Empty icon={FileX} title="This file cannot be shown">
@@ -29,7 +29,7 @@ export function Reader({ path }: { path: string }) {
     <>
       <ReaderBar path={file.path} lines={lines} symbol={symbol} />
       <div class="reader">
-        <Viewer file={file} lines={lines} />
+        <Viewer file={file} isCurrent={!pending} />
         <Splitter label="Width of the outline and references" width={inspectorWidth} pane="next" />
         <Inspector file={file} symbol={symbol} />
       </div>

@@ -1,4 +1,13 @@
-import { ArrowLeft, ArrowRight, ClipboardCopy, Copy, ExternalLink, MessageSquare, X } from "lucide";
+import {
+  ArrowLeft,
+  ArrowRight,
+  ClipboardCopy,
+  Copy,
+  ExternalLink,
+  MessageSquare,
+  Search,
+  X,
+} from "lucide";
 import { targetOf } from "../code/SymbolLink";
 import { engine, type SymbolInfo } from "../engine";
 import { PathLabel } from "../files/PathLabel";
@@ -9,6 +18,7 @@ import { ask } from "../shell/ask";
 import { openSettings } from "../shell/panels";
 import { Button, copyText, Icon, IconButton, toast } from "../ui";
 import { editorLink } from "./editorLink";
+import { requestOfViewer } from "./requests";
 
 interface ReaderBarProps {
   path: string;
@@ -65,6 +75,12 @@ export function ReaderBar({ path, lines, symbol }: ReaderBarProps) {
         label="Copy this with its context"
         onClick={() => void copyContext(subject, [subject])}
       />
+      <IconButton
+        small
+        icon={Search}
+        label="Find in this file"
+        onClick={() => (requestOfViewer.value = "find")}
+      />
       <OpenInEditor path={path} line={lines?.start ?? 1} />
       <IconButton
         small
@@ -81,12 +97,18 @@ function OpenInEditor({ path, line }: { path: string; line: number }) {
   const root = engine.project.value?.settings.localPath;
   if (!root) {
     return (
-      <IconButton small icon={ExternalLink} label={label} onClick={() => openSettings("project")} />
+      <IconButton
+        small
+        class="roomy"
+        icon={ExternalLink}
+        label={label}
+        onClick={() => openSettings("project")}
+      />
     );
   }
   return (
     <a
-      class="button quiet small square"
+      class="button quiet small square roomy"
       href={editorLink(editor.value, root, path, line)}
       aria-label={label}
       title={label}

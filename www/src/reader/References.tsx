@@ -1,8 +1,8 @@
 /** The lists of links to and from a definition. */
-import { useState } from "preact/hooks";
 import { useAnswer } from "../answers";
 import { nameOf } from "../code/SymbolLink";
 import { engine, type LinkKind, type Reference } from "../engine";
+import { kept } from "../place";
 import { Button, format, Loading, Notice } from "../ui";
 import { LineList, type ListedLine } from "./LineList";
 
@@ -18,7 +18,8 @@ const TITLES: Record<LinkKind, string> = {
 };
 
 export function References({ target }: { target: string }) {
-  const [mentions, setMentions] = useState(false);
+  const wantsMentions = kept(`mentions of ${target}`, false);
+  const mentions = wantsMentions.value;
   const { value, error } = useAnswer(`${target} ${mentions}`, () =>
     engine.query.references({ target, mentions }),
   );
@@ -31,6 +32,7 @@ export function References({ target }: { target: string }) {
         <LineList
           key={kind}
           title={TITLES[kind]}
+          target={target}
           lines={value.references.filter((one) => one.kind === kind).map(lineOfUse)}
         />
       ))}
@@ -38,7 +40,7 @@ export function References({ target }: { target: string }) {
         <section class="call-list" aria-label="No references">
           <p class="muted small">{value.notes.join(" ")}</p>
           {!mentions && !!value.mention_count && (
-            <Button small variant="quiet" onClick={() => setMentions(true)}>
+            <Button small variant="quiet" onClick={() => (wantsMentions.value = true)}>
               Show {format.count(value.mention_count, "line")}
             </Button>
           )}
@@ -47,6 +49,7 @@ export function References({ target }: { target: string }) {
       {value.mentions.length > 0 && (
         <LineList
           title="Other lines with the name"
+          target={target}
           lines={value.mentions.map((mention) => ({ ...mention, leadsTo: mention }))}
         />
       )}
@@ -62,7 +65,7 @@ export function Callees({ target }: { target: string }) {
     to ? [{ ...lineOfUse(call), label: nameOf(to), leadsTo: to }] : [],
   );
   return (
-    <LineList title="Callees" lines={lines}>
+    <LineList title="Callees" target={target} lines={lines}>
       {outside.size > 0 && (
         <p class="muted small">Outside the project: {[...outside].join(", ")}</p>
       )}

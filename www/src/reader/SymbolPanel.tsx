@@ -7,6 +7,7 @@ import { wholeWord } from "../search/suggestions";
 import { ask } from "../shell/ask";
 import { graphRoot } from "../shell/panels";
 import { Button } from "../ui";
+import { ScrollPane } from "../ui/ScrollPane";
 import { Callees, References } from "./References";
 
 /** What uses a definition, and what it calls. */
@@ -15,7 +16,7 @@ export function SymbolPanel({ symbol }: { symbol: SymbolInfo }) {
   // A field may share its line with a method, or stand within one.
   const exactly = symbol.kind === "property" ? `${target}:${symbol.name}` : target;
   return (
-    <div class="pane-scroll calls">
+    <ScrollPane class="calls" keptAs={`references of ${exactly}`}>
       <div class="calls-head stack">
         <h3 class="row">
           <KindIcon kind={symbol.kind} />
@@ -44,6 +45,6 @@ export function SymbolPanel({ symbol }: { symbol: SymbolInfo }) {
       </div>
       <References target={exactly} />
       <Callees target={exactly} />
-    </div>
+    </ScrollPane>
   );
 }

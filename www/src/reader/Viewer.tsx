@@ -1,20 +1,31 @@
 import { openSearchPanel } from "@codemirror/search";
 import { EditorView } from "@codemirror/view";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { FileView, Hit } from "../engine";
-import { amend, type LineRange, openFile } from "../place";
-import { hits } from "../search/store";
-import { createEditor, markLines, revealLines, selectedLines, showFile } from "./editor";
+import type { FileView } from "../engine";
+import { amend, type LineRange, openFile, openLines } from "../place";
+import { repaint } from "./decorations";
+import { createEditor, selectedLines, showFile, updateFile } from "./editor";
+import { matchedWords, useMatches } from "./matches";
 import { nameNavigation, type Peek } from "./names";
 import { PeekCard } from "./PeekCard";
+import { renamedTo } from "./renames";
 import { requestOfViewer } from "./requests";
+import { keepTopLine, revealPlace } from "./scrolling";
 
-export function Viewer({ file, lines }: { file: FileView; lines: LineRange | null }) {
+interface ViewerProps {
+  file: FileView;
+  /** False while the next file is on its way, and the place's lines are not this one's. */
+  isCurrent: boolean;
+}
+
+export function Viewer({ file, isCurrent }: ViewerProps) {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView | null>(null);
-  /** Lines that came from the cursor need no scrolling to. */
-  const linesOfCursor = useRef<LineRange | null>(null);
+  const shownPath = useRef<string | null>(null);
+  /** Lines that came from the cursor or from an edit need no scrolling to. */
+  const ownLines = useRef<LineRange | null | undefined>(undefined);
   const [peek, setPeek] = useState<Peek | null>(null);
+  const matches = useMatches(file.path);
 
   useLayoutEffect(() => {
     if (host.current) editor.current = createEditor(host.current);
@@ -22,25 +33,36 @@ export function Viewer({ file, lines }: { file: FileView; lines: LineRange | nul
   }, []);
 
   useLayoutEffect(() => {
+    const [view, before] = [editor.current, shownPath.current];
+    if (!view) return;
+    const moveTo = (lines: LineRange | null) => amend({ lines: (ownLines.current = lines) });
     const followCursor = EditorView.updateListener.of(({ state, transactions }) => {
       const isMoved = transactions.some((change) => change.isUserEvent("select"));
-      if (!isMoved || openFile.peek() !== file.path) return;
-      linesOfCursor.current = selectedLines(state);
-      amend({ lines: linesOfCursor.current });
+      if (isMoved && openFile.peek() === file.path) moveTo(selectedLines(state));
     });
-    linesOfCursor.current = null;
+    const behaviour = [followCursor, nameNavigation(file.path, setPeek)];
+    shownPath.current = file.path;
     setPeek(null);
-    if (editor.current)
-      showFile(editor.current, file, [followCursor, nameNavigation(file.path, setPeek)]);
+    if (before !== null && [before, renamedTo(before)].includes(file.path)) {
+      const lines = updateFile(view, file, behaviour, openLines.peek());
+      if (isCurrent) moveTo(lines);
+    } else {
+      ownLines.current = undefined;
+      showFile(view, file, behaviour);
+    }
   }, [file.path, file.text]);
 
+  // The matches come a moment after their file, and the first may lie far to the right.
   useLayoutEffect(() => {
-    const view = editor.current;
-    if (!view) return;
-    const isJump = lines !== linesOfCursor.current;
-    markLines(view, lines, isJump ? matchedWords(hits.peek(), file.path) : []);
-    if (lines && isJump) revealLines(view, lines);
-  }, [file.path, file.text, lines]);
+    const [view, lines] = [editor.current, openLines.peek()];
+    if (!view || !isCurrent) return;
+    const isJump = lines !== ownLines.current;
+    const words = isJump ? matchedWords(file.path) : [];
+    view.dispatch({ effects: repaint.of({ lines, words, matches: matches ?? new Map() }) });
+    if (isJump) revealPlace(view, file.path, lines);
+    if (matches) ownLines.current = lines;
+    return keepTopLine(view, file.path, lines);
+  }, [file.path, isCurrent, openLines.value, matches]);
 
   useLayoutEffect(() => {
     const [view, request] = [editor.current, requestOfViewer.value];
@@ -61,12 +83,4 @@ export function Viewer({ file, lines }: { file: FileView; lines: LineRange | nul
       {peek && <PeekCard peek={peek} onClose={closePeek} onLeave={() => setPeek(null)} />}
     </>
   );
-}
-
-function matchedWords(all: Hit[], path: string): string[] {
-  const lines = all
-    .filter((hit) => hit.path === path)
-    .flatMap((hit) => [...hit.matches, ...(hit.snippet?.body ?? [])]);
-  const words = lines.flatMap(({ text, marks }) => marks.map((mark) => text.slice(...mark)));
-  return [...new Set(words)].filter((word) => word.trim());
 }

@@ -2,7 +2,7 @@
 import { standardKeymap } from "@codemirror/commands";
 import { syntaxHighlighting } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
-import { Compartment, EditorSelection, EditorState, type Extension } from "@codemirror/state";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import {
   type BlockInfo,
   EditorView,
@@ -15,11 +15,12 @@ import { highlighter } from "../code/highlighter";
 import syntaxStyles from "../code/syntax.css?inline";
 import type { FileView } from "../engine";
 import type { LineRange } from "../place";
-import { decorations, repaint } from "./decorations";
+import { decorations } from "./decorations";
+import { editsBetween, followLines } from "./edits";
 import editorStyles from "./editor.css?inline";
 
 const grammar = new Compartment();
-const LINES_ABOVE = 4;
+const byPath = new Compartment();
 
 /** In a shadow root CodeMirror adopts its style sheet, so the CSP need not allow inline styles. */
 export function createEditor(host: HTMLElement): EditorView {
@@ -33,14 +34,10 @@ export function createEditor(host: HTMLElement): EditorView {
 
 export function showFile(view: EditorView, file: FileView, behaviour: Extension): void {
   const extensions = [
-    behaviour,
+    byPath.of([behaviour, labelOf(file)]),
     EditorState.readOnly.of(true),
     EditorState.lineSeparator.of("\n"),
-    EditorView.contentAttributes.of({
-      "aria-label": `Source of ${file.path}`,
-      inputmode: "none",
-      tabindex: "0",
-    }),
+    EditorView.contentAttributes.of({ inputmode: "none", tabindex: "0" }),
     lineNumbers({ domEventHandlers: { click: selectLine } }),
     highlightSpecialChars(),
     search({ top: true }),
@@ -49,8 +46,41 @@ export function showFile(view: EditorView, file: FileView, behaviour: Extension)
     grammar.of([]),
     decorations,
   ];
-  view.setState(EditorState.create({ doc: file.text.replace(/\n$/, ""), extensions }));
+  view.setState(EditorState.create({ doc: textOf(file), extensions }));
   view.scrollDOM.scrollTo(0, 0);
+  colour(view, file);
+}
+
+/**
+ * Shows a later version of the same file. The cursor and the scroll stay with their text, and the
+ * result is where `lines` have gone.
+ */
+export function updateFile(
+  view: EditorView,
+  file: FileView,
+  behaviour: Extension,
+  lines: LineRange | null,
+): LineRange | null {
+  const [{ doc }, text] = [view.state, textOf(file)];
+  const edits = editsBetween(doc, text);
+  const scroll = edits && view.scrollSnapshot().map(edits);
+  view.dispatch({
+    changes: edits ?? { from: 0, to: doc.length, insert: text },
+    effects: [byPath.reconfigure([behaviour, labelOf(file)]), ...(scroll ? [scroll] : [])],
+  });
+  colour(view, file);
+  return edits && lines ? followLines(doc, edits, lines) : lines;
+}
+
+function textOf(file: FileView): string {
+  return file.text.replace(/\n$/, "");
+}
+
+function labelOf(file: FileView): Extension {
+  return EditorView.contentAttributes.of({ "aria-label": `Source of ${file.path}` });
+}
+
+function colour(view: EditorView, file: FileView): void {
   const { doc } = view.state;
   loadGrammar(file.language, file.path).then(
     (language) => {
@@ -60,25 +90,6 @@ export function showFile(view: EditorView, file: FileView, behaviour: Extension)
     // Plain text serves while the grammar cannot be fetched.
     () => undefined,
   );
-}
-
-/** Puts the cursor on some lines, and scrolls to them unless they are well in sight. */
-export function revealLines(view: EditorView, lines: LineRange): void {
-  const { doc } = view.state;
-  const first = doc.line(Math.min(lines.start, doc.lines));
-  const { top } = view.lineBlockAt(first.from);
-  const { scrollTop, clientHeight } = view.scrollDOM;
-  const isInSight = top >= scrollTop && top < scrollTop + clientHeight * 0.6;
-  const yMargin =
-    lines.start === lines.end ? clientHeight / 4 : LINES_ABOVE * view.defaultLineHeight;
-  view.dispatch({
-    selection: EditorSelection.cursor(first.from + Math.max(0, first.text.search(/\S/))),
-    effects: isInSight ? [] : EditorView.scrollIntoView(first.from, { y: "start", yMargin }),
-  });
-}
-
-export function markLines(view: EditorView, lines: LineRange | null, words: string[]): void {
-  view.dispatch({ effects: repaint.of({ lines, words }) });
 }
 
 export function selectedLines({ doc, selection: { main } }: EditorState): LineRange {

@@ -4,12 +4,13 @@ import { query } from "../place";
 import { contextBudget } from "../settings/preferences";
 import { Button, copyText, format, toast } from "../ui";
 
-export function CopyContext() {
+export function CopyContext({ disabled }: { disabled: boolean }) {
   return (
     <Button
       small
       icon={ClipboardCopy}
       title="Copy the most relevant code, with secrets masked, to paste into any chat"
+      disabled={disabled}
       onClick={() => void copyContext(query.value)}
     >
       Copy context
@@ -23,7 +24,11 @@ export async function copyContext(question: string, pins: string[] = []): Promis
     pins,
     budget: Number(contextBudget.value),
   });
-  if (!(await copyText(packed.then(({ text }) => text)))) return;
+  const code = packed.then(({ blocks, text }) => {
+    if (blocks.length === 0) throw new Error("No code was found.");
+    return text;
+  });
+  if (!(await copyText(code))) return;
   const { blocks, tokens } = await packed;
   toast(
     `Copied ${format.count(blocks.length, "piece")} of code, about ${format.count(tokens, "token")}.`,

@@ -1,15 +1,19 @@
-import { Plus, X } from "lucide";
-import type { QueryKind, SearchResponse } from "../engine";
-import { Icon } from "../ui";
+import { Plus, Quote, X } from "lucide";
+import type { SearchResponse } from "../engine";
+import { format, Icon } from "../ui";
 import { searchFor } from "./store";
-import { suggestFilters, withoutFilter } from "./suggestions";
-
-const FILTERABLE: QueryKind[] = ["words", "exact", "regex", "similar", "filters"];
+import { withoutFilter } from "./suggestions";
+import { withText } from "./Switches";
 
 /** The filters in force, and some worth adding. The query's text is their only state. */
 export function Filters({ response }: { response: SearchResponse }) {
-  const { query, filters, kind } = response;
-  if (!FILTERABLE.includes(kind)) return null;
+  const { query, filters, kind, breakdown } = response;
+  const { text = "", suggestions = [] } = breakdown ?? {};
+  const canBeQuoted = kind === "words" && !text.includes("\n");
+  if (!canBeQuoted && filters.length + suggestions.length === 0) return null;
+  // What follows a diff is a part of it.
+  const withFilter = (filter: string) =>
+    kind === "diff" ? `${filter}\n${query}` : `${query.trim()} ${filter}`;
   return (
     <div class="chips row" role="group" aria-label="Filters">
       {filters.map(({ text }) => (
@@ -23,15 +27,26 @@ export function Filters({ response }: { response: SearchResponse }) {
           {text} <Icon of={X} size={12} />
         </button>
       ))}
-      {suggestFilters(response).map((text) => (
+      {canBeQuoted && (
         <button
-          key={text}
           type="button"
           class="chip"
-          aria-label={`Add filter ${text}`}
-          onClick={() => searchFor(`${query.trim()} ${text}`)}
+          title="Find every line with just this text"
+          onClick={() => searchFor(withText(response, `"${text}"`))}
         >
-          <Icon of={Plus} size={12} /> {text}
+          <Icon of={Quote} size={12} /> Exact text
+        </button>
+      )}
+      {suggestions.map(({ filter, count }) => (
+        <button
+          key={filter}
+          type="button"
+          class="chip"
+          aria-label={`Add filter ${filter}`}
+          onClick={() => searchFor(withFilter(filter))}
+        >
+          <Icon of={Plus} size={12} /> {filter}
+          {count && <b>{format.number(count)}</b>}
         </button>
       ))}
     </div>

@@ -3,6 +3,7 @@ const FORMS = [
   ["Outbox.send", "A name, or part of one"],
   ['"exact text"', "Every occurrence"],
   ["/fn \\w+_at/", "Every match of a regular expression"],
+  ['"send"iw', "After either, i ignores case and w takes whole words only"],
   ["path:src lang:go", "Filters; also kind:function, and -path:test to leave out"],
   ["outbox.py:120", "A place"],
   ["POST /api/users/42", "The handler of a request or a URL"],

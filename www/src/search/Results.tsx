@@ -1,13 +1,17 @@
 import { SearchX } from "lucide";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { engine, type QueryKind, type SearchResponse } from "../engine";
+import { useKeptScroll } from "../place";
 import { snippetForm } from "../settings/preferences";
 import { announce, Button, Empty, format, Loading, Notice, Segmented } from "../ui";
 import { CopyContext } from "./CopyContext";
+import { CopyLines } from "./CopyLines";
 import { Filters } from "./Filters";
 import { HitList } from "./HitList";
 import { QuerySyntax } from "./QuerySyntax";
-import { answer, mayHaveMore, showMore } from "./store";
+import { step } from "./selection";
+import { answer, hasMore, holdStill, isPattern, nameOfList, showMore } from "./store";
+import { Switches } from "./Switches";
 
 const KIND_NAMES: Record<QueryKind, string | null> = {
   words: null,
@@ -25,28 +29,38 @@ export function Results() {
   const { value: response, error, pending } = answer.value;
   const scroller = useRef<HTMLDivElement>(null);
   const summary = response ? summarise(response) : "";
-  useLayoutEffect(() => scroller.current?.scrollTo(0, 0), [response?.query]);
+  const usesVectors = response?.kind === "words" || response?.kind === "similar";
+  const stage = usesVectors && describeSemanticStage();
+  useKeptScroll(scroller, response && nameOfList(response.query));
   useEffect(() => announce(error ?? summary), [error, summary]);
 
   return (
-    <section class="pane results" aria-label="Search results" aria-busy={pending} tabIndex={-1}>
-      <div class="pane-bar row wrap">
-        <h2 class="results-summary">{summary || "Search"}</h2>
-        <div class="row push">
-          <Segmented
-            label="What each hit shows"
-            options={{ signature: "Signature", body: "Body" }}
-            value={snippetForm.value}
-            onChange={(form) => (snippetForm.value = form)}
-          />
-          <CopyContext />
-        </div>
+    <section
+      class="pane results"
+      aria-label="Search results"
+      aria-busy={pending}
+      tabIndex={-1}
+      onKeyDown={handleArrow}
+    >
+      <div class="pane-bar">
+        <h2 class="results-summary truncate" title={summary}>
+          {summary || "Search"}
+        </h2>
+        <Tools response={response} />
       </div>
-      <div class="pane-scroll" ref={scroller} tabIndex={response?.hits.length ? undefined : 0}>
+      <div
+        class="pane-scroll"
+        ref={scroller}
+        tabIndex={response?.hits.length ? undefined : 0}
+        onPointerMove={holdStill}
+        onPointerDown={holdStill}
+      >
         <div class="results-notes stack">
           {response && <Filters response={response} />}
           {error && <Notice tone="warning">{error}</Notice>}
-          {response && <Notes response={response} />}
+          {/* Where there are no hits, the notes are the explanation below. */}
+          {!!response?.hits.length &&
+            response.notes.map((note) => <Notice key={note}>{note}</Notice>)}
         </div>
         {response?.hits.length ? (
           <HitList />
@@ -62,22 +76,56 @@ export function Results() {
             <QuerySyntax />
           </Empty>
         )}
-        {mayHaveMore.value && (
-          <Button class="results-more" onClick={showMore}>
-            Show more
-          </Button>
-        )}
+        {response && hasMore.value && <More response={response} />}
       </div>
+      {/* It comes and goes by itself, so it stands where that moves no hit. */}
+      {stage && <Notice>{stage}</Notice>}
     </section>
   );
 }
 
-function Notes({ response }: { response: SearchResponse }) {
-  const usesVectors = response.kind === "words" || response.kind === "similar";
-  // Where there are no hits, the engine's notes are the explanation.
-  const own = response.hits.length > 0 ? response.notes : [];
-  const notes = [...own, usesVectors && describeSemanticStage()];
-  return notes.map((note, at) => note && <Notice key={at}>{note}</Notice>);
+function handleArrow(event: KeyboardEvent): void {
+  const isArrow = event.key === "ArrowDown" || event.key === "ArrowUp";
+  if (!isArrow || !answer.value.value?.hits.length) return;
+  event.preventDefault();
+  void step(event.key === "ArrowUp" ? -1 : 1);
+}
+
+function Tools({ response }: { response: SearchResponse | null }) {
+  const pattern = isPattern.value ? response : null;
+  return (
+    <div class="results-tools row">
+      {pattern ? (
+        <Switches response={pattern} />
+      ) : (
+        <Segmented
+          label="What each hit shows"
+          options={{ signature: "Signature", body: "Body" }}
+          value={snippetForm.value}
+          onChange={(form) => (snippetForm.value = form)}
+        />
+      )}
+      <div class="row push">
+        {pattern && <CopyLines response={pattern} />}
+        <CopyContext disabled={!response?.hits.length} />
+      </div>
+    </div>
+  );
+}
+
+function More({ response: { hits, total, breakdown } }: { response: SearchResponse }) {
+  const listed = total ? hits.reduce((sum, hit) => sum + hit.matches.length, 0) : hits.length;
+  const all = total?.lines ?? breakdown?.count;
+  return (
+    <div class="results-more row">
+      {all && (
+        <p class="muted small">
+          {format.number(listed)} of {format.count(all, total ? "line" : "hit")}
+        </p>
+      )}
+      <Button onClick={showMore}>Show more</Button>
+    </div>
+  );
 }
 
 function describeSemanticStage(): string | null {
@@ -91,11 +139,19 @@ function describeSemanticStage(): string | null {
   return `The model has read ${percent}% of the code so far. Keywords and the word table cover all of it.`;
 }
 
-function summarise({ kind, hits, total }: SearchResponse): string {
-  const files = total?.files ?? new Set(hits.map((hit) => hit.path)).size;
+function summarise(response: SearchResponse): string {
+  const [name, counts] = [KIND_NAMES[response.kind], describeCounts(response)];
+  return name ? `${name}: ${counts}` : counts;
+}
+
+function describeCounts({ hits, total, breakdown }: SearchResponse): string {
+  if (hits.length === 0) return "No hits";
+  const { count, files, has_more } = breakdown ?? {};
+  // A ranking has no end, so the length of its list says nothing about the project.
+  if (!count && has_more) return `The best ${format.count(hits.length, "hit")}`;
   const found = total
     ? format.count(total.matches, "match", "matches")
-    : format.count(hits.length, "hit");
-  const counts = hits.length ? `${found} in ${format.count(files, "file")}` : "No hits";
-  return KIND_NAMES[kind] ? `${KIND_NAMES[kind]}: ${counts}` : counts;
+    : format.count(count ?? hits.length, "hit");
+  const paths = files ?? new Set(hits.map((hit) => hit.path)).size;
+  return `${found} in ${format.count(paths, "file")}`;
 }

@@ -3,12 +3,13 @@ import { Search, X } from "lucide";
 import { useEffect } from "preact/hooks";
 import { projectId } from "../answers";
 import { engine } from "../engine";
-import { amend, codePlace, openFile, query } from "../place";
+import { amend, openFile, query } from "../place";
 import { requestOfViewer } from "../reader/requests";
 import { focusSearch, SEARCH_BOX_ID } from "../shell/shortcuts";
-import { announce, Badge, format, Icon, IconButton } from "../ui";
+import { Badge, format, Icon, IconButton } from "../ui";
 import "./search.css";
-import { answer, linesOf, moveSelection, openHit, selected, typeQuery } from "./store";
+import { openHit, selected, step } from "./selection";
+import { typeQuery, whenAnswered } from "./store";
 
 const isUsable = computed(() => projectId.value !== null || engine.progress.value !== null);
 
@@ -61,30 +62,19 @@ function clear(): void {
 
 function handleKey(event: KeyboardEvent): void {
   if (event.isComposing || event.shiftKey) return;
-  if (event.key === "ArrowDown" || event.key === "ArrowUp") step(event.key === "ArrowUp" ? -1 : 1);
-  else if (event.key === "Enter") openSelected();
+  if (event.key === "ArrowDown" || event.key === "ArrowUp")
+    void step(event.key === "ArrowUp" ? -1 : 1);
+  else if (event.key === "Enter") void openSelected();
   else if (event.key === "Escape" && query.value && !openFile.value) clear();
   else return;
   event.preventDefault();
 }
 
-/** With a file open beside the hits, the arrows show each hit in turn. */
-function step(direction: 1 | -1): void {
-  const hit = moveSelection(direction);
-  if (!hit) return;
-  announce(`${hit.qualified_name} in ${hit.path}, line ${hit.line}`);
-  if (openFile.value) amend(codePlace(hit.path, ...linesOf(hit)));
-}
-
 /** Enter may come before the hits of what was just typed. A second one moves into the code. */
-function openSelected(): void {
-  if (openFile.value && openFile.value === selected.value?.path) requestOfViewer.value = "focus";
+async function openSelected(): Promise<void> {
+  if (openFile.value && openFile.value === selected.value?.hit.path)
+    requestOfViewer.value = "focus";
   const asked = query.value;
-  const stop = answer.subscribe(({ pending }) => {
-    if (pending) return;
-    queueMicrotask(() => {
-      stop();
-      if (query.value === asked && selected.value) openHit(selected.value);
-    });
-  });
+  await whenAnswered();
+  if (query.value === asked && selected.value) openHit(selected.value.hit);
 }

@@ -1,54 +1,75 @@
 import { colourLines } from "../code/colour";
 import { Tokens } from "../code/Highlighted";
+import { cutTokens } from "../code/marks";
 import type { CodeLine, Hit } from "../engine";
 import { openCode } from "../place";
 import { snippetForm } from "../settings/preferences";
-import { classes, format } from "../ui";
-import { select } from "./store";
+import { classes, CutStart } from "../ui";
+import { select } from "./selection";
+import { isPattern } from "./store";
 
-const MOST_LINES = 12;
+/** A hit with more is folded. */
+export const MOST_LINES = 12;
+/** How many characters stay in sight after a line's first mark. */
+const AFTER_MARK = 10;
 
-export function Snippet({ hit }: { hit: Hit }) {
-  const all = linesToShow(hit);
-  const lines = withoutSharedIndent(all.slice(0, MOST_LINES));
+interface SnippetProps {
+  hit: Hit;
+  id: string;
+  isUnfolded: boolean;
+  /** The line that the arrows have reached. */
+  current: number | undefined;
+}
+
+export function Snippet({ hit, id, isUnfolded, current }: SnippetProps) {
+  const all = isPattern.value ? hit.matches : withSurroundings(hit);
+  const lines = withoutSharedIndent(all).slice(0, isUnfolded ? undefined : MOST_LINES);
   if (lines.length === 0) return null;
   const tokens = colourLines(lines.map(({ text }) => text).join("\n"), hit.language);
-  const asked = new Set(hit.matches.map(({ line }) => line));
+  const matches = new Map(hit.matches.map(({ line }, at) => [line, at]));
 
   // The hit's name is the link for keyboards; a pointer can pick the very line.
-  function open(line: number) {
-    if (!getSelection()?.isCollapsed) return;
-    select(hit);
+  function open(event: MouseEvent, line: number) {
+    const selection = getSelection();
+    const isSelecting = !selection?.isCollapsed;
+    if (isSelecting && selection?.containsNode(event.currentTarget as Node, true)) return;
+    select(id, matches.get(line));
     openCode(hit.path, line);
   }
 
   return (
     <pre class="snippet">
-      {lines.map(({ line, marks }, at) => (
-        <code
-          key={line}
-          class={classes(
-            "snippet-line",
-            at > 0 && lines[at - 1]?.line !== line - 1 && "after-gap",
-            asked.has(line) && marks.length === 0 && "asked",
-          )}
-          data-line={line}
-          onClick={() => open(line)}
-        >
-          <Tokens tokens={tokens[at] ?? []} marks={marks} />
-        </code>
-      ))}
-      {all.length > lines.length && (
-        <code class="snippet-line muted" onClick={() => open(all[MOST_LINES]?.line ?? hit.line)}>
-          and {format.count(all.length - lines.length, "more line")}
-        </code>
-      )}
+      {lines.map(({ line, text, marks }, at) => {
+        const [start, end] = marks[0] ?? [0, 0];
+        const inSight = Math.min(text.length, end + AFTER_MARK) - start;
+        const [before, rest] = cutTokens(tokens[at] ?? [], start);
+        return (
+          <code
+            key={line}
+            class={classes(
+              "snippet-line",
+              !isPattern.value && at > 0 && lines[at - 1]?.line !== line - 1 && "after-gap",
+              matches.has(line) && marks.length === 0 && "asked",
+            )}
+            data-line={line}
+            data-current={line === current}
+            onClick={(event) => open(event, line)}
+          >
+            {start > 0 && (
+              <CutStart maxWidth={`calc(100% - var(--gutter) - ${inSight}ch)`}>
+                <Tokens tokens={before} />
+              </CutStart>
+            )}
+            <Tokens tokens={rest} marks={marks.map(([from, to]) => [from - start, to - start])} />
+          </code>
+        );
+      })}
     </pre>
   );
 }
 
 /** The lines that were asked for always show, with as much of the rest as there is room for. */
-function linesToShow({ snippet, matches }: Hit): CodeLine[] {
+function withSurroundings({ snippet, matches }: Hit): CodeLine[] {
   const around = (snippet?.[snippetForm.value] ?? []).filter(
     ({ line }) => !matches.some((match) => match.line === line),
   );
@@ -56,9 +77,13 @@ function linesToShow({ snippet, matches }: Hit): CodeLine[] {
   return [...around.slice(0, room), ...matches].sort((a, b) => a.line - b.line);
 }
 
+/** An indent that is itself a match stays. */
 function withoutSharedIndent(lines: CodeLine[]): CodeLine[] {
-  const indents = lines.map(({ text }) => text.search(/\S/)).filter((indent) => indent >= 0);
-  const cut = indents.length > 0 ? Math.min(...indents) : 0;
+  const shared = lines.reduce((least, { text, marks }) => {
+    const indent = text.search(/\S/);
+    return Math.min(least, indent < 0 ? Infinity : indent, marks[0]?.[0] ?? Infinity);
+  }, Infinity);
+  const cut = shared === Infinity ? 0 : shared;
   return lines.map(({ line, text, marks }) => ({
     line,
     text: text.slice(cut),

@@ -1,37 +1,51 @@
 /** The search that the current place asks for, and its hits. */
-import { computed, effect, signal } from "@preact/signals";
-import { LatestAnswer, searchable } from "../answers";
-import { engine, type Hit, type SearchResponse } from "../engine";
-import { amend, go, isSearching, openCode, place, query } from "../place";
-import { groupHits } from "./groups";
+import { batch, computed, effect, signal } from "@preact/signals";
+import { type Answer, LatestAnswer, searchable } from "../answers";
+import { engine, type SearchResponse } from "../engine";
+import { amend, go, isSearching, kept, keptScroll, place, query } from "../place";
+import { afterNextPage, FIRST_PAGE, groupHits } from "./groups";
 
-const PAGE = 25;
+/** So long after the pointer last moved over the hits, it may still be aiming at one. */
+const AIMING_MILLISECONDS = 1500;
 
-const latest = new LatestAnswer<SearchResponse>();
+type Page = SearchResponse & { top: number };
+
+/** What the user has done with a query's list. */
+interface ListState {
+  top: number;
+  /** A hit, and which of its matching lines. */
+  chosen: { id: string; match: number } | null;
+  /** The hits that show all their lines. */
+  unfolded: string[];
+}
+
+const UNTOUCHED: ListState = { top: FIRST_PAGE, chosen: null, unfolded: [] };
+
+const latest = new LatestAnswer<Page>();
 /** These hits need no model, so they stand in while a project's first search waits for it to load. */
-const early = new LatestAnswer<SearchResponse>();
+const early = new LatestAnswer<Page>();
 let hasAnswered = false;
-const extended = signal({ query: "", top: PAGE });
-const chosen = signal<{ query: string; key: string } | null>(null);
+const isAiming = signal(false);
+let aimingTimer: number | undefined;
 
-export const answer = computed(() => {
+const newest = computed(() => {
   const [full, { value }] = [latest.answer.value, early.answer.value];
   const isAwaited = !full.value && !full.error && value?.hits.length;
   return isAwaited ? { ...full, value } : full;
 });
-export const hits = computed(() => answer.value.value?.hits ?? []);
-export const groups = computed(() => groupHits(answer.value.value));
-const top = computed(() => (extended.value.query === query.value ? extended.value.top : PAGE));
-export const mayHaveMore = computed(() => hits.value.length >= top.value);
+const shown = signal(newest.peek());
 
-/** The hits as the eye meets them. */
-const shown = computed(() => groups.value.flatMap((group) => group.hits.map(({ hit }) => hit)));
-
-/** The hit that Enter opens. It keeps its place while vectors arrive and ranks shift. */
-export const selected = computed(() => {
-  const key = chosen.value?.query === query.value ? chosen.value.key : null;
-  return shown.value.find((hit) => keyOf(hit) === key) ?? shown.value[0] ?? null;
-});
+export const answer = computed<Answer<SearchResponse>>(() => shown.value);
+const response = computed(() => shown.value.value);
+export const hits = computed(() => response.value?.hits ?? []);
+export const groups = computed(() => groupHits(response.value));
+export const hasMore = computed(() => response.value?.breakdown?.has_more ?? false);
+/** The hits are the lines that hold an exact text or match a regular expression. */
+export const isPattern = computed(() => !!response.value?.total);
+/** Of the hits on screen, which are an earlier query's until the next ones arrive. */
+const shownState = computed(() => stateOf(response.value?.query ?? ""));
+export const listState = computed(() => shownState.value.value);
+const top = computed(() => stateOf(query.value).value.top);
 
 effect(() => {
   void searchable.value;
@@ -42,13 +56,24 @@ effect(() => {
 effect(() => {
   void engine.revision.value;
   if (searchable.value === null || !isSearching.value) return clear();
-  const request = { query: query.value, top: top.value, snippets: true };
+  const request = { query: query.value, top: top.value, snippets: true, breakdown: true };
   const key = JSON.stringify(request);
-  if (!hasAnswered)
-    early.ask(key, (signal) => engine.query.search({ ...request, using: "instant" }, signal));
+  const search = async (using: "instant" | "hybrid", signal: AbortSignal) =>
+    withKnownHits({
+      ...(await engine.query.search({ ...request, using }, signal)),
+      top: request.top,
+    });
+  if (!hasAnswered) early.ask(key, (signal) => search("instant", signal));
   latest.ask(key, (signal) =>
-    engine.query.search(request, signal).finally(() => (hasAnswered ||= !signal.aborted)),
+    search("hybrid", signal).finally(() => (hasAnswered ||= !signal.aborted)),
   );
+});
+
+// New vectors and edits reorder the hits unasked. That waits while the pointer is at work.
+effect(() => {
+  const [next, { value }] = [newest.value, shown.peek()];
+  const isRenewal = value && value.query === next.value?.query && value.top === next.value.top;
+  shown.value = isRenewal && isAiming.value ? { ...next, value } : next;
 });
 
 function clear(): void {
@@ -56,42 +81,60 @@ function clear(): void {
   latest.clear();
 }
 
+/** A hit that is the same object as before is not drawn again. */
+function withKnownHits(page: Page): Page {
+  const known = new Map(hits.peek().map((hit) => [JSON.stringify({ ...hit, score: 0 }), hit]));
+  const same = page.hits.map((hit) => known.get(JSON.stringify({ ...hit, score: 0 })) ?? hit);
+  return { ...page, hits: same };
+}
+
+export function holdStill(): void {
+  isAiming.value = true;
+  clearTimeout(aimingTimer);
+  aimingTimer = window.setTimeout(() => (isAiming.value = false), AIMING_MILLISECONDS);
+}
+
+/** Resolves once the hits are those of what was last asked. */
+export function whenAnswered(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = answer.subscribe(({ pending }) => {
+      if (pending) return;
+      queueMicrotask(() => stop());
+      resolve();
+    });
+  });
+}
+
 /** A run of keystrokes is one step in the history. */
 export function typeQuery(text: string): void {
-  const change = { query: text, file: null, lines: null };
-  if (isSearching.value && text.trim() && !place.value.file) amend(change);
-  else go(change);
+  const isTyping = isSearching.value && text.trim() && !place.value.file;
+  startSearch(text, isTyping ? amend : go);
 }
 
 export function searchFor(text: string): void {
-  go({ query: text, file: null, lines: null });
+  startSearch(text, go);
+}
+
+function startSearch(text: string, move: typeof go): void {
+  batch(() => {
+    stateOf(text).value = UNTOUCHED;
+    keptScroll(nameOfList(text)).value = 0;
+    move({ query: text, file: null, lines: null });
+  });
 }
 
 export function showMore(): void {
-  extended.value = { query: query.value, top: top.value + 2 * PAGE };
+  changeList({ top: afterNextPage(shown.value.value?.top ?? FIRST_PAGE) });
 }
 
-export function select(hit: Hit): void {
-  chosen.value = { query: query.value, key: keyOf(hit) };
+export function changeList(changes: Partial<ListState>): void {
+  shownState.value.value = { ...listState.value, ...changes };
 }
 
-export function moveSelection(step: 1 | -1): Hit | null {
-  const next = selected.value && shown.value[shown.value.indexOf(selected.value) + step];
-  if (next) select(next);
-  return next ?? null;
+export function nameOfList(text: string): string {
+  return `hits of ${text}`;
 }
 
-/** The very line that was asked for, if there is one, or else the whole chunk. */
-export function linesOf(hit: Hit): [line?: number, endLine?: number] {
-  if (hit.matches[0]) return [hit.matches[0].line];
-  return hit.kind === "file" ? [] : [hit.start_line, hit.end_line];
-}
-
-export function openHit(hit: Hit): void {
-  select(hit);
-  openCode(hit.path, ...linesOf(hit));
-}
-
-export function keyOf(hit: Hit): string {
-  return `${hit.path}:${hit.start_line}-${hit.end_line}:${hit.name}:${hit.matches[0]?.line}`;
+function stateOf(text: string) {
+  return kept(nameOfList(text), UNTOUCHED);
 }

@@ -16,6 +16,7 @@ export function ProjectSettings({ project }: { project: Project }) {
   const [localPath, setLocalPath] = useState(settings.localPath);
   const [include, setInclude] = useState(settings.include.join("\n"));
   const [exclude, setExclude] = useState(settings.exclude.join("\n"));
+  const [fault, setFault] = useState<string | null>(null);
   const entered = {
     mode,
     localPath: localPath.trim(),
@@ -29,6 +30,10 @@ export function ProjectSettings({ project }: { project: Project }) {
 
   async function save(event: Event) {
     event.preventDefault();
+    const typed = [...entered.exclude, ...entered.include];
+    const faults = await Promise.all(typed.map((pattern) => engine.query.patternFault(pattern)));
+    const fault = faults.find(Boolean);
+    if (fault) return setFault(fault);
     closeDialog();
     await engine.configure(change);
     if (rulesChanged) applyFileRules();
@@ -90,6 +95,7 @@ export function ProjectSettings({ project }: { project: Project }) {
           Excluded files go at once, and included ones come when the folder is next read.
         </Notice>
       )}
+      {fault && <Notice tone="danger">{fault}</Notice>}
       <div class="row">
         <Button class="push" type="submit" variant="primary">
           Save

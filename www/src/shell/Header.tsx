@@ -1,4 +1,12 @@
-import { ChevronsUpDown, Keyboard, MessageSquare, PanelLeft, Settings, SunMoon } from "lucide";
+import {
+  ChevronsUpDown,
+  Compass,
+  Keyboard,
+  MessageSquare,
+  PanelLeft,
+  Settings,
+  SunMoon,
+} from "lucide";
 import { searchable } from "../answers";
 import { engine } from "../engine";
 import { Link, OVERVIEW } from "../place";
@@ -48,6 +56,12 @@ export function Header() {
         >
           Chat
         </Button>
+        <IconButton
+          icon={Compass}
+          label="Go to a symbol, file or command"
+          aria-haspopup="dialog"
+          onClick={() => (dialog.value = "palette")}
+        />
         <IconButton class="roomy" icon={SunMoon} label="Switch theme" onClick={switchTheme} />
         <IconButton
           class="roomy"

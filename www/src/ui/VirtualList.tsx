@@ -8,18 +8,21 @@ import {
 } from "@tanstack/virtual-core";
 import type { ComponentChildren, HTMLAttributes } from "preact";
 import { useCallback, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+import { useKeptScroll } from "../place/kept";
 
 type VirtualListProps<Item> = Omit<HTMLAttributes<HTMLDivElement>, "children" | "class"> & {
   items: readonly Item[];
   rowHeight: number;
   /** A row that is always rendered, and is scrolled to when it changes. */
   active?: number;
+  /** The name under which its scroll is kept, if its label will not do. */
+  keptAs?: string;
   children: (item: Item, index: number) => ComponentChildren;
 };
 
 /** Renders only the rows in sight. */
 export function VirtualList<Item>(props: VirtualListProps<Item>) {
-  const { items, rowHeight, active = -1, children, ...rest } = props;
+  const { items, rowHeight, active = -1, keptAs, children, ...rest } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   const options = {
@@ -47,6 +50,7 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
   useLayoutEffect(() => {
     if (active >= 0) list.scrollToIndex(active);
   }, [active]);
+  useKeptScroll(scroller, active < 0 ? (keptAs ?? String(rest["aria-label"])) : null);
 
   return (
     <div ref={scroller} class="virtual-list" {...rest}>

@@ -1,5 +1,6 @@
 export { Button, IconButton } from "./Button";
 export { classes } from "./classes";
+export { CutStart } from "./CutStart";
 export { Dialog } from "./Dialog";
 export { Badge, Empty, Loading, Notice, Spinner, type Tone } from "./feedback";
 export { Field, Segmented } from "./fields";
