@@ -29,7 +29,7 @@ impl Snapshot {
         }
         let shape = file.shapes()[at];
         match (shape.kind, shape.lines) {
-            (ChunkKind::Section, _) | (_, ..3) => Worth::Low,
+            (ChunkKind::Section, _) | (_, ..=2) => Worth::Low,
             (ChunkKind::Function | ChunkKind::Method, 4..) => Worth::High,
             _ => Worth::Medium,
         }
