@@ -9,7 +9,7 @@ use dowse_intake::{Listings, Overrides, Walked};
 use dowse_types::{EmbedderId, FileEntry};
 use futures_util::future::LocalBoxFuture;
 
-use crate::{EmbedderChoice, EmbeddingRequest, Endpoint, Error, ProjectRecord, Result};
+use crate::{EmbedderChoice, EmbeddingRequest, Endpoint, Error, ProjectRecord, Result, SourceKind};
 
 pub trait Host: Clock + Store + Workers + Network {}
 
@@ -154,6 +154,10 @@ pub struct EndpointResponse {
 pub trait Source {
     fn name(&self) -> String;
 
+    fn kind(&self) -> SourceKind {
+        SourceKind::Folder
+    }
+
     /// Looks at the files anew. It need not list the folders that are `known`, and leaves its own
     /// listings there. `listed` hears how many files have been seen.
     async fn walk(
@@ -163,7 +167,7 @@ pub trait Source {
         listed: &dyn Fn(usize),
     ) -> Result<Walked>;
 
-    /// Each of `files` from the last walk, or at least its first `most` bytes.
+    /// Each of `files`, or at least its first `most` bytes.
     async fn read(&self, files: Vec<FileEntry>, most: u64) -> Result<Vec<FileContent>>;
 
     /// Those of `paths` that no walk would show, whether they exist or not.
@@ -175,4 +179,19 @@ pub trait Source {
     async fn remember(&self, _id: &str) -> Result<()> {
         Ok(())
     }
+
+    /// Compares these files' place with the one that is kept beside the project with this id.
+    async fn kinship(&self, _id: &str) -> Result<Kinship> {
+        Ok(Kinship::Unknown)
+    }
+}
+
+/// Whether two folders are one, wherever the host can tell.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Kinship {
+    Same,
+    Other,
+    Unknown,
 }

@@ -10,6 +10,7 @@
 
 mod embedder;
 mod error;
+mod history;
 mod host;
 mod library;
 mod progress;
@@ -20,12 +21,13 @@ mod walk;
 
 pub use embedder::{EmbedderChoice, EmbeddingRequest, Endpoint};
 pub use error::{Cause, Error, Problem, Result};
+pub use history::{ChangeKind, SymbolChange};
 pub use host::*;
 pub use library::{
-    Client, ExportFile, Library, Query, QueryAnswer, Request, SameNameAnswer, SameNameQuestion,
-    Summary, Update,
+    Client, ExportFile, Library, Likeness, Query, QueryAnswer, Request, SameNameAnswer,
+    SameNameQuestion, Summary, Unfinished, Update,
 };
 pub use progress::{Progress, Stage};
 pub use project::{Answered, Event, Listener, Options, Project, Role};
-pub use record::{ProjectRecord, ProjectSettings, SettingsChange};
+pub use record::{ProjectRecord, ProjectSettings, SettingsChange, SourceKind};
 pub use walk::{Folder, walk_folder};

@@ -14,6 +14,8 @@ pub struct ProjectRecord {
     pub name: String,
     /// The name of the folder or archive, by which a later drop is recognised.
     pub source_name: String,
+    /// What the index was last made from, if that is known.
+    pub source_kind: Option<SourceKind>,
     /// Milliseconds since 1970.
     pub created_at: u64,
     pub refreshed_at: u64,
@@ -27,6 +29,19 @@ pub struct ProjectRecord {
     pub own_mode: Option<ChunkMode>,
     /// The user cancelled, so nothing is embedded until they resume.
     pub paused: bool,
+    /// The stored index is that of a refresh which has not ended.
+    #[serde(default)]
+    pub is_partial: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum SourceKind {
+    Folder,
+    Files,
+    Zip,
+    Export,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

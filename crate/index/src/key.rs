@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub struct Key(u64);
 
 impl Key {
-    pub(crate) fn of(content: impl AsRef<[u8]>) -> Self {
+    pub fn of(content: impl AsRef<[u8]>) -> Self {
         let hash = blake3::hash(content.as_ref());
         Self::from_bytes(std::array::from_fn(|at| hash.as_bytes()[at]))
     }

@@ -31,8 +31,8 @@ use dowse_types::ChunkMode;
 pub use derived::{Job, JobKind, run_job};
 pub use error::{Error, Result};
 pub use facts::{
-    Batch, ChangeKind, ChunkId, ChunkView, File, FileId, Gram, GramReader, Lengths, Occurrences,
-    PendingFile, Shape, SymbolChange, Unparsed, WordPlace, terms,
+    Batch, ChunkId, ChunkView, File, FileId, Gram, GramReader, Lengths, Occurrences, PendingFile,
+    Shape, Unparsed, WordPlace, terms,
 };
 pub use key::Key;
 pub use notes::Note;

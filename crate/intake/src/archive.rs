@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    io::{Read, Seek},
+    io::{self, Read, Seek, SeekFrom},
 };
 
 use dowse_types::Skipped;
@@ -35,9 +35,11 @@ struct Member {
 
 impl<R: Read + Seek> Archive<R> {
     /// Reads the table of contents only.
-    pub fn open(reader: R) -> Result<Self, Error> {
+    pub fn open(mut reader: R) -> Result<Self, Error> {
         let damaged = |error: zip::result::ZipError| Error::DamagedArchive(error.to_string());
-        let zip = ZipArchive::new(reader).map_err(damaged)?;
+        let is_cut = is_cut_short(&mut reader).unwrap_or(false);
+        let zip = ZipArchive::new(reader)
+            .map_err(|error| if is_cut { Error::CutArchive } else { damaged(error) })?;
         let (mut members, mut strays) = (BTreeMap::new(), Vec::new());
         for number in 0..zip.len() {
             let entry = zip.by_index_data(number).map_err(damaged)?;
@@ -123,6 +125,19 @@ impl<R: Read + Seek> Files for Archive<R> {
         }
         Ok(Some(bytes))
     }
+}
+
+/// Whether it begins as a zip does, but lacks the record that ends one.
+fn is_cut_short(reader: &mut (impl Read + Seek)) -> io::Result<bool> {
+    /// That record, with the longest comment.
+    const END_BYTES: u64 = 22 + u16::MAX as u64;
+    let (mut head, mut tail) = ([0; 4], Vec::new());
+    reader.read_exact(&mut head)?;
+    let size = reader.seek(SeekFrom::End(0))?;
+    reader.seek(SeekFrom::Start(size.saturating_sub(END_BYTES)))?;
+    reader.read_to_end(&mut tail)?;
+    reader.rewind()?;
+    Ok(head == *b"PK\x03\x04" && !tail.windows(4).any(|bytes| bytes == b"PK\x05\x06"))
 }
 
 fn only_folder(members: &BTreeMap<String, Member>) -> Option<String> {

@@ -52,6 +52,13 @@ pub fn unreadable(path: &str, cause: impl Display) -> Skipped {
     SkipReason::unreadable(cause).on_file(path)
 }
 
+/// Why a file counts as a secret one, if it does, whichever rule has left it out.
+pub fn secret_in(path: &str, bytes: &[u8]) -> Option<String> {
+    let name = FileName::of(path);
+    let by_name = name.skip_reason().filter(|_| name.is_secret());
+    by_name.or_else(|| secret(&name, &text_of(bytes))).map(|reason| reason.on_file(path).reason)
+}
+
 /// A file that is a key. Code that merely has a key in it is indexed, and masked when handed out.
 fn secret(name: &FileName, text: &str) -> Option<SkipReason> {
     let what = if is_private_key(name, text) {

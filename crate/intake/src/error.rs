@@ -21,8 +21,12 @@ pub enum Error {
         Size(*limit)
     )]
     TooLarge { bytes: u64, limit: u64, largest: String },
-    #[error("not a readable zip archive: {0}")]
+    #[error("not a readable zip archive: {0}. Unpack it with another program, and use the folder")]
     DamagedArchive(String),
+    #[error(
+        "the zip archive is cut short, as after a download that broke off; download or copy it again"
+    )]
+    CutArchive,
     #[error("the archive is protected by a password; unpack it and use the folder")]
     EncryptedArchive,
     #[error(

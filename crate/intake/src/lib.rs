@@ -23,13 +23,13 @@ mod walker;
 mod word_set;
 
 pub use archive::Archive;
-pub use content::{decode, unreadable};
+pub use content::{decode, secret_in, unreadable};
 pub use encoding::text_of;
 pub use error::Error;
 pub use excess::check_size;
 pub use git::{GitConfig, GitFolders, GlobalIgnore, Membership, membership};
 pub use listings::Listings;
-pub use names::is_build_file;
+pub use names::{is_archive, is_build_file};
 pub use rule_files::{Fetched, Files};
 pub use rules::Overrides;
 pub use settings::{SETTINGS_FILE, parse_settings};

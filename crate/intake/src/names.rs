@@ -34,10 +34,11 @@ const FOLDER_MARKS: &[(&str, &str)] = &[
 static BINARY_ENDINGS: WordSet = WordSet::new(
     "png jpg jpeg gif bmp ico icns webp avif heic tif tiff psd svg eps ai \
     mp3 mp4 m4a wav ogg flac avi mov mkv webm ttf otf woff woff2 eot pdf docx xls xlsx ppt pptx \
-    zip gz tgz bz2 xz zst 7z rar tar jar war whl nupkg apk deb rpm dmg iso exe dll so dylib o a \
+    jar war whl nupkg apk deb rpm dmg iso exe dll so dylib o a \
     rlib pdb class pyc pyo beam wasm sqlite sqlite3 parquet npy npz pkl onnx safetensors gguf \
     mo dowse",
 );
+static ARCHIVE_ENDINGS: WordSet = WordSet::new("zip gz tgz bz2 xz zst 7z rar tar");
 static BINARY_FILES: WordSet = WordSet::new(".ds_store thumbs.db");
 static DATA_ENDINGS: WordSet = WordSet::new("json jsonl ndjson geojson csv tsv xml log dat");
 /// Before `.map`, these show a source map.
@@ -117,7 +118,11 @@ impl FileName {
         let is_source_map = mapped.is_some_and(|(_, ending)| MAPPED_ENDINGS.has(ending));
         let (cause, reason) = if self.is_secret() {
             (SkipCause::Secret, "secret file, by its name")
-        } else if BINARY_ENDINGS.has(ending) || BINARY_FILES.has(name) || name.starts_with("._") {
+        } else if ARCHIVE_ENDINGS.has(ending)
+            || BINARY_ENDINGS.has(ending)
+            || BINARY_FILES.has(name)
+            || name.starts_with("._")
+        {
             (SkipCause::Binary, "binary or media file, by its name")
         } else if LOCK_FILES.has(name) || LOCK_ENDINGS.has(ending) {
             (SkipCause::LockFile, "lock file")
@@ -220,4 +225,9 @@ impl BuildSite {
 /// Whether a file of this name stands at the top of a project or package.
 pub fn is_build_file(name: &str) -> bool {
     is_manifest(name)
+}
+
+/// Whether a file of this name packs others, in any format.
+pub fn is_archive(path: &str) -> bool {
+    ARCHIVE_ENDINGS.has(FileName::of(path).ending())
 }

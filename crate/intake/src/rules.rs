@@ -57,6 +57,32 @@ impl Overrides {
         }
         Ok(excluded.into_values().collect())
     }
+
+    /// Those of `paths` that one of `forced` took in and `force` does not, unless `skipped` has them.
+    pub fn undone<'a>(
+        &self,
+        forced: &[String],
+        paths: impl Iterator<Item = &'a str>,
+        skipped: &[Skipped],
+    ) -> Vec<Skipped> {
+        let holds = |place: &str, path: &str| {
+            path.strip_prefix(place).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        let mut undone = BTreeMap::new();
+        for path in paths {
+            // The innermost override is the one that took it in.
+            let places = forced.iter().chain(&self.force).filter(|place| holds(place, path));
+            let place = places.max_by_key(|place| place.len());
+            let Some(place) = place.filter(|place| !self.force.contains(place)) else { continue };
+            let is_whole = !self.force.iter().any(|other| holds(place, other));
+            let place = if is_whole { place.as_str() } else { path };
+            if !skipped.iter().any(|skip| holds(&skip.path, place)) {
+                let reason = SkipReason::ignored("its override was undone");
+                undone.insert(place, Skipped { folder: place != path, ..reason.on_file(place) });
+            }
+        }
+        undone.into_values().collect()
+    }
 }
 
 /// What the user's rules say about a path.

@@ -1,7 +1,10 @@
 //! All the projects in a store, one of them open, for a person who acts on them one step at a time.
 
 mod adding;
+mod likeness;
+mod offers;
 mod query;
+mod recognition;
 mod request;
 mod state;
 
@@ -20,24 +23,19 @@ use crate::{
     project::Listener,
     task::{Loading, Task},
 };
-pub use adding::{ExportFile, SameNameAnswer, SameNameQuestion};
+pub use adding::ExportFile;
+pub use likeness::Likeness;
 pub use query::{Query, QueryAnswer};
+pub use recognition::{SameNameAnswer, SameNameQuestion};
 pub use request::{Request, Summary};
-pub use state::Update;
+pub use state::{Unfinished, Update};
 
 /// How long all must be quiet before the workers are let go.
 const IDLE: Duration = Duration::from_secs(4);
 
-/// What a new attempt may mend.
-const PASSING: [Cause; 7] = [
-    Cause::Intake,
-    Cause::Settings,
-    Cause::Import,
-    Cause::Download,
-    Cause::Model,
-    Cause::Embedder,
-    Cause::DiskFull,
-];
+/// What a new attempt may mend: faults of what the user gave, and those met in the work on it.
+const ABOUT_INPUT: [Cause; 3] = [Cause::Intake, Cause::Settings, Cause::Import];
+const PASSING: [Cause; 4] = [Cause::Download, Cause::Model, Cause::Embedder, Cause::DiskFull];
 
 /// What a library needs beyond its [`Host`].
 #[async_trait(?Send)]
@@ -52,6 +50,9 @@ pub trait Client {
 
     /// Deletes a project with all that is stored beside it.
     async fn remove(&self, id: &str) -> Result<()>;
+
+    /// Drops what [`Source::remember`](crate::Source::remember) has kept.
+    async fn forget_folder(&self, id: &str) -> Result<()>;
 
     async fn remove_onnx_model(&self, sha256: &str) -> Result<()>;
 
@@ -72,6 +73,7 @@ pub struct Library {
     /// What the user asked for last. Its successor cancels it, and waits for `acting`.
     action: RefCell<Option<AbortHandle>>,
     acting: Mutex<()>,
+    offers: offers::Offers,
     /// How many requests of the user are under way, and how many of those read a folder.
     actions: Cell<usize>,
     readings: Cell<usize>,
@@ -89,6 +91,7 @@ impl Library {
             project: RefCell::default(),
             action: RefCell::default(),
             acting: Mutex::default(),
+            offers: Default::default(),
             actions: Cell::default(),
             readings: Cell::default(),
             resting: RefCell::default(),
@@ -104,6 +107,13 @@ impl Library {
     /// Does what the user has just asked, in the place of what they asked before. A failure is
     /// shown, and returned too.
     async fn act(&self, action: LocalBoxFuture<'_, Result<()>>) -> Result<()> {
+        self.offers.drop_all();
+        self.withdraw(&ABOUT_INPUT);
+        self.take_over(action).await
+    }
+
+    /// Like [`Self::act`], for an offer that is taken. Later ones are still considered.
+    async fn take_over(&self, action: LocalBoxFuture<'_, Result<()>>) -> Result<()> {
         let _counted = self.counting(&self.actions);
         let (action, handle) = abortable(async {
             let _acting = self.acting.lock().await;
@@ -156,7 +166,7 @@ impl Library {
         if let Some(old) = self.project.replace(project.clone()) {
             self.host.spawn(Box::pin(async move { old.stop_upkeep().await }));
         }
-        self.send([Update::Changes(None), Update::QueryNotice(None), Update::SettingsNotice(None)]);
+        self.send([Update::QueryNotice(None), Update::SettingsNotice(None)]);
         self.withdraw(&[Cause::Damaged]);
         if let Some(project) = project {
             drop(self.load_words());

@@ -12,6 +12,7 @@ use dowse_search::{
     FileView, Impact, ImpactRequest, NameAt, Overview, References, ReferencesRequest,
     SearchRequest, SearchResponse, Searcher, Using,
 };
+use dowse_types::FileEntry;
 use serde::{Deserialize, Serialize};
 
 use super::{Library, Update};
@@ -53,6 +54,7 @@ queries! {
     ProjectMap(MapRequest) -> Context,
     Overview -> Overview,
     Files -> Vec<FileRow>,
+    SecretIn(String) -> Option<String>,
     File(String) -> FileView,
     Complete(CompletionRequest) -> Vec<Completion>,
     CheckAnswer(AnswerCheckRequest) -> Vec<Finding>,
@@ -159,6 +161,7 @@ async fn answer(project: &Project, query: Query) -> Result<Answered<QueryAnswer>
             ask(&|it| context::embedding_upload(it.index()).map(Answer::EmbeddingUpload)).await
         }
         Query::Files => ask(&|it| Ok(Answer::Files(it.files()))).await,
+        Query::SecretIn(path) => known(Answer::SecretIn(secret_in(project, path).await?)),
         Query::Tools => known(Answer::Tools(context::tool_definitions())),
         Query::Instructions => known(Answer::Instructions(context::INSTRUCTIONS.to_owned())),
         Query::ChatPrompts => known(Answer::ChatPrompts(context::chat_prompts())),
@@ -168,4 +171,16 @@ async fn answer(project: &Project, query: Query) -> Result<Answered<QueryAnswer>
             texts.iter().map(|text| context::estimate_tokens(text)).collect(),
         )),
     }
+}
+
+/// Why a left-out file counts as a secret one: by its name, or its content if the folder is at hand.
+async fn secret_in(project: &Project, path: &str) -> Result<Option<String>> {
+    const HEAD_BYTES: u64 = 64 << 10;
+    let file = FileEntry { path: path.to_owned(), ..FileEntry::default() };
+    let contents = match project.source() {
+        Some(source) => source.read(vec![file], HEAD_BYTES).await?,
+        None => Vec::new(),
+    };
+    let head = contents.into_iter().flatten().next().unwrap_or_default();
+    Ok(dowse_intake::secret_in(path, &head))
 }

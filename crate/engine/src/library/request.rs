@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
-use dowse_index::{Key, Note};
+use dowse_index::{Key, Note, Ready};
 use serde::Deserialize;
 
-use super::Library;
-use crate::{Cause, EmbedderChoice, Error, ProjectRecord, Result, SettingsChange, Source, Stage};
+use super::{Library, Unfinished};
+use crate::{
+    Cause, EmbedderChoice, Error, Project, ProjectRecord, Result, SettingsChange, Source, Stage,
+};
 
 #[derive(Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
@@ -24,6 +26,8 @@ pub enum Request {
     Refresh,
     Cancel,
     Resume,
+    /// The user has looked at the list of changes.
+    ChangesSeen,
     Rename {
         id: String,
         name: String,
@@ -72,8 +76,17 @@ impl Library {
             Request::Open { id } if id == self.project().map(|project| project.id()) => Ok(()),
             Request::Open { id } => self.act(Box::pin(self.open(id.as_deref()))).await,
             Request::Refresh => self.act(Box::pin(self.refresh())).await,
+            Request::Cancel if self.is_considering() => {
+                self.offers.drop_all();
+                Ok(())
+            }
             Request::Cancel => self.act(Box::pin(self.cancel())).await,
             Request::Resume => self.act(Box::pin(self.resume())).await,
+            Request::ChangesSeen => {
+                self.project().inspect(|project| project.history.borrow_mut().mark_seen());
+                self.show_project(false);
+                Ok(())
+            }
             Request::Rename { id, name } => self.rename(&id, name.trim().to_owned()).await,
             Request::Remove { id } if self.is_open(&id) => {
                 self.act(Box::pin(self.remove(&id))).await
@@ -99,17 +112,20 @@ impl Library {
     pub fn attach(&self, id: &str, source: Rc<dyn Source>) {
         if let Some(project) = self.project().filter(|project| project.id() == id) {
             project.set_source(Some(source));
+            self.send(self.activity());
         }
-    }
-
-    /// Whether resuming takes a folder that is not attached.
-    pub fn lacks_folder(&self) -> bool {
-        self.project().is_some_and(|project| project.needs_folder() && project.source().is_none())
     }
 
     pub async fn export(&self, id: &str) -> Result<Vec<u8>> {
         let _counted = self.counting(&self.actions);
-        self.load(id).await?.export().await
+        let project = self.load(id).await?;
+        if project.snapshot().ready() == Ready::None {
+            let name = project.record().name;
+            let message =
+                format!("nothing was exported: open {name}, and finish indexing it first");
+            return Err(Error::new(Cause::Intake, message));
+        }
+        project.export().await
     }
 
     /// Fails unless the open project can use this embedder. Returns the length of its vectors.
@@ -118,7 +134,7 @@ impl Library {
         project.test_embedder(choice).await
     }
 
-    fn is_open(&self, id: &str) -> bool {
+    pub(super) fn is_open(&self, id: &str) -> bool {
         self.project().is_some_and(|project| project.id() == id)
     }
 
@@ -129,8 +145,14 @@ impl Library {
         self.open(id.as_deref().filter(|_| reopen)).await
     }
 
+    /// Embedding that was cancelled stays paused.
     async fn refresh(&self) -> Result<()> {
         let Some(project) = self.project() else { return Ok(()) };
+        let ends_pause = project.is_complete() || project.needs_folder();
+        self.read_again(&project, ends_pause).await
+    }
+
+    async fn read_again(&self, project: &Project, ends_pause: bool) -> Result<()> {
         if project.source().is_none() {
             let name = Some(project.record().source_name).filter(|name| !name.is_empty());
             let name = name.as_deref().unwrap_or("the folder");
@@ -138,7 +160,7 @@ impl Library {
         }
         let _reading = self.counting(&self.readings);
         self.show_progress(Stage::Listing.begun());
-        self.read_folder(&project, project.refresh()).await
+        self.read_folder(project, ends_pause, project.refresh()).await
     }
 
     async fn cancel(&self) -> Result<()> {
@@ -153,8 +175,8 @@ impl Library {
 
     async fn resume(&self) -> Result<()> {
         let Some(project) = self.project() else { return Ok(()) };
-        if project.needs_folder() || (project.has_unsaved_walk() && project.source().is_some()) {
-            return self.refresh().await;
+        if Unfinished::of(&project) != Unfinished::Embedding {
+            return self.read_again(&project, true).await;
         }
         let _upkeep = scopeguard::guard((), |()| project.start_upkeep());
         if project.record().paused {
@@ -166,6 +188,9 @@ impl Library {
     async fn rename(&self, id: &str, name: String) -> Result<()> {
         if name.is_empty() {
             return Err(Error::new(Cause::Settings, "a project's name cannot be empty"));
+        }
+        if self.client.records().await?.iter().any(|other| other.name == name && other.id != id) {
+            return Err(Error::new(Cause::Settings, format!("another project is called {name}")));
         }
         let stored = || self.project_of(ProjectRecord { id: id.to_owned(), ..Default::default() });
         let project = self.project().filter(|project| project.id() == id).unwrap_or_else(stored);

@@ -5,12 +5,14 @@ use std::{
     mem::{Discriminant, discriminant},
 };
 
-use dowse_index::{IndexStatus, Ready, SymbolChange};
+use dowse_index::{IndexStatus, Ready};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Library;
-use crate::{Cause, Error, Event, Problem, Progress, Project, ProjectRecord, progress::Meter};
+use crate::{
+    Cause, Error, Event, Problem, Progress, Project, ProjectRecord, SymbolChange, progress::Meter,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(missing_as_null))]
@@ -28,16 +30,33 @@ pub enum Update {
     Progress(Option<Progress>),
     /// Work was cancelled or failed, and resuming would continue it.
     Paused(bool),
+    /// Set while `paused`: what is left to do.
+    Unfinished(Option<Unfinished>),
     /// Another tab writes this project. This one follows it, and takes over when it must.
     ReadOnly(bool),
-    /// What the last refresh changed; null after a first build.
-    Changes(Option<Vec<SymbolChange>>),
+    /// What has changed since the project was opened. The first change after `changesSeen` begins
+    /// a new list.
+    Changes(Vec<SymbolChange>),
+    ChangesAreSeen(bool),
+    /// Rises when a refresh that the user asked for has ended, unless it was the first build.
+    Refreshes(u32),
     /// After a change of mode or model: what it was, what it is, and what must be redone.
+    /// Null again once that is done.
     SettingsNotice(Option<String>),
     /// Why the last query had to do without the model or the word table.
     QueryNotice(Option<String>),
     /// At most one of each cause.
     Problems(Vec<Problem>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(tag = "stage", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Unfinished {
+    /// Resuming reads the folder. `files` is 0 if it is not known how many are unread.
+    Reading { files: usize, is_attached: bool },
+    /// Resuming needs no folder.
+    Embedding,
 }
 
 #[derive(Default)]
@@ -46,7 +65,18 @@ pub(super) struct Shown {
     problems: RefCell<Vec<Problem>>,
     meter: RefCell<Meter>,
     revision: Cell<u32>,
+    pub refreshes: Cell<u32>,
     pub records: RefCell<Vec<ProjectRecord>>,
+}
+
+impl Unfinished {
+    pub(super) fn of(project: &Project) -> Self {
+        let is_attached = project.source().is_some();
+        match project.needs_folder() || (project.has_unsaved_walk() && is_attached) {
+            true => Self::Reading { files: project.unread_files(), is_attached },
+            false => Self::Embedding,
+        }
+    }
 }
 
 impl Library {
@@ -77,20 +107,18 @@ impl Library {
     pub(super) fn hear(&self, project: &Project, event: Event) {
         let is_open = self.project().is_some_and(|open| std::ptr::eq(&*open, project));
         match event {
+            Event::Progress(_) if is_open && self.is_considering() => {}
             Event::Progress(progress) if is_open || self.actions.get() > 0 => {
                 self.show_progress(progress)
             }
             _ if !is_open => {}
             Event::Activity => self.send(self.activity()),
             Event::Published { is_changed } => self.show_project(is_changed),
-            Event::Refreshed { changes, was_asked } => {
-                self.withdraw(if was_asked { &[] } else { &[Cause::Intake, Cause::Settings] });
-                if was_asked || changes.as_ref().is_some_and(|changes| !changes.is_empty()) {
-                    self.send([Update::Changes(changes)]);
-                }
-            }
+            Event::Refreshed { was_asked: true } => {}
+            Event::Refreshed { .. } => self.withdraw(&[Cause::Intake, Cause::Settings]),
             Event::Embedded => {
                 self.withdraw(&[Cause::Model, Cause::Embedder, Cause::DiskFull]);
+                self.send([Update::SettingsNotice(None)]);
                 project.prepare_model(true);
             }
             Event::SettingChanged(notice) => self.send([Update::SettingsNotice(Some(notice))]),
@@ -119,7 +147,13 @@ impl Library {
         records.sort_by_key(|record| std::cmp::Reverse(record.opened_at));
         self.shown.records.replace(records.clone());
         self.shown.revision.update(|revision| revision + u32::from(answers_changed));
+        let (changes, are_seen) = project.as_ref().map_or((Vec::new(), true), |project| {
+            let history = project.history.borrow();
+            (history.changes().to_vec(), history.is_seen())
+        });
         let updates = [
+            Update::Changes(changes),
+            Update::ChangesAreSeen(are_seen),
             Update::Projects(records),
             Update::Project(record),
             Update::Status(project.map(|project| project.status())),
@@ -143,9 +177,11 @@ impl Library {
         let is_reading = self.readings.get() > 0 || holds(Project::is_refreshing);
         let is_busy = self.actions.get() > 0 || holds(Project::is_busy);
         self.rest_unless(is_busy || holds(Project::is_tidying));
+        let unfinished = project.as_deref().filter(|it| !is_busy && !it.is_complete());
         let mut updates = vec![
             Update::Ready(if is_reading { ready.min(Ready::Keyword) } else { ready }),
-            Update::Paused(!is_busy && holds(|project| !project.is_complete())),
+            Update::Paused(unfinished.is_some()),
+            Update::Unfinished(unfinished.map(Unfinished::of)),
             Update::ReadOnly(holds(Project::is_waiting)),
         ];
         if !self.shows_progress() {

@@ -23,12 +23,12 @@ use std::{
     rc::{Rc, Weak},
 };
 
-use dowse_index::{IndexStatus, Ready, Snapshot, SymbolChange, Writer};
+use dowse_index::{IndexStatus, Ready, Snapshot, Writer};
 use dowse_search::Viewpoint;
 use dowse_types::ChunkMode;
 use tokio::sync::Mutex;
 
-use crate::{EmbedderChoice, Error, Host, Progress, ProjectRecord};
+use crate::{EmbedderChoice, Error, Host, Progress, ProjectRecord, history::History};
 pub use queries::Answered;
 pub(crate) use refresh::nothing_to_index;
 pub use role::Role;
@@ -41,6 +41,8 @@ pub struct Project {
     record: RefCell<ProjectRecord>,
     writer: RefCell<Writer>,
     published: RefCell<Snapshot>,
+    /// Kept only for a page.
+    pub(crate) history: RefCell<History>,
     /// Held while the writer is replaced, or its set of files is changed. Take the lease first.
     exclusive: Mutex<()>,
     /// How many tasks do work that a person waits for.
@@ -80,9 +82,8 @@ pub enum Event {
     Published {
         is_changed: bool,
     },
-    /// The folder was read. There are no `changes` after a first build.
+    /// The folder was read.
     Refreshed {
-        changes: Option<Vec<SymbolChange>>,
         was_asked: bool,
     },
     /// Every text has its vector, so any trouble with the embedder is over.
@@ -114,6 +115,7 @@ impl Project {
             record: record.into(),
             writer: RefCell::default(),
             published: RefCell::default(),
+            history: RefCell::default(),
             exclusive: Mutex::default(),
             busy: Cell::default(),
             loaded: Default::default(),
@@ -163,7 +165,10 @@ impl Project {
         let is_sound = |old: &Snapshot| old.ready() != Ready::None && old.fault().is_none();
         let is_worse = snapshot.ready() == Ready::None && is_sound(&self.published.borrow());
         if !is_worse {
-            self.published.replace(snapshot);
+            let old = self.published.replace(snapshot);
+            if self.options.role == Role::Page && is_sound(&old) {
+                self.history.borrow_mut().record(&old, &self.published.borrow());
+            }
         }
         self.tell(Event::Published { is_changed: is_changed && !is_worse });
     }

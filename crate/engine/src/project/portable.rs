@@ -45,17 +45,25 @@ impl Project {
 
     /// Stores the index of `export` in the place of this one: whole, or not at all.
     pub async fn replace_with(&self, export: Rc<Self>) -> Result<()> {
-        let _lease = self.lease(Wait::InLine).await?;
-        let _exclusive = self.exclusive.lock().await;
         let ProjectSettings { embedder, exclude, .. } = export.record().settings;
         let embedder = self.options.embedder.clone().or(embedder);
+        self.replace_with_and(export, |record| {
+            (record.settings.embedder, record.settings.exclude) = (embedder, exclude)
+        })
+        .await
+    }
+
+    /// The same commit stores `edit` to the record.
+    pub(crate) async fn replace_with_and(
+        &self,
+        export: Rc<Self>,
+        edit: impl FnOnce(&mut ProjectRecord) + 'static,
+    ) -> Result<()> {
+        let _lease = self.lease(Wait::InLine).await?;
+        let _exclusive = self.exclusive.lock().await;
         self.replace_writer(export.writer.take());
         self.saving.has_index.set(true);
-        let saved = self
-            .save(Some(Box::new(|record| {
-                (record.settings.embedder, record.settings.exclude) = (embedder, exclude)
-            })))
-            .await;
+        let saved = self.save(Some(Box::new(edit))).await;
         saved.map(drop).inspect_err(|_| self.loaded.is_valid.set(false))
     }
 

@@ -115,6 +115,11 @@ impl Project {
         self.writer.borrow().lacks_files()
     }
 
+    /// How many files wait to be read.
+    pub(crate) fn unread_files(&self) -> usize {
+        self.writer.borrow().status().pending_files
+    }
+
     pub(super) async fn refresh_for(&self, reason: Reason, wait: Wait) -> Result<()> {
         let outcome = self.refresh_from(self.walk(reason).await?, reason, wait).await;
         // What the walk saw may be the cause, and a folder that is back sends no word.
@@ -249,8 +254,7 @@ impl Project {
             let warnings = self.writer.borrow().warnings();
             warnings.into_iter().for_each(|warning| self.tell(Event::Remark(warning)));
         }
-        let changes = self.writer.borrow().changes();
-        self.tell(Event::Refreshed { changes, was_asked: reason != Reason::Observed });
+        self.tell(Event::Refreshed { was_asked: reason != Reason::Observed });
     }
 
     /// The page lists them with the other skipped files, and a server would say it with every call.
@@ -292,6 +296,11 @@ pub(crate) fn nothing_to_index(name: &str, skipped: &[Skipped]) -> Error {
         count => format!(", and {count} more"),
     };
     let message = match skipped {
+        [only] if only.path == name && dowse_intake::is_archive(name) => {
+            format!(
+                "nothing was indexed: of archives, only a .zip is read. Unpack {name}, and use the folder"
+            )
+        }
         [] => format!("nothing was indexed: {name} is empty"),
         _ => format!("nothing was indexed: {name} has no text files. Left out: {examples}{more}"),
     };

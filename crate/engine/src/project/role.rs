@@ -41,7 +41,7 @@ impl Role {
     }
 
     /// A project whose files have more is refused.
-    pub(super) fn most_bytes(self) -> u64 {
+    pub(crate) fn most_bytes(self) -> u64 {
         if self == Self::Page { PAGE_PROJECT_BYTES } else { PROJECT_BYTES }
     }
 

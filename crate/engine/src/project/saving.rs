@@ -170,11 +170,13 @@ impl Project {
             };
         };
         let facts = (index.files().len(), index.mode(), commit.stored_bytes);
+        let is_partial = index.ready() == Ready::None;
         let refreshed_at =
             self.folder.has_unsaved_walk().then(|| self.host.since_1970().as_millis() as u64);
         let edit = move |record: &mut ProjectRecord| {
             edit.into_iter().for_each(|edit| edit(record));
             (record.file_count, record.mode, record.stored_bytes) = facts;
+            record.is_partial = is_partial;
             record.refreshed_at = refreshed_at.unwrap_or(record.refreshed_at);
         };
         self.write(Box::new(edit), Some(Arc::clone(&commit))).await?;

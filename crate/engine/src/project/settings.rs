@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use dowse_index::{JobKind, Key, Note, Ready, Writer};
-use dowse_types::ChunkMode;
+use dowse_types::{ChunkMode, Skipped};
 
 use super::{Event, Project, locking::Wait};
 use crate::{ProjectRecord, ProjectSettings, Result, SettingsChange};
@@ -27,9 +27,11 @@ impl Project {
         self.change_index(async || {
             self.read_record().await?;
             let mut record = self.record();
+            let forced = record.settings.force.clone();
             record.settings = change.clone().applied_to(record.settings);
             if change.selects_files() {
-                self.exclude(&record.settings).await?;
+                let excluded = self.no_longer_wanted(&record.settings, &forced)?;
+                self.exclude(excluded).await?;
             }
             if change.mode.is_some() {
                 self.set_mode(record.settings.mode.or(record.own_mode).unwrap_or_default());
@@ -113,11 +115,21 @@ impl Project {
         notice.into_iter().for_each(|notice| self.tell(Event::SettingChanged(notice)));
     }
 
-    /// Takes out what the patterns exclude, and leaves none of its text for the next commit.
-    async fn exclude(&self, settings: &ProjectSettings) -> Result<()> {
-        let index = self.writer.borrow().snapshot();
-        let excluded =
-            settings.overrides().excluded(index.files().iter().map(|file| file.path()))?;
+    /// What the patterns exclude. Without the folder, no rule can be asked about a path that was
+    /// `forced` and is not any more, so that goes too.
+    fn no_longer_wanted(&self, new: &ProjectSettings, forced: &[String]) -> Result<Vec<Skipped>> {
+        let (index, overrides) = (self.writer.borrow().snapshot(), new.overrides());
+        let paths = index.files().iter().map(|file| file.path());
+        let mut unwanted = overrides.excluded(paths.clone())?;
+        if self.source().is_none() {
+            let undone = overrides.undone(forced, paths, &unwanted);
+            unwanted.extend(undone);
+        }
+        Ok(unwanted)
+    }
+
+    /// Leaves none of their text for the next commit.
+    async fn exclude(&self, excluded: Vec<Skipped>) -> Result<()> {
         if excluded.is_empty() {
             return Ok(());
         }

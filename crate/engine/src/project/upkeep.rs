@@ -133,7 +133,7 @@ impl Project {
     }
 
     async fn follow_folder(&self) {
-        let (upkeep, mut pause) = (&self.upkeep, None);
+        let (upkeep, mut pause, mut failure) = (&self.upkeep, None, None);
         loop {
             let began = self.host.now();
             // Edits are followed during a pause too, but a refresh that was cancelled stays so.
@@ -143,11 +143,11 @@ impl Project {
                 match self.surviving(self.refresh_for(Reason::Observed, Wait::InLine)).await {
                     Ok(()) => {
                         scopeguard::ScopeGuard::into_inner(unfinished);
-                        pause = None;
+                        (pause, failure) = (None, None);
                     }
                     // A folder that is gone sends no word when it is back.
                     Err(error) => {
-                        if pause.is_none() {
+                        if failure.replace(error.clone()).as_ref() != Some(&error) {
                             self.tell(Event::Failed(error));
                         }
                         pause = Some(longer(pause, FOLDER_PAUSES));

@@ -1,9 +1,8 @@
 //! A store that fails, and what must leave it.
 
-use std::{rc::Rc, sync::atomic::Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
-use async_trait::async_trait;
-use dowse_engine::{Cause, ExportFile, Request, Result, Role, SettingsChange};
+use dowse_engine::{Cause, Request, Role, SettingsChange};
 use dowse_index::{Ready, Writer};
 
 use crate::world::*;
@@ -117,19 +116,6 @@ fn a_deleted_or_excluded_file_leaves_the_store_and_the_export() {
         let status = exported.status();
         assert_eq!((paths(&exported), status.embedded), (vec!["a.py"], status.texts));
     });
-}
-
-struct Dropped(Vec<u8>);
-
-#[async_trait(?Send)]
-impl ExportFile for Dropped {
-    fn sample_id(&self) -> Option<String> {
-        None
-    }
-
-    async fn read(&self, _: Rc<dyn Fn(u64, Option<u64>)>) -> Result<Vec<u8>> {
-        Ok(self.0.clone())
-    }
 }
 
 #[test]

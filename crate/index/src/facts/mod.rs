@@ -2,7 +2,6 @@
 
 mod batch;
 mod catalog;
-mod changes;
 mod compaction;
 mod dictionary;
 mod exclusion;
@@ -26,7 +25,6 @@ use serde::{Deserialize, Serialize};
 
 pub use batch::{Batch, PendingFile};
 pub(crate) use catalog::{Catalog, Content, Entry, Place, Stamp};
-pub use changes::{ChangeKind, SymbolChange};
 pub(crate) use compaction::{Merge, Merged};
 pub use grams::{Gram, GramReader};
 pub use postings::{Lengths, Occurrences};
@@ -60,8 +58,6 @@ pub(crate) struct Facts {
     /// The manifest's, until the catalog changes. Only a complete index has them.
     pub stored_counts: Option<FileCounts>,
     pub warnings: Vec<String>,
-    /// What the refresh has changed so far; `None` in a first build.
-    changes: Option<Vec<SymbolChange>>,
     view: Cached<View>,
 }
 

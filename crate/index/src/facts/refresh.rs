@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::batch::{BatchResult, Outcome};
 use super::catalog::{Content, Entry, Stamp};
-use super::{Facts, PendingFile, Segment, SymbolChange, changes};
+use super::{Facts, PendingFile, Segment};
 use crate::store::codec;
-use crate::{Result, Writer};
+use crate::{Result, Snapshot, Writer};
 
 impl Writer {
     /// Drops the files that are gone, and returns those that may have changed. With `force`,
@@ -28,7 +28,6 @@ impl Writer {
 
         let facts = &mut self.draft.facts;
         facts.warnings.clear();
-        facts.changes = facts.is_complete().then(Vec::new);
         for path in &gone {
             facts.replace(path, None);
         }
@@ -92,12 +91,20 @@ impl Writer {
         }
         Ok(parsed)
     }
+}
 
-    /// The symbols that the latest refresh added, changed or removed; `None` after a first build.
-    pub fn changes(&self) -> Option<Vec<SymbolChange>> {
-        let mut changes = self.facts.changes.clone()?;
-        changes.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
-        Some(changes)
+impl Snapshot {
+    /// The paths that the last walk listed, whether their files are indexed, skipped or unread.
+    pub fn listed_paths(&self) -> impl Iterator<Item = &str> {
+        let catalog = &self.facts.catalog;
+        let unread = catalog.pending.iter().filter(|path| !catalog.files.contains_key(*path));
+        catalog.files.keys().chain(unread).map(String::as_str)
+    }
+
+    /// Whether a refresh would take this file for the stored one without reading it.
+    pub fn is_current(&self, entry: &FileEntry) -> bool {
+        let old = self.facts.catalog.files.get(&entry.path);
+        self.facts.to_read(entry.clone(), old, false).is_none()
     }
 }
 
@@ -129,17 +136,7 @@ impl Facts {
         }
     }
 
-    fn version(&self, path: &str, entry: Option<&Entry>) -> Option<changes::Version<'_>> {
-        let (segment, file) = self.file_record(path, entry?.place()?)?;
-        Some((segment, file))
-    }
-
     pub(super) fn replace(&mut self, path: &str, entry: Option<Entry>) {
-        if let Some(mut changes) = self.changes.take() {
-            let old = self.version(path, self.catalog.files.get(path));
-            changes.extend(changes::between(old, self.version(path, entry.as_ref())));
-            self.changes = Some(changes);
-        }
         match entry {
             Some(entry) => self.edit_catalog().files.insert(path.to_owned(), entry),
             None => self.edit_catalog().files.remove(path),

@@ -177,6 +177,11 @@ impl File {
         &self.source_record().path
     }
 
+    /// The hash of its bytes as they were read.
+    pub fn key(&self) -> Key {
+        self.source_record().key
+    }
+
     pub fn language(&self) -> &str {
         &self.record.summary.language
     }

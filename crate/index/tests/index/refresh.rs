@@ -1,4 +1,4 @@
-use dowse_index::{Batch, ChangeKind, JobKind, Ready, Writer};
+use dowse_index::{Batch, JobKind, Ready, Writer};
 use dowse_types::{ChunkMode, EmbedderId, SkipCause};
 
 use crate::host::{Store, Work, contents, embed, ignored, shop, summarise};
@@ -81,23 +81,6 @@ fn force_redoes_everything() {
     let mut index = folder.indexed();
     let pending = index.begin_refresh(folder.listing(), true);
     assert_eq!((pending.len(), folder.batch(&pending).1, index.status().embedded), (4, 3, 0));
-}
-
-#[test]
-fn a_refresh_names_the_symbols_that_changed() {
-    let mut folder = shop();
-    let mut index = folder.indexed();
-    assert_eq!(index.changes(), None);
-    folder.write("prices.py", "def price(item):\n    return item.pence\n\ndef tax():\n    pass\n");
-    folder.remove("cart.py");
-    folder.refresh(&mut index);
-    let changes = index.changes().unwrap();
-    let changes: Vec<_> = changes.iter().map(|c| (c.qualified_name.as_str(), c.change)).collect();
-    use ChangeKind::*;
-    assert_eq!(
-        changes,
-        [("total", Removed), ("price", Changed), ("tax", Added), ("discount", Removed)]
-    );
 }
 
 #[test]

@@ -48,7 +48,8 @@ fn a_download_is_read_like_its_folder() {
 fn half_an_archive_is_refused() {
     let zip = zip_of(&[("a.py", "x = 1")]);
     let half = Cursor::new(&zip[..zip.len() / 2]);
-    assert!(matches!(Archive::open(half), Err(Error::DamagedArchive(_))));
+    assert!(matches!(Archive::open(half), Err(Error::CutArchive)));
+    assert!(matches!(Archive::open(Cursor::new("<html>")), Err(Error::DamagedArchive(_))));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Files as people really save them.
 
-use dowse_intake::{decode, text_of};
+use dowse_intake::{decode, secret_in, text_of};
 use dowse_types::{FileEntry, SkipCause};
 use encoding_rs::{Encoding, GBK, SHIFT_JIS, WINDOWS_1252};
 use proptest::{
@@ -13,6 +13,14 @@ const CLEAN: &str = "# Größe 🙂\ndef total(items):\n\x0c\n    return sum(ite
 fn read(path: &str, bytes: impl AsRef<[u8]>) -> Result<String, SkipCause> {
     let entry = FileEntry { path: path.to_owned(), ..FileEntry::default() };
     decode(&entry, bytes.as_ref()).map_err(|skipped| skipped.cause)
+}
+
+#[test]
+fn a_secret_file_is_known_by_its_name_or_its_content() {
+    assert!(secret_in("config/.env.local", b"").unwrap().contains("by its name"));
+    let account = br#"{"private_key": "-----BEGIN PRIVATE KEY-----"}"#;
+    assert!(secret_in("deploy.json", account).unwrap().contains("a private key"));
+    assert_eq!(secret_in("logo.png", b""), None);
 }
 
 #[test]

@@ -6,26 +6,22 @@ use std::{
 };
 
 use async_trait::async_trait;
-use dowse_engine::{Error, FileContent, Result, Source};
+use dowse_engine::{Error, FileContent, Result, Source, SourceKind};
 use dowse_index::StoredBlob;
 use dowse_intake::{Archive, Files, Listings, Overrides, Walked};
 use dowse_types::FileEntry;
-use js_sys::{Function, Promise};
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
-use crate::{blob::BrowserBlob, convert::caught};
+use crate::blob::BrowserBlob;
 
 pub struct ZipSource {
     name: String,
     archive: Result<RefCell<Archive<BlobReader>>>,
-    forget_folder: Function,
 }
 
 impl ZipSource {
     /// It is named after the one folder that holds everything, or else `name`.
-    pub fn new(file: Blob, name: String, forget_folder: Function) -> Self {
+    pub fn new(file: Blob, name: String) -> Self {
         let file = BrowserBlob::new(file);
         let reader = BlobReader {
             size: file.size(),
@@ -36,7 +32,7 @@ impl ZipSource {
         };
         let archive = Archive::open(reader).map_err(Error::from);
         let name = archive.as_ref().ok().and_then(Archive::root_name).map_or(name, str::to_owned);
-        Self { name, archive: archive.map(RefCell::new), forget_folder }
+        Self { name, archive: archive.map(RefCell::new) }
     }
 }
 
@@ -44,6 +40,10 @@ impl ZipSource {
 impl Source for ZipSource {
     fn name(&self) -> String {
         self.name.clone()
+    }
+
+    fn kind(&self) -> SourceKind {
+        SourceKind::Zip
     }
 
     async fn walk(
@@ -63,11 +63,6 @@ impl Source for ZipSource {
                 .ok_or_else(|| "it is not in the archive".to_owned())
         };
         Ok(files.iter().map(read).collect())
-    }
-
-    async fn remember(&self, id: &str) -> Result<()> {
-        let forgotten = self.forget_folder.call1(&JsValue::NULL, &id.into()).map_err(caught)?;
-        JsFuture::from(Promise::from(forgotten)).await.map(drop).map_err(caught)
     }
 }
 

@@ -36,6 +36,10 @@ impl Client for Browser {
         self.0.remove(id).await.map(drop).map_err(caught)
     }
 
+    async fn forget_folder(&self, id: &str) -> Result<()> {
+        self.0.forget_folder(id).await.map(drop).map_err(caught)
+    }
+
     async fn remove_onnx_model(&self, sha256: &str) -> Result<()> {
         self.0.remove_onnx_model(sha256).await.map(drop).map_err(caught)
     }

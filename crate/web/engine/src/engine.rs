@@ -4,7 +4,7 @@ use std::{pin::pin, rc::Rc};
 
 use dowse_engine::{EmbedderChoice, Error, Library, Query, QueryAnswer, Request, Summary};
 use futures_util::future::{Either, select};
-use js_sys::{Function, Promise};
+use js_sys::Promise;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -53,16 +53,9 @@ impl WasmLibrary {
         let _ = self.0.add(Rc::new(BrowserFolder(folder))).await;
     }
 
-    /// `forget_folder` hears the id of the project that the archive is a version of.
     #[wasm_bindgen(js_name = addZip)]
-    pub async fn add_zip(
-        &self,
-        file: Blob,
-        name: String,
-        #[wasm_bindgen(unchecked_param_type = "(id: string) => Promise<void>")]
-        forget_folder: Function,
-    ) {
-        let _ = self.0.add(Rc::new(ZipSource::new(file, name, forget_folder))).await;
+    pub async fn add_zip(&self, file: Blob, name: String) {
+        let _ = self.0.add(Rc::new(ZipSource::new(file, name))).await;
     }
 
     #[wasm_bindgen(js_name = addExport)]
@@ -73,11 +66,6 @@ impl WasmLibrary {
     /// Says how the folder of the open project with this id can be read again.
     pub fn attach(&self, id: &str, folder: FolderReader) {
         self.0.attach(id, Rc::new(BrowserFolder(folder)));
-    }
-
-    #[wasm_bindgen(js_name = lacksFolder)]
-    pub fn lacks_folder(&self) -> bool {
-        self.0.lacks_folder()
     }
 
     #[wasm_bindgen(js_name = toExport)]

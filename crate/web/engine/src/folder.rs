@@ -1,7 +1,7 @@
 //! A folder that the page's thread lists.
 
 use async_trait::async_trait;
-use dowse_engine::{FileContent, Folder, Result, Source, walk_folder};
+use dowse_engine::{FileContent, Folder, Kinship, Result, Source, SourceKind, walk_folder};
 use dowse_intake::{Entry, Listings, Overrides, Walked};
 use dowse_types::FileEntry;
 use js_sys::Array;
@@ -37,6 +37,10 @@ impl Source for BrowserFolder {
         self.0.name()
     }
 
+    fn kind(&self) -> SourceKind {
+        if self.0.is_loose() { SourceKind::Files } else { SourceKind::Folder }
+    }
+
     async fn walk(
         &self,
         overrides: Overrides,
@@ -53,6 +57,10 @@ impl Source for BrowserFolder {
 
     async fn hidden(&self, paths: Vec<String>) -> Result<Vec<String>> {
         from_js(self.0.hidden(paths).await.map_err(caught)?)
+    }
+
+    async fn kinship(&self, id: &str) -> Result<Kinship> {
+        from_js(self.0.kinship(id).await.map_err(caught)?)
     }
 
     async fn remember(&self, id: &str) -> Result<()> {

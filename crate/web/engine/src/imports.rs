@@ -16,6 +16,7 @@ export interface Host {
   /** One transaction. `change` is called once. */
   write(id: string, change: (old?: ProjectRecord) => ProjectRecord, commit?: Commit): Promise<ProjectRecord>;
   remove(id: string): Promise<void>;
+  forgetFolder(id: string): Promise<void>;
   removeOnnxModel(sha256: string): Promise<void>;
   /** Says whether the lock was granted. It is held, or waited for, until `signal` aborts. */
   lock(id: string, wait: boolean, signal: AbortSignal): Promise<boolean>;
@@ -61,12 +62,15 @@ export interface LocalModel {
 
 export interface FolderReader {
   readonly name: string;
+  /** Whether it only stands for files that were given together. */
+  readonly isLoose: boolean;
   /** Makes the next listing look at the disk again. */
   forget(): Promise<void>;
   list(path: string): Promise<Entry[]>;
   read(paths: string[], most: number): Promise<(Uint8Array | string)[]>;
   hidden(paths: string[]): Promise<string[]>;
   remember(id: string): Promise<void>;
+  kinship(id: string): Promise<Kinship>;
 }
 
 export interface ExportReader {
@@ -103,6 +107,8 @@ extern "C" {
     ) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     pub async fn remove(this: &JsHost, id: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = forgetFolder)]
+    pub async fn forget_folder(this: &JsHost, id: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = removeOnnxModel)]
     pub async fn remove_onnx_model(this: &JsHost, sha256: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
@@ -172,6 +178,10 @@ extern "C" {
     pub type FolderReader;
     #[wasm_bindgen(method, getter)]
     pub fn name(this: &FolderReader) -> String;
+    #[wasm_bindgen(method, getter, js_name = isLoose)]
+    pub fn is_loose(this: &FolderReader) -> bool;
+    #[wasm_bindgen(method, catch)]
+    pub async fn kinship(this: &FolderReader, id: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     pub async fn forget(this: &FolderReader) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]

@@ -2,6 +2,7 @@
 
 mod endpoint;
 mod folder;
+mod gift;
 mod process;
 mod store;
 mod tab;
@@ -19,6 +20,7 @@ use tokio::{runtime::Builder, task::LocalSet, time};
 
 pub use endpoint::{Reply, SimulatedEndpoint, vectors};
 pub use folder::{SimulatedFolder, module};
+pub use gift::{Dropped, Gift};
 pub use process::Process;
 pub use store::SimulatedStore;
 pub use tab::Tab;

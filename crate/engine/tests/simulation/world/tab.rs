@@ -1,9 +1,12 @@
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use async_trait::async_trait;
 use dowse_engine::{
     Client, Clock, Library, Problem, Progress, ProjectRecord, Request, Result, SameNameAnswer,
-    SameNameQuestion, SettingsChange, Update,
+    SameNameQuestion, SettingsChange, SymbolChange, Unfinished, Update,
 };
 use dowse_index::{Ready, Snapshot};
 
@@ -21,25 +24,37 @@ pub struct Shown {
     pub ready: Ready,
     pub progress: Option<Progress>,
     pub paused: bool,
+    pub unfinished: Option<Unfinished>,
     pub read_only: bool,
+    pub changes: Vec<SymbolChange>,
+    pub changes_are_seen: bool,
+    pub settings_notice: Option<String>,
+    pub questions: Vec<SameNameQuestion>,
     pub problems: Vec<Problem>,
 }
 
 struct Page {
     process: Rc<Process>,
     shown: RefCell<Shown>,
+    answer: Cell<SameNameAnswer>,
 }
 
 impl World {
     /// Opens the last project, if there is one, with its folder.
     pub async fn tab(self: &Rc<Self>) -> Rc<Tab> {
+        let tab = self.tab_without_folder().await;
+        tab.attach();
+        tab
+    }
+
+    pub async fn tab_without_folder(self: &Rc<Self>) -> Rc<Tab> {
         let process = Process::start(self);
-        let page = Rc::new(Page { process: Rc::clone(&process), shown: RefCell::default() });
+        let (shown, answer) = (RefCell::default(), Cell::new(SameNameAnswer::Refresh));
+        let page = Rc::new(Page { process: Rc::clone(&process), shown, answer });
         let tab =
             Rc::new(Tab { library: Library::new(process.clone(), page.clone()), process, page });
         self.tabs.borrow_mut().push(Rc::downgrade(&tab));
         let _ = tab.library.handle(Request::Start { preferred: None, reopen: true }).await;
-        tab.attach();
         tab
     }
 
@@ -72,6 +87,11 @@ impl World {
 impl Tab {
     pub fn shown(&self) -> Shown {
         self.page.shown.borrow().clone()
+    }
+
+    /// Says what the user answers from now on.
+    pub fn answer(&self, answer: SameNameAnswer) {
+        self.page.answer.set(answer);
     }
 
     pub fn index(&self) -> Snapshot {
@@ -114,13 +134,18 @@ impl Client for Page {
                 Update::Paused(paused) => shown.paused = paused,
                 Update::ReadOnly(read_only) => shown.read_only = read_only,
                 Update::Problems(problems) => shown.problems = problems,
+                Update::Unfinished(unfinished) => shown.unfinished = unfinished,
+                Update::Changes(changes) => shown.changes = changes,
+                Update::ChangesAreSeen(are_seen) => shown.changes_are_seen = are_seen,
+                Update::SettingsNotice(notice) => shown.settings_notice = notice,
                 _ => {}
             }
         }
     }
 
-    async fn ask(&self, _: SameNameQuestion) -> SameNameAnswer {
-        SameNameAnswer::Refresh
+    async fn ask(&self, question: SameNameQuestion) -> SameNameAnswer {
+        self.shown.borrow_mut().questions.push(question);
+        self.answer.get()
     }
 
     async fn records(&self) -> Result<Vec<ProjectRecord>> {
@@ -131,6 +156,10 @@ impl Client for Page {
     async fn remove(&self, id: &str) -> Result<()> {
         self.process.world.store.projects.borrow_mut().remove(id);
         self.process.world.announce(&self.process);
+        Ok(())
+    }
+
+    async fn forget_folder(&self, _: &str) -> Result<()> {
         Ok(())
     }
 
