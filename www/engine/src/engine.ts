@@ -28,9 +28,11 @@ export function createEngine(options: EngineOptions = {}): Engine {
     if (input.kind !== "folder") {
       return folder.adding(null, () => connection.call((service) => service.addFile(input)));
     }
-    const { name, handle } = input;
+    const { name, isLoose, handle } = input;
     await folder.adding(input, () =>
-      connection.call((service) => service.addFolder(name, handle, proxy(input.folder))),
+      connection.call((service) =>
+        service.addFolder({ name, isLoose, handle }, proxy(input.folder)),
+      ),
     );
   }
 
@@ -57,9 +59,10 @@ export function createEngine(options: EngineOptions = {}): Engine {
     refresh: () => attempt(read("refresh", true)),
     cancel: () => request({ kind: "cancel" }),
     resume: () => {
-      const lacksFolder = connection.call((service) => service.lacksFolder());
-      return attempt(lacksFolder.then((lacksFolder) => read("resume", lacksFolder)));
+      const left = state.signals.unfinished.peek();
+      return attempt(read("resume", left?.stage === "reading" && !left.isAttached));
     },
+    markChangesSeen: () => request({ kind: "changesSeen" }),
     open: (id) => request({ kind: "open", id }),
     rename: (id, name) => request({ kind: "rename", id, name }),
     remove: (id) => request({ kind: "remove", id }),
@@ -75,6 +78,7 @@ export function createEngine(options: EngineOptions = {}): Engine {
     },
 
     query: queryClient(connection),
+    listFolder: (path) => folder.list(path),
     addOnnxModel: (files) => {
       const list = [...files];
       return connection.call<EmbedderChoice>((service) => service.addOnnxModel(list));

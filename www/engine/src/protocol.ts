@@ -12,11 +12,16 @@ import type {
 /** Something to make a project of. */
 export type Input = FolderInput | { kind: "zip"; file: File } | ExportInput;
 
-export interface FolderInput {
+export interface FolderInput extends FolderIdentity {
   kind: "folder";
-  name: string;
-  handle: FileSystemDirectoryHandle | null;
   folder: Folder;
+}
+
+export interface FolderIdentity {
+  name: string;
+  /** Whether it only stands for files that were given together. */
+  isLoose: boolean;
+  handle: FileSystemDirectoryHandle | null;
 }
 
 export type ExportInput =

@@ -13,8 +13,11 @@ export class EngineState {
     revision: signal(0),
     progress: signal(null),
     paused: signal(false),
+    unfinished: signal(null),
     readOnly: signal(false),
-    changes: signal(null),
+    changes: signal([]),
+    changesAreSeen: signal(true),
+    refreshes: signal(0),
     settingsNotice: signal(null),
     queryNotice: signal(null),
     problems: signal([]),
@@ -23,7 +26,7 @@ export class EngineState {
   readonly #ownProblems = signal<Problem[]>([]);
 
   readonly question = signal<OpenQuestion | null>(null);
-  readonly downloadsAreKept = signal(false);
+  readonly downloadsAreKept = signal<boolean | null>(null);
   readonly signals: StateSignals = {
     ...this.#reported,
     problems: computed(() => {
@@ -37,7 +40,7 @@ export class EngineState {
     batch(() => {
       for (const { name, value } of updates) {
         // A worker that replaces a crashed one counts from the start again.
-        if (name === "revision") this.#reported.revision.value++;
+        if (name === "revision" || name === "refreshes") this.#reported[name].value++;
         else (this.#reported[name] as Signal<unknown>).value = value;
       }
     });

@@ -4,6 +4,7 @@ import type {
   EmbedderChoice,
   Endpoint,
   EndpointResponse,
+  Entry,
   Problem,
   ProjectRecord,
   ProjectSettings,
@@ -41,10 +42,10 @@ export type StateSignals = { readonly [Name in keyof State]: ReadonlySignal<Stat
 export interface Engine extends StateSignals {
   /** False until the stored projects are listed and the last one is opened. */
   readonly started: ReadonlySignal<boolean>;
-  /** Set while a folder shares a stored project's name but few of its paths. */
+  /** Set while what was given has the name of a stored project's source, and may be another. */
   readonly question: ReadonlySignal<OpenQuestion | null>;
-  /** Every grammar, the word table and the model are cached. */
-  readonly downloadsAreKept: ReadonlySignal<boolean>;
+  /** Every grammar, the word table and the model are cached. Null until that is known. */
+  readonly downloadsAreKept: ReadonlySignal<boolean | null>;
   /** Whether the browser promised not to evict the store; asked with the first project. */
   readonly persistence: ReadonlySignal<"unknown" | "granted" | "refused">;
   /** How `refresh` can reach the open project's folder. With `none`, it must be dropped again. */
@@ -67,7 +68,10 @@ export interface Engine extends StateSignals {
   /** Reads the open project's folder again. Call it within a user's gesture. */
   refresh(): Promise<void>;
   cancel(): Promise<void>;
+  /** Goes on with what `unfinished` names. Call it within a user's gesture. */
   resume(): Promise<void>;
+  /** Says that the user has looked at `changes`. */
+  markChangesSeen(): Promise<void>;
   /** Opens a stored project, or with null goes back to none. */
   open(id: string | null): Promise<void>;
   rename(id: string, name: string): Promise<void>;
@@ -83,6 +87,8 @@ export interface Engine extends StateSignals {
 
   /** Every query of `crate/engine/src/library/query.rs`, on the open project. */
   readonly query: QueryClient;
+  /** What a subfolder of the open project holds, indexed or not. Null without access to it. */
+  listFolder(path: string): Promise<Entry[] | null>;
   /** Checks and stores an ONNX sentence model; give the result to `configure`. */
   addOnnxModel(files: Iterable<File>): Promise<EmbedderChoice>;
   /** Resolves with the length of its vectors, if the open project can use this embedder. */

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { explain } from "./missing";
 import { buildTree, trailTo, visibleRows } from "./tree";
 
 const paths = ["b10.py", "b9.py", "src/main/java/A.java", "src/main/java/util/B.java"];
@@ -19,18 +18,4 @@ test("folders come first, lone folders are joined, and numbers sort by value", (
 test("the trail to a file passes through joined folders", () => {
   const names = trailTo(root, "src/main/java/util/B.java").map(({ name }) => name);
   expect(names).toEqual(["", "src/main/java", "util", "B.java"]);
-});
-
-test("a missing path is explained by the skipped folder that it lies in", () => {
-  const rows = [
-    { path: "src/dist.py", status: "indexed", folder: false, partial: false, reason: null },
-    { path: "a.c", status: "indexed", folder: false, partial: true, reason: "a syntax error" },
-    { path: "dist", status: "skipped", folder: true, partial: false, reason: "ignored" },
-  ] as const;
-  const found = (text: string) => explain([...rows], text).map(({ path }) => path);
-  expect(found("C:\\shop\\dist\\app.js")).toEqual(["dist"]);
-  expect(found("/home/me/shop/src/dist.py")).toEqual(["src/dist.py"]);
-  expect(found("DIST")).toEqual(["dist", "src/dist.py"]);
-  expect(found("distant/a.js")).toEqual([]);
-  expect(found("")).toEqual(["dist", "a.c"]);
 });

@@ -1,5 +1,6 @@
 /** The ways to hand over a project besides a drop. Each needs a user's gesture. */
-import { engine } from "../engine";
+import { engine, type ProjectSettings } from "../engine";
+import { sourceOf } from "../projects/source";
 import { toast } from "../ui";
 
 export function chooseFolder(): void {
@@ -12,17 +13,29 @@ export function chooseFiles(): void {
   showFileInput({ multiple: true });
 }
 
-export function refreshProject(): void {
-  if (engine.folderAccess.value !== "none") void engine.refresh();
-  else toast("To refresh, drop the folder or zip on this page again. Only what changed is redone.");
+/** Opens the picker for the kind of thing that the open project was made from. */
+export function chooseAgain(): void {
+  const kind = engine.project.value?.sourceKind;
+  if (kind === "zip" || kind === "files") chooseFiles();
+  else chooseFolder();
 }
 
-/** After a change of which files count. A folder that is being watched is read again anyway. */
-export function applyFileRules(): void {
-  const access = engine.folderAccess.value;
-  if (access === "on-request") void engine.refresh();
-  if (access === "none")
-    toast("Saved. To add any files, drop the folder or zip on this page again.");
+export function refreshProject(): void {
+  const project = engine.project.value;
+  if (engine.folderAccess.value !== "none") return void engine.refresh();
+  if (!project?.sourceName) return toast("This project has no folder to refresh from.");
+  toast(`Choose or drop ${sourceOf(project)} again. Only what changed is redone.`);
+  chooseAgain();
+}
+
+/** Saves a change of which files count. A folder that is at hand is read again. */
+export async function changeFileRules(change: Partial<ProjectSettings>): Promise<void> {
+  const refreshes = engine.refreshes.value;
+  await engine.configure(change);
+  const project = engine.project.value;
+  if (!project || engine.refreshes.value > refreshes) return;
+  if (engine.folderAccess.value !== "none") await engine.refresh();
+  else toast(`Saved. Any new files come when you drop ${sourceOf(project)} again.`);
 }
 
 /** Safari forgets an input that nothing refers to while its picker is open. */

@@ -3,8 +3,8 @@ import { computed, signal } from "@preact/signals";
 import { Workbox } from "workbox-window";
 import { engine } from "../engine";
 
-const pageIsKept = signal(false);
-/** The page, every grammar and the model are cached. */
+const pageIsKept = signal<boolean | null>(null);
+/** The page, every grammar and the model are cached. Null until that is known. */
 export const offlineReady = computed(() => pageIsKept.value && engine.downloadsAreKept.value);
 /** A newer deployment is waiting for `applyUpdate`. */
 export const updateReady = signal(false);
@@ -14,7 +14,10 @@ const UPDATE_CHECK_MS = 60 * 60_000;
 let workbox: Workbox | undefined;
 
 export async function registerServiceWorker(): Promise<void> {
-  if (import.meta.env.DEV || !("serviceWorker" in navigator)) return;
+  if (import.meta.env.DEV || !("serviceWorker" in navigator)) {
+    pageIsKept.value = false;
+    return;
+  }
   const container = navigator.serviceWorker;
   workbox = new Workbox("./service-worker.js");
   workbox.addEventListener("waiting", () => (updateReady.value = true));
@@ -25,6 +28,9 @@ export async function registerServiceWorker(): Promise<void> {
     if (controlled || updateReady.value) location.reload();
     controlled = true;
   });
+  // A hard reload bypasses a worker that is there all the same.
+  const earlier = await container.getRegistration().catch(() => undefined);
+  pageIsKept.value = !!earlier?.active;
   void container.ready.then(() => (pageIsKept.value = true));
 
   // Without the worker Dowse still works online, and the next visit tries again.

@@ -1,31 +1,38 @@
 import { GitCompareArrows } from "lucide";
+import { useLayoutEffect } from "preact/hooks";
 import { KindIcon } from "../code/KindIcon";
 import { engine, type SymbolChange } from "../engine";
+import { PathLabel } from "../files/PathLabel";
 import { CodeLink } from "../place";
 import { Badge, Empty, format } from "../ui";
 import { VirtualList } from "../ui/VirtualList";
-import { describeChanges } from "./ChangesBanner";
+import { describeChanges } from "./refreshes";
 
-const TONES = { added: "success", changed: "warning", removed: "danger" } as const;
+const TONES = { added: "success", changed: "warning", renamed: "info", removed: "danger" } as const;
 
 export function Changes() {
-  const changes = engine.changes.value ?? [];
+  // Only on leaving, so that the list keeps growing while it is in view.
+  useLayoutEffect(() => () => void engine.markChangesSeen(), []);
+  const changes = engine.changes.value;
   if (changes.length === 0) {
     return (
       <Empty icon={GitCompareArrows} title="No changes to show">
-        <p>After a refresh, this lists the symbols that were added, changed or removed.</p>
+        <p>
+          This lists what is added, changed, renamed or removed while the project is open in this
+          tab.
+        </p>
       </Empty>
     );
   }
   return (
     <>
       <div class="page-head">
-        <h2 class="page-title">What the last refresh changed</h2>
-        <p class="muted">{describeChanges(changes)}</p>
+        <h2 class="page-title">What has changed</h2>
+        <p class="muted truncate">{describeChanges(changes)}</p>
       </div>
       <VirtualList
         items={changes}
-        rowHeight={36}
+        rowHeight={52}
         role="list"
         aria-label="Changed symbols"
         tabIndex={0}
@@ -36,24 +43,27 @@ export function Changes() {
   );
 }
 
-function Row({ change, kind, path, line, qualified_name }: SymbolChange) {
+function Row({ change, kind, path, line, qualified_name, formerly }: SymbolChange) {
   const name = qualified_name || format.splitPath(path)[1];
   return (
     <div class="change-row row" role="listitem">
       <Badge tone={TONES[change]}>{change}</Badge>
       <KindIcon kind={kind} />
-      <code class="truncate">
-        {change === "removed" ? (
-          name
-        ) : (
-          <CodeLink path={path} line={line}>
-            {name}
-          </CodeLink>
-        )}
-      </code>
-      <span class="list-detail truncate">
-        {path}:{line}
-      </span>
+      <div class="change-text">
+        <code class="truncate" title={formerly ? `${name}, was ${formerly}` : name}>
+          {change === "removed" ? (
+            name
+          ) : (
+            <CodeLink path={path} line={line}>
+              {name}
+            </CodeLink>
+          )}
+          {formerly && <span class="muted"> was {formerly}</span>}
+        </code>
+        <span class="muted small row">
+          <PathLabel path={kind === "file" ? path : `${path}:${line}`} />
+        </span>
+      </div>
     </div>
   );
 }

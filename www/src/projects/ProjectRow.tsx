@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type EmbedderChoice, engine, type Project } from "../engine";
 import { closeDialog } from "../shell/panels";
 import { Badge, Button, download, format, IconButton, Notice } from "../ui";
+import { originOf } from "./source";
 
 type Task = "rename" | "export" | "delete";
 
@@ -10,10 +11,11 @@ export function ProjectRow({ project }: { project: Project }) {
   const [task, setTask] = useState<Task | null>(null);
   const { id, name, fileCount, storedBytes, refreshedAt, mode, settings } = project;
   const isOpen = engine.project.value?.id === id;
+  const isWhole = fileCount > 0 && !project.isPartial;
   const facts = [
-    format.count(fileCount, "file"),
+    isWhole ? format.count(fileCount, "file") : "not finished",
     format.bytes(storedBytes),
-    `indexed ${format.age(refreshedAt)}`,
+    `${isWhole ? "indexed" : "begun"} ${format.age(refreshedAt)}`,
     `${mode} mode`,
     modelName(settings.embedder),
   ];
@@ -32,9 +34,15 @@ export function ProjectRow({ project }: { project: Project }) {
             {isOpen && <Badge tone="info">Open</Badge>}
           </span>
           <span class="muted small">{facts.join(" · ")}</span>
+          <span class="muted small">{originOf(project)}</span>
         </button>
         <IconButton icon={Pencil} label="Rename" onClick={() => setTask("rename")} />
-        <IconButton icon={Download} label="Export" onClick={() => setTask("export")} />
+        <IconButton
+          icon={Download}
+          label="Export"
+          disabled={!isWhole}
+          onClick={() => setTask("export")}
+        />
         <IconButton icon={Trash2} label="Delete" onClick={() => setTask("delete")} />
       </div>
       {task && <TaskForm key={task} task={task} project={project} onDone={() => setTask(null)} />}
@@ -51,9 +59,13 @@ function TaskForm({ task, project, onDone }: { task: Task; project: Project; onD
     form.current?.querySelector("input")?.select();
   }, []);
 
+  const isTaken =
+    task === "rename" &&
+    engine.projects.value.some((other) => other.name === name.trim() && other.id !== project.id);
+
   async function submit(event: Event) {
     event.preventDefault();
-    if (isBusy) return;
+    if (isBusy || isTaken) return;
     setBusy(true);
     if (task === "rename") await engine.rename(project.id, name.trim() || project.name);
     else if (task === "delete") await engine.remove(project.id);
@@ -69,6 +81,11 @@ function TaskForm({ task, project, onDone }: { task: Task; project: Project; onD
           value={name}
           onInput={(event) => setName(event.currentTarget.value)}
         />
+      )}
+      {task === "rename" && (
+        <p class="muted small project-hint" role="status">
+          {isTaken && "Another project has this name."}
+        </p>
       )}
       {task === "export" && (
         <Notice tone="warning">
@@ -86,7 +103,12 @@ function TaskForm({ task, project, onDone }: { task: Task; project: Project; onD
         <Button small class="push" onClick={onDone}>
           Cancel
         </Button>
-        <Button small type="submit" variant={task === "delete" ? "danger" : "primary"}>
+        <Button
+          small
+          type="submit"
+          disabled={isTaken}
+          variant={task === "delete" ? "danger" : "primary"}
+        >
           {isBusy ? "Working…" : SUBMIT_LABELS[task]}
         </Button>
       </div>

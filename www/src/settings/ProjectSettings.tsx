@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { type ChunkMode, engine, type Project } from "../engine";
-import { applyFileRules } from "../intake/pickers";
+import { changeFileRules } from "../intake/pickers";
 import { closeDialog } from "../shell/panels";
 import { Button, Field, Notice } from "../ui";
 
@@ -30,8 +30,7 @@ export function ProjectSettings({ project }: { project: Project }) {
   async function save(event: Event) {
     event.preventDefault();
     closeDialog();
-    await engine.configure(change);
-    if (rulesChanged) applyFileRules();
+    await (rulesChanged ? changeFileRules(change) : engine.configure(change));
   }
 
   return (

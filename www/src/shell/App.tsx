@@ -6,6 +6,7 @@ import { Welcome } from "../intake/Welcome";
 import { isReturning } from "../place/project";
 import { Indexing } from "../status/Indexing";
 import { Problems } from "../status/Problems";
+import { Remarks } from "../status/Remarks";
 import { StatusBar } from "../status/StatusBar";
 import { Loading } from "../ui";
 import { announcement, toastText } from "../ui/messages";
@@ -25,11 +26,14 @@ export function App() {
       <Header />
       <div class="app-body">
         <main tabIndex={-1}>
-          <Problems />
-          <SummaryProblem onOpenSettings={() => openSettings("models")} />
           <Boundary key={projectId.value}>
             <Screen />
           </Boundary>
+          <div class="notices">
+            <Problems />
+            <SummaryProblem onOpenSettings={() => openSettings("models")} />
+            <Remarks key={projectId.value} />
+          </div>
         </main>
         {chatOpen.value && (
           <aside class="chat-side" aria-label="Chat">

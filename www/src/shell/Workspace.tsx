@@ -2,7 +2,6 @@ import { computed } from "@preact/signals";
 import { engine } from "../engine";
 import { FileTree } from "../files/FileTree";
 import { isSearching, openFile, view } from "../place";
-import { ChangesBanner } from "../projects/ChangesBanner";
 import { Results } from "../search/Results";
 import { lazy } from "../ui";
 import { paneWidth, Splitter } from "../ui/Splitter";
@@ -27,7 +26,6 @@ export function Workspace() {
   return (
     <>
       <h1 class="visually-hidden">{engine.project.value?.name}</h1>
-      <ChangesBanner />
       <div class="workspace" data-layout={layout.value} data-tree={treeOpen.value}>
         <FileTree />
         {treeOpen.value && (

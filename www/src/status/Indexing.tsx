@@ -1,10 +1,10 @@
 import { CirclePause } from "lucide";
 import { engine } from "../engine";
-import { chooseFolder } from "../intake/pickers";
 import { Ripples } from "../intake/Ripples";
 import { Button, Empty } from "../ui";
 import { ProgressBar } from "./ProgressBar";
 import { describeCount, STAGE_NAMES } from "./stages";
+import { stopped } from "./stopped";
 
 /** Fills the page until there is something to search. */
 export function Indexing() {
@@ -28,14 +28,16 @@ export function Indexing() {
 }
 
 function Unfinished() {
-  const canRead = engine.folderAccess.value !== "none";
+  const stop = stopped.value;
   return (
     <Empty icon={CirclePause} title="Nothing to search yet">
-      <p>Indexing stopped early. What was done is kept; the rest needs the folder again.</p>
+      <p>Indexing stopped early. What was done is kept. {stop?.need}</p>
       <div class="row">
-        <Button variant="primary" onClick={canRead ? () => void engine.resume() : chooseFolder}>
-          {canRead ? "Resume" : "Choose the folder"}
-        </Button>
+        {stop && (
+          <Button variant="primary" onClick={stop.goOn}>
+            {stop.action}
+          </Button>
+        )}
         <Button onClick={() => void engine.open(null)}>Close project</Button>
       </div>
     </Empty>

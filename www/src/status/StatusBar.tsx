@@ -11,21 +11,25 @@ import { searchable } from "../answers";
 import { engine } from "../engine";
 import { applyUpdate, offlineReady, updateReady } from "../offline/registration";
 import { refreshProject } from "../intake/pickers";
+import { ChangesLink } from "../projects/ChangesLink";
 import { install, installOffer } from "../shell/install";
-import { Button, Icon } from "../ui";
+import { Button, classes, Icon } from "../ui";
+import { once } from "../ui/clicks";
 import { ProgressBar } from "./ProgressBar";
-import { describeCount, READY_NAMES, STAGE_NAMES } from "./stages";
+import { describeCount, readyName, STAGE_NAMES } from "./stages";
 import "./status.css";
+import { stopped } from "./stopped";
 
 export function StatusBar() {
   const ready = engine.ready.value;
   return (
     <footer class="status-bar row" tabIndex={-1}>
       <span class="index-status row" data-testid="index-status" data-ready={ready}>
-        <span class="truncate">{READY_NAMES[ready]}</span>
+        <span class="truncate">{readyName.value}</span>
       </span>
-      {searchable.value && <Work />}
+      {searchable.value ? <Work /> : <span class="truncate">{stopped.value?.text}</span>}
       <span class="push" />
+      <ChangesLink />
       {engine.readOnly.value && (
         <Sign icon={Eye} title="Another tab is writing this project. This one shows its updates.">
           Following another tab
@@ -46,11 +50,12 @@ export function StatusBar() {
           Install as an app
         </Button>
       )}
-      {offlineReady.value ? (
+      {offlineReady.value && (
         <Sign icon={CloudCheck} title="The page, its grammars and the model are stored here." good>
           Ready offline
         </Sign>
-      ) : (
+      )}
+      {offlineReady.value === false && (
         <Sign icon={CloudDownload} title="Some of Dowse is not stored in this browser yet.">
           Needs the network
         </Sign>
@@ -59,32 +64,20 @@ export function StatusBar() {
   );
 }
 
+/** One button, before the words that keep changing, so that it holds its place and the focus. */
 function Work() {
-  const progress = engine.progress.value;
-  if (progress) {
-    return (
-      <span class="status-work row">
-        <ProgressBar progress={progress} />
-        <span class="truncate">
-          {STAGE_NAMES[progress.stage]} {describeCount(progress)}
-        </span>
-        <Button small variant="quiet" onClick={() => void engine.cancel()}>
-          Cancel
-        </Button>
-      </span>
-    );
-  }
-  return engine.paused.value ? (
-    <span class="row">
-      Paused
-      <Button small variant="quiet" onClick={() => void engine.resume()}>
-        Resume
+  const [progress, stop] = [engine.progress.value, stopped.value];
+  const idle = stop ?? { action: "Refresh", goOn: refreshProject };
+  const { action, goOn } = progress ? { action: "Cancel", goOn: () => void engine.cancel() } : idle;
+  const text = progress ? `${STAGE_NAMES[progress.stage]} ${describeCount(progress)}` : stop?.text;
+  return (
+    <span class={classes("row", text && "status-work")}>
+      <Button small variant="quiet" icon={text ? undefined : RefreshCw} onClick={once(goOn)}>
+        {action}
       </Button>
+      {progress && <ProgressBar progress={progress} />}
+      <span class="truncate">{text}</span>
     </span>
-  ) : (
-    <Button small variant="quiet" icon={RefreshCw} onClick={refreshProject}>
-      Refresh
-    </Button>
   );
 }
 

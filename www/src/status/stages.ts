@@ -2,6 +2,7 @@
 import { computed, effect } from "@preact/signals";
 import { engine, type Progress, type Ready } from "../engine";
 import { announce, format } from "../ui";
+import { stopped } from "./stopped";
 
 export const STAGE_NAMES: Record<Progress["stage"], string> = {
   opening: "Opening the index",
@@ -13,11 +14,16 @@ export const STAGE_NAMES: Record<Progress["stage"], string> = {
   embedding: "Embedding",
 };
 
-export const READY_NAMES: Record<Ready, string> = {
+const READY_NAMES: Record<Ready, string> = {
   none: "No index",
   keyword: "Keyword search ready",
   semantic: "Semantic search ready",
 };
+
+export const readyName = computed(() => {
+  const ready = engine.ready.value;
+  return ready === "none" && engine.project.value ? "Not searchable yet" : READY_NAMES[ready];
+});
 
 /** Such as "120 of 480 files · 12 s left". */
 export function describeCount({ stage, done, total, secondsLeft }: Progress): string {
@@ -34,7 +40,7 @@ export function announceProgress(): void {
   const summary = computed(() => {
     const [progress, ready] = [engine.progress.value, engine.ready.value];
     const state = ready === "none" ? "" : `${READY_NAMES[ready]}. `;
-    if (!progress) return engine.paused.value ? `${state}Indexing is paused.` : state;
+    if (!progress) return stopped.value ? `${state}${stopped.value.text}.` : state;
     const percent = progress.total ? Math.floor((4 * progress.done) / progress.total) * 25 : 0;
     return `${state}${STAGE_NAMES[progress.stage]}${percent ? `, ${percent}%` : ""}.`;
   });

@@ -12,6 +12,8 @@ export interface Download {
 /** How long a server may stay silent. */
 const PATIENCE_MS = 60_000;
 
+export const UNREACHABLE = "the server could not be reached";
+
 export async function sha256(bytes: BufferSource): Promise<string> {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -79,7 +81,7 @@ export async function fetchBytes(url: URL, options: FetchOptions): Promise<Bytes
     }
   } catch (cause) {
     if (!(cause instanceof TypeError)) throw cause;
-    const clause = size ? `it broke off after ${size} bytes` : "the server could not be reached";
+    const clause = size ? `it broke off after ${size} bytes` : UNREACHABLE;
     throw new Error(clause, { cause });
   } finally {
     clearTimeout(timer);

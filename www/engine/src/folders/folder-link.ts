@@ -5,6 +5,7 @@ import type { Connection } from "../connection";
 import type { FolderInput } from "../protocol";
 import type { EngineState } from "../state";
 import type { FolderAccess } from "../types";
+import type { Entry } from "../wasm/engine/module";
 import { inputOfHandle } from "./input";
 import { KeptFolder } from "./kept-folder";
 
@@ -14,8 +15,8 @@ export class FolderLink {
   readonly #state: EngineState;
   readonly #connection: Connection;
   #link: { id: string; kept: KeptFolder; input: FolderInput } | undefined;
-  /** The latest folder that the user gave. Its listing shows names that a handle hides. */
-  #given: FolderInput | null = null;
+  /** Folders that the user gave, the latest first. Their listings show names that a handle hides. */
+  #given: FolderInput[] = [];
   #additions = 0;
   #searches = 0;
 
@@ -26,13 +27,14 @@ export class FolderLink {
     effect(() => {
       void [openId.value, connection.workers.value];
       this.#close();
+      state.withdraw("intake");
       if (this.#additions === 0) this.#find(false).catch((error) => state.report(error));
     });
   }
 
   /** Takes up the folder of whichever project is open after `add`. */
   async adding(input: FolderInput | null, add: () => Promise<void>): Promise<void> {
-    this.#given = input;
+    if (input) this.#given = [input, ...this.#given];
     this.#additions++;
     await add().finally(() => this.#additions--);
     if (this.#additions === 0) await this.#find(true);
@@ -44,6 +46,12 @@ export class FolderLink {
     await this.#attach();
   }
 
+  async list(path: string): Promise<Entry[] | null> {
+    const link = this.#link;
+    if (!link || !(await link.kept.isReadable())) return null;
+    return link.input.folder.list(path).catch(() => null);
+  }
+
   async #find(wasJustRead: boolean): Promise<void> {
     const [id, search, given] = [
       this.#state.signals.project.peek()?.id,
@@ -52,8 +60,9 @@ export class FolderLink {
     ];
     if (!id) return;
     const handle = await this.#connection.call((service) => service.folderHandle(id));
-    const isGiven = !!handle && !!(await given?.handle?.isSameEntry(handle).catch(() => false));
+    const own = handle && (await firstOf(given, handle));
     if (search !== this.#searches) return;
+    if (wasJustRead) this.#given = this.#given.filter((one) => one === own || !given.includes(one));
     this.#close();
     if (!handle) return;
     const report = (paths: string[]) =>
@@ -61,22 +70,31 @@ export class FolderLink {
         .call((service) => service.handle({ kind: "folderChanged", id, paths }))
         .catch(() => {});
     const kept = new KeptFolder(handle, this.access, report);
-    this.#link = { id, kept, input: isGiven && given ? given : inputOfHandle(handle) };
+    this.#link = { id, kept, input: own ?? inputOfHandle(handle) };
     if (!(await kept.isReadable())) return;
     await this.#attach();
     await kept.observe();
     // No observer has heard of what happened since the folder was last listed.
-    if (!(wasJustRead && isGiven) || this.access.peek() === "live") report([""]);
+    if (!(wasJustRead && own) || this.access.peek() === "live") report([""]);
   }
 
   async #attach(): Promise<void> {
     if (!this.#link) return;
     const { id, input } = this.#link;
-    await this.#connection.call((service) => service.attach(id, input.name, proxy(input.folder)));
+    const { name, isLoose, handle } = input;
+    await this.#connection.call((service) =>
+      service.attach(id, { name, isLoose, handle }, proxy(input.folder)),
+    );
   }
 
   #close(): void {
     this.#link?.kept.close();
     this.#link = undefined;
+  }
+}
+
+async function firstOf(inputs: FolderInput[], handle: FileSystemDirectoryHandle) {
+  for (const input of inputs) {
+    if (await input.handle?.isSameEntry(handle).catch(() => false)) return input;
   }
 }

@@ -60,9 +60,11 @@ async function inputOf(items: Item[], handle: FileSystemDirectoryHandle | null):
     if (/\.dowse$/i.test(first.name)) return { kind: "export", file: await first.file() };
   }
   const name = items.length === 1 ? first.name : `${first.name} and ${items.length - 1} more`;
-  return inputOfFolder({ name, children: () => Promise.resolve(items) }, null);
+  const root = { name, children: () => Promise.resolve(items) };
+  return { ...inputOfFolder(root, null), isLoose: true };
 }
 
 function inputOfFolder(root: FolderItem, handle: FileSystemDirectoryHandle | null): FolderInput {
-  return { kind: "folder", name: root.name, handle: handle ?? null, folder: new Folder(root) };
+  const folder = new Folder(root);
+  return { kind: "folder", name: root.name, isLoose: false, handle: handle ?? null, folder };
 }

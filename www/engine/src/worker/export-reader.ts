@@ -1,5 +1,5 @@
 /** Reads a `.dowse` file: a dropped one, one at an address, or the sample. */
-import { fetchBytes, looksLikeHtml } from "../downloads/checked-download";
+import { fetchBytes, looksLikeHtml, UNREACHABLE } from "../downloads/checked-download";
 import type { Downloads } from "../downloads/downloads";
 import { failure, messageOf } from "../failure";
 import type { ExportInput } from "../protocol";
@@ -45,9 +45,13 @@ async function download(
   const options = { limit: MOST_BYTES, onProgress, signal };
   const bytes = await fetchBytes(new URL(url), options).catch((error) => {
     if (error === excess) throw error;
-    throw refuse(
-      `${messageOf(error)}. Its server must also allow requests from other sites (CORS)`,
-    );
+    const clause = messageOf(error);
+    // A browser does not tell a server that is down from one that refuses this site.
+    const mayBeRefused = clause === UNREACHABLE && new URL(url).origin !== location.origin;
+    const advice = mayBeRefused
+      ? "Check the address and the connection. Its server must also allow requests from other sites (CORS)"
+      : "Check the address, or try again";
+    throw refuse(`${clause}. ${advice}`);
   });
   if (looksLikeHtml(bytes)) throw refuse("it is a web page. Use the address of the file itself");
   return bytes;

@@ -3,25 +3,34 @@ import type { Remote } from "comlink";
 import { mapConcurrently } from "../concurrency";
 import { messageOf } from "../failure";
 import type { Folder } from "../folders/folder";
+import type { FolderIdentity } from "../protocol";
 import type { FolderReader } from "../wasm/engine/module";
+import type { Database } from "./database";
+import { keepHandle, keptHandle } from "./handles";
 
 /** More are no faster, and hold up the page's thread, which waits in the same queue. */
 const FILES_AT_ONCE = 12;
 const VANISHED = "it vanished while the folder was being read";
 
 export function folderReader(
-  name: string,
+  { name, isLoose, handle }: FolderIdentity,
   folder: Remote<Folder>,
-  remember: FolderReader["remember"],
+  database: Database,
 ): FolderReader {
   return {
     name,
+    isLoose,
     forget: () => folder.forget(),
     list: (path) => folder.list(path),
     read: async (paths, most) =>
       mapConcurrently(await folder.files(paths), FILES_AT_ONCE, (file) => bytesOf(file, most)),
     hidden: (paths) => folder.hidden(paths),
-    remember,
+    remember: (id) => keepHandle(database, id, handle),
+    kinship: async (id) => {
+      const kept = await keptHandle(database, id);
+      const isSame = kept && (await handle?.isSameEntry(kept).catch(() => undefined));
+      return isSame === undefined ? "unknown" : isSame ? "same" : "other";
+    },
   };
 }
 

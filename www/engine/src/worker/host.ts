@@ -6,6 +6,7 @@ import { failure } from "../failure";
 import type { News, Page } from "../protocol";
 import type { Host } from "../wasm/engine/module";
 import type { Database } from "./database";
+import { keepHandle } from "./handles";
 import { localModel } from "./local-model";
 import { isLockWanted, lock } from "./locks";
 import { storeOnnxModel } from "./onnx-models";
@@ -40,6 +41,7 @@ export function createHost(parts: Parts, announce: (news: News) => void): Host {
       await database.remove(id);
       announce({ kind: "index", id });
     },
+    forgetFolder: (id) => keepHandle(database, id, null),
     removeOnnxModel: (sha256) => storeOnnxModel(database, sha256, undefined),
     lock,
     isLockWanted,

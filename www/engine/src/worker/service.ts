@@ -1,7 +1,7 @@
 /** What the page calls. It hands the engine what only a browser has, and decides nothing. */
 import type { Remote } from "comlink";
 import type { Folder } from "../folders/folder";
-import { type ExportInput, NEWS_CHANNEL, type News } from "../protocol";
+import { type ExportInput, type FolderIdentity, NEWS_CHANNEL, type News } from "../protocol";
 import { sliced } from "../slices";
 import {
   type EmbedderChoice,
@@ -12,11 +12,9 @@ import {
 } from "../wasm/engine/module";
 import { exportReader } from "./export-reader";
 import { folderReader } from "./folder-reader";
+import { keptHandle } from "./handles";
 import { createHost, type Parts } from "./host";
 import { pickOnnxModel, storeOnnxModel } from "./onnx-models";
-
-/** Where a project's folder handle is kept among its records. */
-const HANDLE = ["folder", "handle"] as const;
 
 export class Service {
   readonly #parts: Parts;
@@ -47,31 +45,22 @@ export class Service {
     this.#queries.delete(ticket);
   }
 
-  addFolder(name: string, handle: FileSystemDirectoryHandle | null, folder: Folder): Promise<void> {
-    const remember = (id: string) => this.#keepHandle(id, handle ?? undefined);
-    return this.#library.addFolder(folderReader(name, remote(folder), remember));
+  addFolder(identity: FolderIdentity, folder: Folder): Promise<void> {
+    return this.#library.addFolder(folderReader(identity, remote(folder), this.#parts.database));
   }
 
   addFile(input: ExportInput | { kind: "zip"; file: File }): Promise<void> {
     if (input.kind !== "zip")
       return this.#library.addExport(exportReader(input, this.#parts.downloads));
-    const name = input.file.name.replace(/\.zip$/i, "");
-    return this.#library.addZip(input.file, name, (id) => this.#keepHandle(id, undefined));
+    return this.#library.addZip(input.file, input.file.name.replace(/\.zip$/i, ""));
   }
 
-  attach(id: string, name: string, folder: Folder): void {
-    this.#library.attach(
-      id,
-      folderReader(name, remote(folder), async () => {}),
-    );
+  attach(id: string, identity: FolderIdentity, folder: Folder): void {
+    this.#library.attach(id, folderReader(identity, remote(folder), this.#parts.database));
   }
 
-  lacksFolder(): boolean {
-    return this.#library.lacksFolder();
-  }
-
-  async folderHandle(id: string): Promise<FileSystemDirectoryHandle | undefined> {
-    return (await this.getRecord(id, ...HANDLE)) as FileSystemDirectoryHandle | undefined;
+  folderHandle(id: string): Promise<FileSystemDirectoryHandle | undefined> {
+    return keptHandle(this.#parts.database, id);
   }
 
   async exportProject(id: string): Promise<File> {
@@ -107,10 +96,6 @@ export class Service {
   async setRecord(id: string, collection: string, key: string, value: unknown): Promise<void> {
     await this.#parts.database.setRecord(id, collection, key, value);
     this.#channel.postMessage({ kind: "records", id, collection } satisfies News);
-  }
-
-  #keepHandle(id: string, handle: FileSystemDirectoryHandle | undefined): Promise<void> {
-    return this.#parts.database.setRecord(id, ...HANDLE, handle);
   }
 }
 
