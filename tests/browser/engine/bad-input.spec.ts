@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { zipSync } from "fflate";
 import { expect, test } from "../support";
 import { exportTo, indexedPaths, indexKeywords, SMALL, withoutModel } from "./projects";
 
@@ -17,6 +18,8 @@ test("what cannot be indexed is named, and the open project stays", async ({
   newer.writeUInt32LE(99, 8);
   const loose = folder("loose", {
     "broken.zip": "PK, but no more",
+    "cut.zip": zipSync({ "a.py": Buffer.from("a = 1\n") }).subarray(0, 50),
+    "app.tar.gz": "packed",
     "half.dowse": exported.subarray(0, exported.length >> 1),
     "altered.dowse": altered,
     "newer.dowse": newer,
@@ -33,6 +36,8 @@ test("what cannot be indexed is named, and the open project stays", async ({
       /unknown key "chunk_mod"/,
     ],
     [join(loose, "broken.zip"), /not a readable zip archive/i],
+    [join(loose, "cut.zip"), /cut short.*download or copy it again/],
+    [join(loose, "app.tar.gz"), /Unpack app\.tar\.gz/],
     [join(loose, "half.dowse"), /Nothing was imported.*cut short/],
     [join(loose, "notes.dowse"), /not a Dowse index/],
     [join(loose, "altered.dowse"), /Nothing was imported.*altered/],
@@ -59,8 +64,12 @@ test("what cannot be indexed is named, and the open project stays", async ({
     await importUrl("index.html");
     await dowse.expectProblem(/it is a web page/);
     await importUrl("gone.dowse");
-    await dowse.expectProblem(/gone\.dowse.*status 404/);
-    await importUrl("shop.dowse");
+    await dowse.expectProblem(/gone\.dowse.*status 404\. Check the address, or try again\.$/);
+    await Promise.all([
+      importUrl("shop.dowse"),
+      dowse.page.getByRole("button", { name: "Replace that project" }).click(),
+    ]);
+    expect(await dowse.engine(({ projects }) => projects.value.length)).toBe(2);
     expect(await indexedPaths(dowse)).toEqual(Object.keys(SMALL).sort());
   });
 });

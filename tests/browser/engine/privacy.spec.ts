@@ -73,7 +73,7 @@ test.describe(() => {
 
     const exported = await exportTo(dowse, join(scratch, "shop.dowse"));
     expect(readFileSync(exported).includes(provider.key)).toBe(false);
-    await dowse.settle(() => dowse.drop(exported));
+    await dowse.importBeside(exported);
     await dowse.engine((engine) => engine.openSample());
     await dowse.expectFirstHit("fetchChecked", "www/engine/src/downloads/checked-download.ts");
     await dowse.reload();

@@ -36,11 +36,15 @@ test("an edit on disk is picked up, and only what it changes is redone", async (
 
   await test.step("a change of mode embeds the bodies and parses nothing", async () => {
     const totals = await watchTotals(dowse);
+    const notices = await dowse.page.evaluateHandle<unknown[]>("globalThis.notices = []");
+    await dowse.engine(({ settingsNotice }) => {
+      settingsNotice.subscribe((notice) => Reflect.get(globalThis, "notices").push(notice));
+    });
     await dowse.settle(() => dowse.engine((engine) => engine.configure({ mode: "full" })));
     const { parsing, embedding } = await totals();
     expect(parsing).toBeUndefined();
-    const notice = await dowse.engine(({ settingsNotice }) => settingsNotice.value);
-    expect(notice).toContain(`was signature and is now full. ${embedding} texts must be embedded`);
+    const notice = `was signature and is now full. ${embedding} texts must be embedded`;
+    expect(await notices.jsonValue()).toEqual([null, expect.stringContaining(notice), null]);
   });
 
   await test.step("a folder that is deleted does not take the index with it", async () => {
@@ -72,7 +76,7 @@ test("a kept handle refreshes, and accounts for the names that it hides", async 
   rmSync(join(path, "README.md"));
 
   await dowse.engine((engine, id) => engine.open(id), id);
-  await dowse.until(({ changes }) => changes.value?.some(({ path }) => path === "README.md"));
+  await dowse.until(({ changes }) => changes.value.some(({ path }) => path === "README.md"));
   const files = await dowse.engine(({ query }) => query.files());
   expect(files.find(({ path }) => path === "aux.py")?.reason).toMatch(
     /only when the folder is dropped/,

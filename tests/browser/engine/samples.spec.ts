@@ -72,7 +72,7 @@ for (const format of new Set(["format-1", ...later])) {
     });
 
     await test.step("the exported file, in the page", async () => {
-      await dowse.index(exported);
+      await dowse.importBeside(exported);
       expect(await dowse.engine(({ projects }) => projects.value.length)).toBe(2);
       await expectWhole(dowse);
     });

@@ -103,9 +103,9 @@ test("a file that changes or vanishes between listing and reading is reported", 
   const path = folder("shop", SMALL);
   await indexKeywords(dowse, path);
 
-  // The question comes after the listing and before any reading.
+  // The question comes after the listing and the reading of one file.
   rmSync(path, { recursive: true });
-  folder("shop", { "stays.py": "a = 1\n", "changes.py": "b = 2\n", "vanishes.py": "c = 3\n" });
+  folder("shop", { "abides.py": "a = 1\n", "changes.py": "b = 2\n", "vanishes.py": "c = 3\n" });
   await dowse.drop(path);
   await dowse.until(({ question }) => question.value);
   writeFileSync(join(path, "changes.py"), "b = 'longer now'\n");

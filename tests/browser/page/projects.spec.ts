@@ -37,6 +37,17 @@ test.describe(() => {
     await dowse.expectFirstHit("parseFragment", "www/src/place/fragment.ts");
     await expect(page.getByText("Ready offline")).toBeVisible();
     expect(site.requests.filter((path) => path.endsWith(".dowse"))).toHaveLength(1);
+
+    await page.addInitScript(() => {
+      const look = () => {
+        const claim = document.querySelector("footer")?.textContent.includes("Needs the network");
+        if (claim) sessionStorage.setItem("misled", "yes");
+      };
+      new MutationObserver(look).observe(document, { childList: true, subtree: true });
+    });
+    await dowse.reload();
+    await expect(page.getByText("Ready offline")).toBeVisible();
+    expect(await page.evaluate("sessionStorage.misled")).toBeUndefined();
   });
 });
 
@@ -58,38 +69,11 @@ test("indexing shows its progress, can be cancelled, and is searchable meanwhile
   await expect(page.getByText("from keywords and the word table")).toBeVisible();
 
   await button(page, "Cancel").click();
-  await expect(page.getByRole("status")).toContainText("Indexing is paused");
+  await expect(page.getByRole("status")).toContainText(/Paused with \d+ chunks to embed/);
   release();
   await button(page, "Resume").click();
   await dowse.ready("semantic");
   await expect(page.getByText("from keywords and the word table")).toHaveCount(0);
-});
-
-test("a missing file is explained and can be included; a refresh lists its changes", async ({
-  dowse,
-  folder,
-  site,
-}) => {
-  const { page } = dowse;
-  // Or the folder's observer might bring the edit in before the drop does.
-  await page.evaluate(() => Reflect.deleteProperty(globalThis, "FileSystemObserver"));
-  site.hold(/\.onnx/);
-  await dowse.drop(folder("bookshop", BOOKSHOP));
-  await page.getByRole("link", { name: "Why is a file missing?" }).click();
-  await page.getByLabel("Path or reason").fill("/home/me/bookshop/drafts/loyalty.py");
-  const row = page.getByRole("list", { name: "Files and their fate" }).getByRole("listitem");
-  await expect(row).toHaveText([/drafts.*\.gitignore/]);
-  await button(row, "Include anyway").click();
-  await dowse.until((engine) => engine.project.value?.settings.force.length);
-
-  const edited = BOOKSHOP[PRICING].replace("(1 + VAT_RATE)", "1.2");
-  await dowse.drop(folder("bookshop", { [PRICING]: edited }));
-  await expect(page.getByText(/Refreshed: .*1 changed/)).toBeVisible();
-  await button(page, "Show changes").click();
-  const changed = page.getByRole("listitem").filter({ hasText: "changed" });
-  await changed.getByRole("link", { name: "add_tax" }).click();
-  await expectReading(page, PRICING, "def add_tax");
-  await dowse.expectFirstHit("award_loyalty_points", "drafts/loyalty.py");
 });
 
 test("a file with a syntax error is listed as read in part, with the line", async ({

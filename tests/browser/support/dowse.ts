@@ -50,6 +50,13 @@ export class Dowse {
     await watch.evaluate((watch) => (watch as { settled: Promise<void> }).settled);
   }
 
+  /** Drops the export of a project that is stored already, as a second project. */
+  async importBeside(path: string): Promise<void> {
+    await this.drop(path);
+    await this.until(({ question }) => question.value);
+    await this.settle(() => this.page.getByRole("button", { name: "Add a new project" }).click());
+  }
+
   /** Waits for the work that shows no progress too, such as compaction. It holds the lock. */
   async idle(): Promise<void> {
     await this.until(async () => (await navigator.locks.query()).held?.length === 0);
