@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { type ChunkMode, engine, type Project } from "../engine";
-import { applyFileRules } from "../intake/pickers";
+import { changeFileRules } from "../intake/pickers";
 import { closeDialog } from "../shell/panels";
 import { Button, Field, Notice } from "../ui";
 
@@ -35,8 +35,7 @@ export function ProjectSettings({ project }: { project: Project }) {
     const fault = faults.find(Boolean);
     if (fault) return setFault(fault);
     closeDialog();
-    await engine.configure(change);
-    if (rulesChanged) applyFileRules();
+    await (rulesChanged ? changeFileRules(change) : engine.configure(change));
   }
 
   return (
