@@ -107,7 +107,8 @@ test("every matching line is counted, reached and copied, and lists keep their p
 
     await dowse.reload();
     await expect.poll(() => topOf(hit)).toBe(top);
-    await button(hit, "More like this").click();
+    // Playwright's own click would scroll first.
+    await button(hit, "More like this").dispatchEvent("click");
     await expect(summary).toContainText("Similar code");
     await page.goBack();
     await expect(summary).toContainText("Exact text");

@@ -43,7 +43,8 @@ export function Viewer({ file, isCurrent }: ViewerProps) {
     const behaviour = [followCursor, nameNavigation(file.path, setPeek)];
     shownPath.current = file.path;
     setPeek(null);
-    if (before !== null && [before, renamedTo(before)].includes(file.path)) {
+    const isRenamed = before && before === openFile.peek() && renamedTo(before) === file.path;
+    if (before === file.path || isRenamed) {
       const lines = updateFile(view, file, behaviour, openLines.peek());
       if (isCurrent) moveTo(lines);
     } else {
