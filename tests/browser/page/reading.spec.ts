@@ -9,6 +9,22 @@ function name(page: Page, line: string, text: string) {
     .getByText(text, { exact: true });
 }
 
+/** For a name that has no colour, and so no element of its own. */
+async function clickWord(page: Page, line: string, word: string) {
+  const row = page.getByTestId("viewer").locator(".cm-line", { hasText: line });
+  const { x, y } = await row.evaluate((element, word) => {
+    const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode() && !texts.currentNode.textContent?.includes(word));
+    const letter = document.createRange();
+    const start = texts.currentNode.textContent?.indexOf(word) ?? 0;
+    letter.setStart(texts.currentNode, start + 1);
+    letter.setEnd(texts.currentNode, start + 2);
+    const { x, y, height } = letter.getBoundingClientRect();
+    return { x, y: y + height / 2 };
+  }, word);
+  await page.mouse.click(x, y);
+}
+
 test("the overview leads into the project", async ({ shop: { page } }) => {
   await expect(page.getByRole("list", { name: "Languages" })).toContainText(/Python.*TypeScript/);
   await expect(page.getByRole("region", { name: "Entry points" })).toContainText("main");
@@ -109,13 +125,13 @@ def pay(number, basket: Basket):
   await expect(page.getByTestId("hit").first()).toContainText("handles POST /baskets/{number}");
 
   await dowse.visit("#file=app.py");
-  await name(page, "due =", "total").click();
+  await clickWord(page, "due =", "total");
   await expectReading(page, "basket.py", "self.total = 0");
   await expect(list("Reads").getByRole("link")).toHaveText([/9 due = basket\.total/]);
   await expect(list("Writes")).toContainText("10 basket.total = 0");
 
   await dowse.visit("#file=app.py");
-  await name(page, "def pay", "Basket").click();
+  await clickWord(page, "def pay", "Basket");
   await expect(list("Uses as a type")).toContainText("pay");
   await expect(list("Imports")).toContainText("from basket import Basket");
 
