@@ -123,7 +123,10 @@ test("a phone shows one pane at a time, and nothing sticks out", async ({ shop }
   await expectAccessible(page);
   await button(page, "Go to a symbol, file or command").click();
   await page.getByRole("combobox").fill("refund");
-  await page.getByRole("option").filter({ hasText: /^refund_amount/ }).click();
+  await page
+    .getByRole("option")
+    .filter({ hasText: /^refund_amount/ })
+    .click();
   await expectReading(page, PRICING, "def refund_amount");
   await button(page, "Find in this file").click();
   await expect(page.getByRole("textbox", { name: "Find" })).toBeFocused();

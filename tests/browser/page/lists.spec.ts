@@ -105,8 +105,6 @@ test("every matching line is counted, reached and copied, and lists keep their p
     await expectReading(page, "app/steps.py", '"step_50"');
     expect(await topOf(hit)).toBe(top);
 
-    await dowse.reload();
-    await expect.poll(() => topOf(hit)).toBe(top);
     // Playwright's own click would scroll first.
     await button(hit, "More like this").dispatchEvent("click");
     await expect(summary).toContainText("Similar code");
@@ -144,9 +142,19 @@ test("every matching line is counted, reached and copied, and lists keep their p
     await expectReading(page, "app/stages.py", '"step_50"');
     // Back returns to a line's top.
     await expect.poll(async () => Math.abs((await topOf(line)) - revealed - 200)).toBeLessThan(20);
+  });
 
-    rmSync(join(path, "app/stages.py"));
+  await test.step("a deleted file is gone from reader and list, and a reload keeps the list", async () => {
+    await hits.filter({ hasText: "totals" }).getByRole("link").click();
+    await expectReading(page, "app/totals.py", "subledger");
+    rmSync(join(path, "app/totals.py"));
     await expect(page.getByText("This file cannot be shown")).toBeVisible();
-    await expect(summary).toHaveText("Exact text: 23 matches in 4 files");
+    await expect(summary).toHaveText("Exact text: 83 matches in 4 files");
+
+    await hit.getByRole("link").click();
+    await expectReading(page, "app/stages.py", '"step_50"');
+    const top = await topOf(hit);
+    await dowse.reload();
+    await expect.poll(() => topOf(hit)).toBe(top);
   });
 });

@@ -12,6 +12,7 @@ import { useKeptScroll } from "../place/kept";
 
 type VirtualListProps<Item> = Omit<HTMLAttributes<HTMLDivElement>, "children" | "class"> & {
   items: readonly Item[];
+  "aria-label": string;
   rowHeight: number;
   /** A row that is always rendered, and is scrolled to when it changes. */
   active?: number;
@@ -50,7 +51,7 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
   useLayoutEffect(() => {
     if (active >= 0) list.scrollToIndex(active);
   }, [active]);
-  useKeptScroll(scroller, active < 0 ? (keptAs ?? String(rest["aria-label"])) : null);
+  useKeptScroll(scroller, active < 0 ? (keptAs ?? rest["aria-label"]) : null);
 
   return (
     <div ref={scroller} class="virtual-list" {...rest}>
