@@ -147,14 +147,14 @@ impl<'a> Gone<'a> {
         self.files[at].take()
     }
 
-    /// The two must have at least half of their definitions in common.
+    /// The two must have one definition in common, and half of them by text or by name.
     fn take_most_like(&mut self, file: &Version) -> Option<&'a Version> {
         let mut shared = BTreeMap::<usize, usize>::new();
         for (at, _) in file.shapes().flat_map(|shape| self.holding(shape)) {
             *shared.entry(at).or_default() += 1;
         }
-        let (at, count) = shared.into_iter().min_by_key(|&(_, count)| Reverse(count))?;
-        self.files[at].take_if(|old| 2 * count >= old.symbols.len().max(file.symbols.len()))
+        let (at, _) = shared.into_iter().min_by_key(|&(_, count)| Reverse(count))?;
+        self.files[at].take_if(|old| old.shares_half_with(file))
     }
 
     fn holding(&self, key: Key) -> impl Iterator<Item = (usize, &'a Version)> {

@@ -2,7 +2,7 @@
 
 use dowse_index::{ChunkView, File, Key};
 use dowse_types::{ChunkKind, Lines, Source};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) struct Version {
     pub path: String,
@@ -46,6 +46,14 @@ impl Version {
 
     pub fn name(&self) -> &str {
         self.path.rsplit_once('/').map_or(&self.path, |(_, name)| name)
+    }
+
+    pub fn shares_half_with(&self, other: &Self) -> bool {
+        let names = FxHashSet::from_iter(self.symbols.iter().map(|symbol| &symbol.name));
+        let shapes = FxHashSet::from_iter(self.shapes().map(Some));
+        let is_shared = |it: &&Symbol| names.contains(&it.name) || shapes.contains(&it.shape);
+        let shared = other.symbols.iter().filter(is_shared).count();
+        2 * shared >= self.symbols.len().max(other.symbols.len())
     }
 
     pub fn shapes(&self) -> impl Iterator<Item = Key> {

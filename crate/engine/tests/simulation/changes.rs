@@ -61,6 +61,12 @@ fn a_rename_is_one_change() {
             PRICES.replace("tax", "vat"),
             &["Renamed prices.py:vat was tax"],
         ),
+        (
+            "cart.py",
+            "bag.py",
+            CART.replace("sum", "len"),
+            &["Renamed bag.py: was cart.py", "Changed bag.py:Cart.total"],
+        ),
         ("cart.py", "cart.py", CART.replace("Cart", "Bag"), &["Renamed cart.py:Bag was Cart"]),
         (
             "prices.py",
