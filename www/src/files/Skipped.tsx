@@ -10,7 +10,7 @@ import { type Secret, SecretDialog } from "./SecretDialog";
 import { SkippedRow } from "./SkippedRow";
 import { files, skipped } from "./store";
 
-const ROW_HEIGHT = 56;
+const ROW_HEIGHT = 64;
 
 export function Skipped() {
   const [text, setText] = useState("");

@@ -47,7 +47,7 @@ export function SkippedRow({ row, onInclude, onEnter }: SkippedRowProps) {
         </code>
         <p class="row">
           <FateBadge row={row} />
-          <span class="muted small truncate" title={reason}>
+          <span class="skipped-reason muted small" title={reason}>
             {reason}
           </span>
         </p>

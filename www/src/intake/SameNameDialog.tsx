@@ -23,9 +23,11 @@ export function SameNameDialog({ question }: { question: OpenQuestion }) {
   return (
     <Dialog title="Is this the same project?" onClose={() => answer("cancel")}>
       <p>
-        {GIVEN[given]} has the same name as the source of <strong>{project.name}</strong>
-        {kinship === "other" ? ", but lies in another place." : "."}{" "}
-        <span class="muted">{originOf(project)}.</span>
+        {GIVEN[given]} has the same name as the source of a stored project
+        {kinship === "other" ? ", but lies in another place." : "."}
+      </p>
+      <p>
+        <strong>{project.name}</strong> <span class="muted small">{originOf(project)}</span>
       </p>
       <dl class="legend">
         {fates.map((fate) => (
