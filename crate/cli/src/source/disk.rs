@@ -42,13 +42,18 @@ impl<'a> Disk<'a> {
         Self { root, only: Some(name), work_tree: None, git_files: Vec::new() }
     }
 
-    fn entries(&self, folder: &str) -> Result<Vec<Entry>, String> {
-        let folder = self.root.join(folder);
+    fn entries(&self, path: &str) -> Result<Vec<Entry>, String> {
+        let folder = self.root.join(path);
         let is_wanted = |found: &fs::DirEntry| {
             self.only.as_ref().is_none_or(|only| found.file_name() == only.as_str())
         };
         let found = fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        Ok(found.map_err(cause_of)?.into_iter().filter(is_wanted).map(entry_of).collect())
+        // Other folders are named by the walker, which does not know where the root is.
+        let explain = |error| match path {
+            "" => format!("{}: {error}", self.root.display()),
+            _ => cause_of(error),
+        };
+        Ok(found.map_err(explain)?.into_iter().filter(is_wanted).map(entry_of).collect())
     }
 }
 

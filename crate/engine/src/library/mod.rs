@@ -78,6 +78,7 @@ pub struct Library {
     actions: Cell<usize>,
     readings: Cell<usize>,
     resting: RefCell<Option<Task>>,
+    stocking: RefCell<Option<Task>>,
     words: Loading,
     shown: state::Shown,
 }
@@ -95,6 +96,7 @@ impl Library {
             actions: Cell::default(),
             readings: Cell::default(),
             resting: RefCell::default(),
+            stocking: RefCell::default(),
             words: Loading::default(),
             shown: Default::default(),
         })
@@ -200,20 +202,30 @@ impl Library {
         })
     }
 
-    /// Only a visitor who has a project is sent the rest of the site.
-    fn rest_unless(&self, is_busy: bool) {
+    fn rest_unless(&self, is_busy: bool, is_tidying: bool) {
+        self.once_idle(&self.resting, is_busy || is_tidying, async |this| this.host.release_idle());
+        // Only a visitor who has a project is sent the rest of the site, which needs no worker.
+        self.once_idle(&self.stocking, is_busy, async |this| {
+            if this.project().is_some() {
+                this.client.prepare_for_offline().await;
+            }
+        });
+    }
+
+    fn once_idle(
+        &self,
+        task: &RefCell<Option<Task>>,
+        is_busy: bool,
+        work: impl AsyncFnOnce(Rc<Self>) + 'static,
+    ) {
         if is_busy {
-            self.resting.take();
-        } else if self.resting.borrow().is_none() {
+            task.take();
+        } else if task.borrow().is_none() {
             let this = self.shared();
-            let task = Task::spawn(&*self.host, async move {
+            task.replace(Some(Task::spawn(&*self.host, async move {
                 this.host.sleep(IDLE).await;
-                this.host.release_idle();
-                if this.project().is_some() {
-                    this.client.prepare_for_offline().await;
-                }
-            });
-            self.resting.replace(Some(task));
+                work(this).await;
+            })));
         }
     }
 

@@ -176,7 +176,7 @@ impl Library {
         // While a folder is being read, the stored vectors are not all that it will need.
         let is_reading = self.readings.get() > 0 || holds(Project::is_refreshing);
         let is_busy = self.actions.get() > 0 || holds(Project::is_busy);
-        self.rest_unless(is_busy || holds(Project::is_tidying));
+        self.rest_unless(is_busy, holds(Project::is_tidying));
         let unfinished = project.as_deref().filter(|it| !is_busy && !it.is_complete());
         let mut updates = vec![
             Update::Ready(if is_reading { ready.min(Ready::Keyword) } else { ready }),
