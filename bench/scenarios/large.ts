@@ -13,6 +13,7 @@ scenario("large", async ({ freshTab, scratch }) => {
   const rest = async () => {
     await page.waitForTimeout(IDLE_MS);
     await tab.rest();
+    await page.waitForTimeout(IDLE_MS);
   };
 
   await tab.drop(project.folder);

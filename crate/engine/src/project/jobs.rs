@@ -9,6 +9,9 @@ use scopeguard::ScopeGuard;
 use super::{Event, Project, locking::Wait};
 use crate::{Result, Stage, WorkerFailure};
 
+/// A job with a larger input takes hundreds of megabytes.
+const LARGE_INPUT: usize = 16 << 20;
+
 impl Project {
     /// Does the jobs that only make the index smaller or faster.
     pub async fn optimize(&self) -> Result<()> {
@@ -75,10 +78,16 @@ impl Project {
             self.tell(Event::Progress(Stage::Linking.begun()));
         }
         let input = Arc::new(std::mem::take(&mut job.input));
-        match self.host.run_job(Arc::clone(&input)).await {
+        // A worker keeps all the memory that it has ever needed.
+        let is_large = job.kind == JobKind::Link && input.len() > LARGE_INPUT;
+        let make_room = || is_large.then(|| self.host.release_idle());
+        make_room();
+        let outcome = match self.host.run_job(Arc::clone(&input)).await {
             // The first worker may have failed only for the memory that its earlier tasks took.
             Err(WorkerFailure::Crashed { .. }) => self.host.run_job(input).await,
             outcome => outcome,
-        }
+        };
+        make_room();
+        outcome
     }
 }

@@ -55,7 +55,7 @@ pub fn run_job(input: &[u8]) -> Result<Vec<u8>> {
             Output::Neighbours { table: table.blob.name.clone(), graph }
         }
     };
-    Ok(codec::encode(&output))
+    Ok(codec::encode_exactly(&output))
 }
 
 impl Writer {
@@ -151,6 +151,6 @@ impl Writer {
         if self.taken_jobs.contains(&id) {
             return None;
         }
-        Some(Job { id, kind, input: codec::encode(&self.facts.reads.or_fault(input()?)?) })
+        Some(Job { id, kind, input: codec::encode_exactly(&self.facts.reads.or_fault(input()?)?) })
     }
 }

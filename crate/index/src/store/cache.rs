@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Holds the vectors and postings of some three million lines.
-const CAPACITY: usize = 128 << 20;
+/// Holds the vectors and postings of some two million lines.
+const CAPACITY: usize = 64 << 20;
 
 /// Tells apart the blobs that share a cache.
 pub(super) type BlobId = usize;

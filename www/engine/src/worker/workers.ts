@@ -1,4 +1,5 @@
 /** The wasm modules, and the workers that run them. */
+import { transfer } from "comlink";
 import { relaxedSimd } from "wasm-feature-detect";
 import { remembered, unlessAborted } from "../concurrency";
 import type { Downloads } from "../downloads/downloads";
@@ -47,7 +48,8 @@ export class Workers {
   async runJob(input: Uint8Array, signal: AbortSignal): Promise<Uint8Array | Crash> {
     const module = await this.module("engine");
     const options = { signal, patience: HUNG_AFTER.job };
-    return this.#pool.run(({ tasks }) => tasks.runJob(module, input), options).catch(crashOf);
+    const moved = transfer(input, [input.buffer]);
+    return this.#pool.run(({ tasks }) => tasks.runJob(module, moved), options).catch(crashOf);
   }
 
   embed(model: ModelFiles, texts: string[], isResident: boolean, signal: AbortSignal) {
