@@ -1,11 +1,10 @@
 //! A map of the project within a budget: what it is, where it starts, its parts and key symbols.
 
-use std::collections::BTreeSet;
-
 use dowse_index::File;
-use dowse_search::{Error, Result, RouteRow, Searcher, counted};
-use dowse_types::{ChunkKind, Lines};
-use rustc_hash::FxHashMap;
+use dowse_search::{
+    EntryPoint, EntryPointKind, Error, ProjectPart, Result, RouteRow, Searcher, counted,
+    first_paragraph, text::shortened,
+};
 
 use crate::{
     Context, MapRequest,
@@ -16,9 +15,10 @@ use crate::{
 
 const DEFAULT_BUDGET: usize = 4_000;
 const PROJECT: &str = "Project";
+const PARTS: &str = "Parts";
 const ENTRY_POINTS: &str = "Entry points";
 const MODULES: &str = "Modules";
-const KEY_SYMBOLS: &str = "Key symbols, the most depended on first";
+const KEY_SYMBOLS: &str = "Key symbols, the most central first";
 
 pub fn project_map(searcher: Searcher, request: &MapRequest) -> Result<Context> {
     let mut builder = ContextBuilder::new(
@@ -40,17 +40,10 @@ pub(crate) fn draw_map(builder: &mut ContextBuilder, folder: &str) -> Result<()>
     };
     let files = searcher.product_files(&folder);
     add_summary(builder, &folder)?;
-    let budget = builder.budget;
-    for chunk in searcher.entry_points(&files) {
-        if builder.used() < budget / 3 && (chunk.kind == ChunkKind::File || !builder.covers(chunk))
-        {
-            match chunk.kind {
-                ChunkKind::File => builder.add_line(ENTRY_POINTS, &searcher.shown_path(chunk.file)),
-                _ => builder.add_signature(ENTRY_POINTS, chunk, &Relation::default())?,
-            };
-        }
-    }
+    add_parts(builder, &folder, &files)?;
+    add_entry_points(builder, &folder, &files)?;
     add_routes(builder, &folder);
+    let budget = builder.budget;
     let (modules, dependencies) = searcher.modules(&files);
     for module in &modules {
         let uses = dependencies.iter().filter(|dependency| dependency.from == module.path);
@@ -67,7 +60,7 @@ pub(crate) fn draw_map(builder: &mut ContextBuilder, folder: &str) -> Result<()>
         if !uses.is_empty() {
             line += &format!("; calls {}", uses.join(", "));
         }
-        if builder.used() < budget * 3 / 5 {
+        if builder.used() < budget * 7 / 10 {
             builder.add_line(MODULES, &line);
         }
     }
@@ -95,33 +88,83 @@ pub(crate) fn route_line(
     format!("{method} {route}: {name}{path}:{line}")
 }
 
-/// Where not all fit, the handlers' files take turns, so that each part of the application shows.
+fn add_parts<'a>(builder: &mut ContextBuilder<'a>, folder: &str, files: &[&'a File]) -> Result<()> {
+    let line = |part: ProjectPart| {
+        let made_with = [part.language].into_iter().chain(part.frameworks);
+        let lines = counted(part.lines as usize, "line");
+        format!("{}: {lines}; {}", part.path, Vec::from_iter(made_with).join(", "))
+    };
+    let lines = Vec::from_iter(builder.searcher.parts(folder, files)?.into_iter().map(line));
+    let shown = fitting(&lines, builder.budget / 10);
+    add_lines(builder, PARTS, shown, lines.len(), "part", "");
+    Ok(())
+}
+
+/// Each kind has a share of the budget, so that many pages do not crowd out the jobs.
+fn add_entry_points<'a>(
+    builder: &mut ContextBuilder<'a>,
+    folder: &str,
+    files: &[&'a File],
+) -> Result<()> {
+    let entries = builder.searcher.entry_points(folder, files)?;
+    for entries in entries.chunk_by(|a, b| a.kind == b.kind) {
+        let noun = match entries[0].kind {
+            EntryPointKind::Program => "program",
+            EntryPointKind::Library => "library file",
+            EntryPointKind::Page => "page",
+            EntryPointKind::Job => "job",
+            EntryPointKind::Command => "command",
+        };
+        let line = |EntryPoint { name, path, line, .. }: &EntryPoint| match name == path {
+            true => format!("{noun} {path}:{line}"),
+            false => format!("{noun} {name} at {path}:{line}"),
+        };
+        let lines = Vec::from_iter(entries.iter().map(line));
+        let shown = fitting(&lines, builder.budget / 16);
+        add_lines(builder, ENTRY_POINTS, shown, lines.len(), noun, "");
+    }
+    Ok(())
+}
+
 fn add_routes(builder: &mut ContextBuilder, folder: &str) {
-    let searcher = builder.searcher;
-    let mut routes = searcher.routes("");
-    routes.retain(|route| {
-        searcher.one_file(&route.path).is_ok_and(|file| file.path().starts_with(folder))
-    });
-    let mut counts = FxHashMap::default();
-    let turn = |(at, route): (usize, &RouteRow)| {
-        let count = counts.entry(route.path.clone()).and_modify(|count| *count += 1).or_insert(0);
-        (*count, route.route.matches('/').count(), at)
+    let mut routes = builder.searcher.routes_by_weight(folder);
+    let lines = Vec::from_iter(routes.iter().map(route_line));
+    routes.truncate(fitting(&lines, builder.budget / 5).len());
+    routes.sort_by(|a, b| a.route.cmp(&b.route));
+    let shown = Vec::from_iter(routes.iter().map(route_line));
+    add_lines(
+        builder,
+        ENTRY_POINTS,
+        &shown,
+        lines.len(),
+        "route",
+        ": ask for the routes to see all",
+    );
+}
+
+/// The first of `lines` that together take no more than `tokens`.
+fn fitting(lines: &[String], tokens: usize) -> &[String] {
+    let mut used = 0;
+    let fits = |line: &&String| {
+        used += estimate_tokens(line) + 1;
+        used <= tokens
     };
-    let mut turns: Vec<_> = routes.iter().enumerate().map(turn).collect();
-    turns.sort_unstable();
-    let mut tokens = builder.used();
-    let fits = |&at: &usize| {
-        tokens += estimate_tokens(&route_line(&routes[at])) + 1;
-        tokens < builder.budget * 2 / 5
-    };
-    let shown: BTreeSet<usize> = turns.into_iter().map(|(.., at)| at).take_while(fits).collect();
-    let added = shown
-        .into_iter()
-        .filter(|&at| builder.add_line(ENTRY_POINTS, &route_line(&routes[at])))
-        .count();
-    if added < routes.len() {
-        let left_out = counted(routes.len() - added, "more route");
-        builder.note(format!("Left out: {left_out}. Ask for the routes to see all."));
+    &lines[..lines.iter().take_while(fits).count()]
+}
+
+/// Adds `shown`, and says how many more of `total` there are.
+fn add_lines(
+    builder: &mut ContextBuilder,
+    heading: &str,
+    shown: &[String],
+    total: usize,
+    noun: &str,
+    advice: &str,
+) {
+    let added = shown.iter().filter(|line| builder.add_line(heading, line)).count();
+    if added < total {
+        let more = counted(total - added, &format!("more {noun}"));
+        builder.add_line(heading, &format!("({more}{advice})"));
     }
 }
 
@@ -140,27 +183,15 @@ fn add_summary(builder: &mut ContextBuilder, folder: &str) -> Result<()> {
         PROJECT,
         &format!("{}, {}: {shares}", counted(files, "file"), counted(lines as usize, "line")),
     );
-
-    let is_readme = |file: &&File| {
-        file.path()
-            .strip_prefix(folder)
-            .is_some_and(|name| name.to_lowercase().starts_with("readme") && !name.contains('/'))
-    };
-    let Some(readme) = searcher.index().files().iter().find(is_readme) else { return Ok(()) };
-    let masked = builder.masked_file(readme)?;
-    let source = masked.text.source();
-    // The first paragraph of prose, after any title, badges and markup.
-    let is_prose = |line: &u32| {
-        let text = source.line(*line).trim_start_matches(['*', '_', '`', '>', ' ']);
-        text.trim_start_matches('[').starts_with(char::is_alphabetic)
-            && !text.contains("=\"")
-            && (text.split(' ').count() > 4 || !text.is_ascii())
-    };
-    let Some(first) = (1..=source.line_count().min(120)).find(is_prose) else { return Ok(()) };
-    for line in (first..first + 4).take_while(|&line| !source.line(line).trim().is_empty()) {
-        if builder.used() < builder.budget / 5 && !builder.has_any(readme, Lines::new(line, line)) {
-            builder.add_quote(PROJECT, readme, line, &Relation::default())?;
-        }
+    let frameworks = Vec::from_iter(searcher.frameworks(folder)?.into_iter().map(|it| it.name));
+    if !frameworks.is_empty() {
+        builder.add_line(PROJECT, &format!("Built with {}", frameworks.join(", ")));
+    }
+    let Some(readme) = searcher.readme(folder) else { return Ok(()) };
+    let paragraph = first_paragraph(builder.masked_file(readme)?.text.source());
+    if let Some((text, lines)) = paragraph.filter(|(_, lines)| !builder.has_any(readme, *lines)) {
+        // At about four bytes a token, this is a fifth of the budget.
+        builder.add_prose(PROJECT, readme, lines, &shortened(&text, builder.budget * 4 / 5))?;
     }
     Ok(())
 }

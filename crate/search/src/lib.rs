@@ -18,7 +18,7 @@ pub mod view;
 mod viewpoint;
 
 pub use api::*;
-pub use browse::outline_of;
+pub use browse::{first_paragraph, outline_of};
 use dowse_index::Snapshot;
 pub use error::{Error, Result};
 pub use find::Scan;

@@ -1,4 +1,4 @@
-//! The three forms of a block: fenced code, a signature, and one quoted line.
+//! The forms of a block: fenced code, a signature, one quoted line, and a paragraph.
 
 use dowse_index::{ChunkView, File};
 use dowse_search::{
@@ -95,6 +95,21 @@ impl ContextBuilder<'_> {
             text.push(masked![" in ", &block.name, ":"]);
         }
         text.push(masked![" ", &block.code, suffix(&block), "\n"]);
+        Ok(self.add(heading, entry(chunk, block, text, lines)))
+    }
+
+    /// Adds `prose`, which is these lines without their markup. Returns whether it fitted.
+    pub fn add_prose(
+        &mut self,
+        heading: &str,
+        file: &File,
+        lines: Lines,
+        prose: &str,
+    ) -> Result<bool> {
+        let chunk = file.innermost(lines.start);
+        let prose = self.masked_file(file)?.text.lines(lines).abridged(prose);
+        let block = self.block(chunk, lines, BlockForm::Signature, &Relation::default(), prose);
+        let text = masked![place(&block), " ", &block.code, "\n"];
         Ok(self.add(heading, entry(chunk, block, text, lines)))
     }
 

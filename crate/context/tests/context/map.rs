@@ -9,7 +9,7 @@ fn the_map_has_the_purpose_entry_points_modules_and_signatures() {
     let map = project_map(shop(), &MapRequest::default()).unwrap().text;
     for expected in [
         "sends its receipts by mail",
-        "shop/main.py:5-7 def main()",
+        "program shop/main.py:5",
         "shop/outbox.py: 29 lines; calls shop/mailer.py",
         "class Outbox",
     ] {

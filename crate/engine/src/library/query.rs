@@ -8,9 +8,9 @@ use dowse_context::{
     Unsummarised, UnsummarisedRequest, Upload,
 };
 use dowse_search::{
-    CallPath, CallPathRequest, Calls, Completion, CompletionRequest, Definitions, FileRow,
-    FileView, Impact, ImpactRequest, NameAt, Overview, References, ReferencesRequest,
-    SearchRequest, SearchResponse, Searcher, Using,
+    CallPath, CallPathRequest, CallTree, Calls, Completion, CompletionRequest, Definitions,
+    FileRow, FileView, Impact, ImpactRequest, NameAt, Overview, References, ReferencesRequest,
+    RouteRow, SearchRequest, SearchResponse, Searcher, Using,
 };
 use serde::{Deserialize, Serialize};
 
@@ -50,6 +50,8 @@ queries! {
     Callees(String) -> Calls,
     Impact(ImpactRequest) -> Impact,
     CallPath(CallPathRequest) -> CallPath,
+    CallTree(String) -> CallTree,
+    Routes(String) -> Vec<RouteRow>,
     ProjectMap(MapRequest) -> Context,
     Overview -> Overview,
     Files -> Vec<FileRow>,
@@ -133,6 +135,8 @@ async fn answer(project: &Project, query: Query) -> Result<Answered<QueryAnswer>
         Query::Callees(target) => ask(&|it| it.callees(target).map(Answer::Callees)).await,
         Query::Impact(request) => ask(&|it| it.impact(request).map(Answer::Impact)).await,
         Query::CallPath(request) => ask(&|it| it.call_path(request).map(Answer::CallPath)).await,
+        Query::CallTree(target) => ask(&|it| it.call_tree(target).map(Answer::CallTree)).await,
+        Query::Routes(filter) => ask(&|it| Ok(Answer::Routes(it.routes(filter)))).await,
         Query::ProjectMap(request) => {
             ask(&|it| context::project_map(it, request).map(Answer::ProjectMap)).await
         }

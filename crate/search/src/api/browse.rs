@@ -3,57 +3,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::SymbolInfo;
 
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct Overview {
-    pub files: usize,
-    pub lines: u64,
-    pub symbols: usize,
-    /// The largest first.
-    pub languages: Vec<LanguageShare>,
-    pub entry_points: Vec<SymbolInfo>,
-    /// The most important first.
-    pub central: Vec<CentralSymbol>,
-    pub modules: Vec<Module>,
-    pub dependencies: Vec<ModuleDependency>,
-    /// Questions about this project that are worth asking.
-    pub questions: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct LanguageShare {
-    pub language: String,
-    pub files: usize,
-    pub lines: u64,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct CentralSymbol {
-    pub symbol: SymbolInfo,
-    pub callers: usize,
-}
-
-/// A folder or a file of the product's own code, chosen so that a project has about a dozen.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct Module {
-    /// A folder's ends with `/`; the root's is empty.
-    pub path: String,
-    pub files: usize,
-    pub lines: u64,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-pub struct ModuleDependency {
-    pub from: String,
-    pub to: String,
-    /// How many resolved calls lead from the one to the other.
-    pub calls: usize,
-}
-
 /// A file, or a skipped folder.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]

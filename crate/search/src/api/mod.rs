@@ -5,13 +5,17 @@
 //! (`src/outbox.py:12:send`), a request (`POST /api/users`), or an address in a disassembly.
 
 mod browse;
+mod call_tree;
 mod navigate;
+mod overview;
 mod rows;
 mod search;
 
 pub use browse::*;
+pub use call_tree::*;
 use dowse_types::{ChunkKind, Lines, Visibility};
 pub use navigate::*;
+pub use overview::*;
 pub use rows::*;
 pub use search::*;
 use serde::{Deserialize, Serialize};

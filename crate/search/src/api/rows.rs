@@ -42,6 +42,7 @@ pub struct LinkRow {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct RouteRow {
     /// In upper case, or `ANY`.
     pub method: String,
@@ -57,6 +58,7 @@ pub struct RouteRow {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct LinePlace {
     pub path: String,
     pub line: u32,

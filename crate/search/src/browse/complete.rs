@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use dowse_index::ChunkView;
 use dowse_types::ChunkKind;
 
+use super::product::file_name;
 use crate::{
     Completion, CompletionRequest, Result, Searcher,
     view::{ChunkExt, FileExt},
@@ -54,7 +55,7 @@ impl<'a> Searcher<'a> {
         let mut found: Vec<ChunkView> = symbols.chain(files.map(|file| file.chunk(0))).collect();
         found.sort_by_cached_key(|chunk| {
             let (name, typed) = match chunk.kind {
-                ChunkKind::File => (last_name(chunk.file.path()), last_name(text)),
+                ChunkKind::File => (file_name(chunk.file.path()), file_name(text)),
                 _ => (chunk.name.as_str(), bare),
             };
             let name = name.to_lowercase();
@@ -104,8 +105,4 @@ impl<'a> Searcher<'a> {
             chunk.target()
         }
     }
-}
-
-fn last_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }

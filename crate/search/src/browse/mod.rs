@@ -1,12 +1,19 @@
 //! A project to look through: its files, their outlines, and the index written out.
 
+mod central;
 mod complete;
+mod entries;
 mod modules;
 mod overview;
+mod product;
+mod questions;
+mod readme;
+mod stack;
 
 use dowse_graph::{Confidence, Link, SymbolId};
 use dowse_index::{ChunkView, File};
 use dowse_types::{ChunkKind, ChunkMode, FileRole, LinkKind};
+pub use readme::first_paragraph;
 
 use crate::{
     ChunkRow, FileRow, FileStatus, FileView, LinkRow, NamePlace, OutlineItem, Result, Searcher,
@@ -119,15 +126,6 @@ impl<'a> Searcher<'a> {
             candidates: candidates.iter().map(place).collect(),
             more_candidates: link.is_cut,
         }
-    }
-
-    /// The files that make the product: its own code, or failing that, whatever there is.
-    pub fn product_files(&self, folder: &str) -> Vec<&'a File> {
-        let files = || self.index.files().iter().filter(|file| file.path().starts_with(folder));
-        let has_code = |file: &&File| file.shapes().iter().any(|shape| shape.kind.is_definition());
-        let own: Vec<&File> =
-            files().filter(|file| file.role == FileRole::Source).filter(has_code).collect();
-        if own.is_empty() { files().collect() } else { own }
     }
 }
 

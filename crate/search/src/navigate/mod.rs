@@ -1,10 +1,12 @@
 //! Definitions, references, routes, impact and paths: the link graph in terms of chunks.
 
 mod address;
+mod call_tree;
 mod calls;
 mod impact;
 mod mentions;
 mod references;
+mod resources;
 mod routes;
 mod target;
 

@@ -30,6 +30,11 @@ impl<'a> Searcher<'a> {
         })
     }
 
+    /// How many references [`references`](Self::references) lists for a target.
+    pub(crate) fn reference_count(&self, target: &str) -> Result<usize> {
+        Ok(self.links_to(&self.resolve(target)?, Some).len())
+    }
+
     /// Those links that `choose` keeps, the resolved first, and the project's own code before its tests.
     pub(super) fn links_to(
         &self,

@@ -114,7 +114,7 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    fn route_row(&self, route: &Route) -> RouteRow {
+    pub(crate) fn route_row(&self, route: &Route) -> RouteRow {
         let graph = self.index.graph();
         let handler = route.handler.map(|id| graph.symbol(id));
         let (file, line) = handler.map_or((route.file, route.line), |it| (it.file, it.line));

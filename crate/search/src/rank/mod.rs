@@ -33,6 +33,7 @@ pub use reasons::Reason;
 pub use relevance::Relevance;
 pub use signal::{Signal, Signals, Source};
 pub use stage::Stage;
+pub(crate) use symbols::surely_first;
 pub use weights::{BySignal, HIDDEN, Linear, Network, WEIGHTS_PATH, Weights};
 pub use words::Words;
 

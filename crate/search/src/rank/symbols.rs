@@ -115,6 +115,14 @@ impl Name {
     }
 }
 
+/// The definition that a search for `text` lists first, whatever the scores are.
+pub(crate) fn surely_first(index: &Snapshot, text: &str) -> Option<ChunkId> {
+    let names = Names::of(index, &Question::new(text));
+    let [name] = &names.all[..] else { return None };
+    let has_rival = matches!(name.definitions[..], [(_, best), (_, next), ..] if best == next);
+    names.leaders(|_| 0.0).first().copied().filter(|_| !has_rival)
+}
+
 /// The words of `text` that look like code, and that the project defines.
 pub(super) fn mentioned(index: &Snapshot, text: &str) -> Vec<Name> {
     let mut seen = FxHashSet::default();

@@ -8,7 +8,7 @@ use crate::project::*;
 fn the_overview_is_of_the_products_own_code() {
     let overview = shop().overview().unwrap();
     assert_eq!((overview.files, overview.languages[0].language.as_str()), (7, "python"));
-    assert_eq!(overview.entry_points[0].name, "main");
+    assert_eq!(overview.entry_points[0].name, "shop/main.py");
     assert!(overview.central.iter().any(|central| central.symbol.name == "Outbox"));
     assert!(overview.central.iter().all(|central| !central.symbol.path.starts_with("tests/")));
     let mut dependencies =

@@ -1,9 +1,11 @@
 //! Asks questions of small projects, indexed by the real parser.
 
 mod browse;
+mod call_trees;
 mod diffs;
 mod grams;
 mod navigate;
+mod overview;
 mod patterns;
 mod places;
 mod project;
