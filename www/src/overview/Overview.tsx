@@ -1,15 +1,19 @@
-import { BookOpen, MessageSquare, Search } from "lucide";
+import { MessageSquare, Search } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useAnswer } from "../answers";
 import { SymbolLink, targetOf } from "../code/SymbolLink";
-import { engine, type Overview as Facts } from "../engine";
+import { type CentralSymbol, engine } from "../engine";
 import { tree } from "../files/store";
-import { CodeLink } from "../place";
+import { Link, OVERVIEW } from "../place";
 import { searchFor } from "../search/store";
 import { ask } from "../shell/ask";
 import { classes, format, Icon, IconButton, lazy, Loading, Notice } from "../ui";
-import { Languages } from "./Languages";
+import { EntryPoints } from "./EntryPoints";
+import { Introduction } from "./Introduction";
 import "./overview.css";
+import { Parts } from "./Parts";
+import { Scroller } from "./Scroller";
+import { shortName } from "./shortName";
 import { Treemap } from "./Treemap";
 
 const ModuleGraph = lazy(async () => (await import("./ModuleGraph")).ModuleGraph);
@@ -22,23 +26,19 @@ export function Overview() {
   if (!facts) return <Loading label="Surveying the project" />;
   // This page is the answer to that one, and no search is.
   const questions = facts.questions.filter((question) => !question.includes("an overview"));
+  const hasEntries = facts.entry_points.length + facts.route_count > 0;
   return (
-    <div class="pane-scroll">
+    <Scroller name="overview">
       <div class="overview">
-        <Heading facts={facts} />
-        <section class="overview-map wide" aria-label="Map of the files">
-          {tree.value && <Treemap root={tree.value} />}
-        </section>
-        <Card title="Entry points" empty={facts.entry_points.length === 0 && "None stands out."}>
-          {facts.entry_points.slice(0, LISTED_SYMBOLS).map((symbol) => (
-            <SymbolLink key={targetOf(symbol)} symbol={symbol} />
-          ))}
-        </Card>
-        <Card title="Most central" empty={facts.central.length === 0 && "No calls were found."}>
-          {facts.central.slice(0, LISTED_SYMBOLS).map(({ symbol, callers }) => (
-            <SymbolLink key={targetOf(symbol)} symbol={symbol}>
-              {format.count(callers, "caller")}
-            </SymbolLink>
+        <Introduction facts={facts} />
+        {facts.parts.length > 0 && (
+          <Card wide title="Parts">
+            <Parts parts={facts.parts} />
+          </Card>
+        )}
+        <Card title="Most central" empty={facts.central.length === 0 && "No symbols were found."}>
+          {facts.central.slice(0, LISTED_SYMBOLS).map((central) => (
+            <Central key={targetOf(central.symbol)} {...central} />
           ))}
         </Card>
         <Card
@@ -49,6 +49,12 @@ export function Overview() {
             <Question key={question} text={question} />
           ))}
         </Card>
+        <Card wide title="Entry points" empty={!hasEntries && "None was recognised."}>
+          <EntryPoints facts={facts} />
+        </Card>
+        <section class="overview-map wide" aria-label="Map of the files">
+          {tree.value && <Treemap root={tree.value} />}
+        </section>
         <Card
           wide
           title="Which modules call which"
@@ -57,38 +63,13 @@ export function Overview() {
           <ModuleGraph modules={facts.modules} dependencies={facts.dependencies} />
         </Card>
       </div>
-    </div>
-  );
-}
-
-function Heading({ facts }: { facts: Facts }) {
-  const project = engine.project.value;
-  const readme = tree.value?.children?.find(({ path }) => /^readme(\.\w+)?$/i.test(path));
-  const counts = [
-    format.count(facts.files, "file"),
-    format.count(facts.lines, "line"),
-    format.count(facts.symbols, "symbol"),
-    project && `indexed ${format.age(project.refreshedAt)}`,
-  ];
-  return (
-    <div class="stack wide">
-      <div class="overview-title row wrap">
-        <h2 class="page-title">{project?.name}</h2>
-        <p class="muted">{counts.join(" · ")}</p>
-        {readme && (
-          <CodeLink class="button small push" path={readme.path}>
-            <Icon of={BookOpen} size={14} /> {readme.name}
-          </CodeLink>
-        )}
-      </div>
-      <Languages shares={facts.languages} />
-    </div>
+    </Scroller>
   );
 }
 
 function Card(props: {
   title: string;
-  empty: string | false;
+  empty?: string | false;
   wide?: boolean;
   children: ComponentChildren;
 }) {
@@ -100,12 +81,25 @@ function Card(props: {
   );
 }
 
+function Central({ symbol, uses }: CentralSymbol) {
+  const name = shortName(symbol);
+  return (
+    <div class="central-symbol row">
+      <SymbolLink symbol={{ ...symbol, qualified_name: name }} />
+      <Link class="list-row row" to={{ ...OVERVIEW, view: "uses", of: targetOf(symbol) }}>
+        {format.count(uses, "use")}
+        <span class="visually-hidden"> of {name}</span>
+      </Link>
+    </div>
+  );
+}
+
 function Question({ text }: { text: string }) {
   return (
     <div class="question row">
       <button type="button" class="list-row row" onClick={() => searchFor(text)}>
         <Icon of={Search} size={14} />
-        {text}
+        <span>{text.split("`").map((piece, at) => (at % 2 ? <code>{piece}</code> : piece))}</span>
       </button>
       <IconButton
         small

@@ -1,24 +1,32 @@
 import { ChevronRight } from "lucide";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { engine, type Hit } from "../engine";
 import { colourOf } from "../files/store";
 import { trailTo, type TreeNode } from "../files/tree";
-import { openCode } from "../place";
+import { kept, openCode, query } from "../place";
 import { openHit } from "../search/store";
 import { format, Icon } from "../ui";
 import { useSize } from "../ui/useSize";
-import { layOutTiles, lightTiles, type Tile } from "./tiles";
+import { labelOf, layOutTiles, lightTiles, type Tile } from "./tiles";
 import "./treemap.css";
 
 const BRIGHT_RANKS = 5;
 const LABEL_ROOM = { width: 44, height: 22 };
 
+/** The folder that the map shows. Each search has its own, since its hits may lie anywhere. */
+function zoom() {
+  return kept(`zoom of ${query.value}`, "");
+}
+
+function zoomTo(folder: string): void {
+  zoom().value = folder;
+}
+
 /** Folders and files by size and language. A click zooms into a folder, or opens a file. */
 export function Treemap({ root, hits = [] }: { root: TreeNode; hits?: Hit[] }) {
-  const [zoomedTo, zoomTo] = useState("");
   const frame = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(frame);
-  const trail = trailTo(root, zoomedTo);
+  const trail = trailTo(root, zoom().value);
   const folder = trail.at(-1) ?? root;
   const tiles = useMemo(
     () => (width > 0 && height > 0 ? layOutTiles(folder, { x: 0, y: 0, width, height }) : []),
@@ -26,10 +34,7 @@ export function Treemap({ root, hits = [] }: { root: TreeNode; hits?: Hit[] }) {
   );
   // Kept between keystrokes, when only the lights change.
   const ground = useMemo(
-    () =>
-      tiles.map((tile) => (
-        <TileView key={tile.kind + tile.node.path} tile={tile} onZoom={zoomTo} />
-      )),
+    () => tiles.map((tile) => <TileView key={tile.kind + tile.node.path} tile={tile} />),
     [tiles],
   );
   const lights = lightTiles(
@@ -60,9 +65,8 @@ export function Treemap({ root, hits = [] }: { root: TreeNode; hits?: Hit[] }) {
   );
 }
 
-function TileView({ tile, onZoom }: { tile: Tile; onZoom: (path: string) => void }) {
+function TileView({ tile }: { tile: Tile }) {
   const { node, kind, depth } = tile;
-  const name = kind === "rest" ? "small files" : kind === "file" ? node.name : `${node.name}/`;
   return (
     <button
       type="button"
@@ -75,9 +79,9 @@ function TileView({ tile, onZoom }: { tile: Tile; onZoom: (path: string) => void
           ? `Small files in ${node.path || "the root"}`
           : `${node.path} · ${describeSize(node)}`
       }
-      onClick={() => (kind === "file" ? openCode(node.path) : onZoom(node.path))}
+      onClick={() => (kind === "file" ? openCode(node.path) : zoomTo(node.path))}
     >
-      {hasLabelRoom(tile) && <span class="truncate">{name}</span>}
+      {hasLabelRoom(tile) && <span class="truncate">{labelOf(tile)}</span>}
     </button>
   );
 }
@@ -91,10 +95,14 @@ function Light({ tile, rank, hit }: { tile: Tile; rank: number; hit: Hit | undef
       style={placeOf(tile)}
       data-lit-path={hit.path}
       aria-hidden="true"
-      title={`#${rank} ${hit.path}`}
-      onClick={() => openHit(hit)}
+      title={
+        tile.kind === "file"
+          ? `#${rank} ${hit.path}`
+          : `${labelOf(tile)} holds #${rank}, ${hit.path}`
+      }
+      onClick={() => (tile.kind === "closed" ? zoomTo(tile.node.path) : openHit(hit))}
     >
-      {hasLabelRoom(tile) && <span class="truncate">{format.splitPath(hit.path)[1]}</span>}
+      {hasLabelRoom(tile) && <span class="truncate">{labelOf(tile)}</span>}
     </div>
   );
 }

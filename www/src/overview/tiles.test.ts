@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { buildTree } from "../files/tree";
-import { layOutTiles, lightTiles } from "./tiles";
+import { labelOf, layOutTiles, lightTiles } from "./tiles";
 
 const AREA = { x: 0, y: 0, width: 900, height: 400 };
 
@@ -33,3 +33,13 @@ test.each([1, 40, 3000])(
     }
   },
 );
+
+test("a folder that is lit for a file within it carries its own name", async () => {
+  const tiles = await tilesOf([
+    ["large.c", 1000],
+    ["small/a.c", 3],
+    ["small/b.c", 3],
+  ]);
+  const [[tile]] = lightTiles(tiles, ["small/b.c"]);
+  expect(labelOf(tile)).toBe("small/");
+});

@@ -71,3 +71,9 @@ export function lightTiles(tiles: Tile[], paths: string[]): Map<Tile, number> {
   });
   return lit;
 }
+
+/** A tile goes by its own name, also while it is lit for a file within it. */
+export function labelOf({ kind, node }: Tile): string {
+  if (kind === "rest") return "small files";
+  return kind === "file" ? node.name : `${node.name}/`;
+}

@@ -10,6 +10,7 @@ import {
   Library,
   MessageSquare,
   RefreshCw,
+  Signpost,
   Settings,
   SunMoon,
 } from "lucide";
@@ -28,6 +29,7 @@ export interface Command {
 
 const ON_A_PROJECT: Command[] = [
   { label: "Show the overview", icon: LayoutDashboard, run: () => go(OVERVIEW) },
+  { label: "Show the routes", icon: Signpost, run: () => go({ ...OVERVIEW, view: "routes" }) },
   { label: "Refresh from the folder", icon: RefreshCw, run: refreshProject },
   { label: "Show skipped files", icon: EyeOff, run: () => go({ ...OVERVIEW, view: "skipped" }) },
   {

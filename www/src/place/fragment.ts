@@ -8,6 +8,8 @@ export interface Place {
   lines: LineRange | null;
   /** What shows while no file is open; the overview unless given. */
   view: View | null;
+  /** What the view is of: the filter of the routes, or the target of a call tree or of uses. */
+  of: string | null;
   /** The address of an export, which the user is asked about before it is fetched. */
   import: string | null;
 }
@@ -17,7 +19,7 @@ export interface LineRange {
   end: number;
 }
 
-const VIEWS = ["skipped", "changes"] as const;
+const VIEWS = ["skipped", "changes", "routes", "calls", "uses"] as const;
 export type View = (typeof VIEWS)[number];
 
 export const NOWHERE: Place = {
@@ -26,6 +28,7 @@ export const NOWHERE: Place = {
   file: null,
   lines: null,
   view: null,
+  of: null,
   import: null,
 };
 
@@ -38,6 +41,7 @@ export function parseFragment(fragment: string): Place {
     file,
     lines: file ? parseLines(fields.get("lines") ?? "") : null,
     view: VIEWS.find((view) => view === fields.get("view")) ?? null,
+    of: fields.get("of") || null,
     import: fields.get("import") || null,
   };
 }
@@ -47,6 +51,7 @@ export function formatFragment(place: Place): string {
     project: place.project,
     q: place.query,
     view: place.view,
+    of: place.view && place.of,
     file: place.file,
     lines: place.lines && formatLines(place.lines),
     import: place.import,

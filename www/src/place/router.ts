@@ -48,7 +48,13 @@ export function openCode(path: string, line?: number, endLine?: number): void {
   go(codePlace(path, line, endLine));
 }
 
-export const OVERVIEW = { query: "", file: null, lines: null, view: null } satisfies Partial<Place>;
+export const OVERVIEW = {
+  query: "",
+  file: null,
+  lines: null,
+  view: null,
+  of: null,
+} satisfies Partial<Place>;
 
 function flush(): void {
   if (pendingAmendment === undefined) return;

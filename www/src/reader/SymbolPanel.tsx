@@ -1,4 +1,5 @@
 import { MessageSquare, Network, Sparkles, TextSearch } from "lucide";
+import { CallTreeLink } from "../call-tree/CallTreeLink";
 import { KindIcon } from "../code/KindIcon";
 import { nameOf, targetOf } from "../code/SymbolLink";
 import type { SymbolInfo } from "../engine";
@@ -26,6 +27,7 @@ export function SymbolPanel({ symbol }: { symbol: SymbolInfo }) {
           <Button small icon={Network} onClick={() => (graphRoot.value = symbol)}>
             Call graph
           </Button>
+          <CallTreeLink target={exactly} />
           <Button
             small
             icon={TextSearch}

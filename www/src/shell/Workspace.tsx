@@ -1,7 +1,7 @@
 import { computed } from "@preact/signals";
 import { engine } from "../engine";
 import { FileTree } from "../files/FileTree";
-import { isSearching, openFile, view } from "../place";
+import { isSearching, openFile, place, view } from "../place";
 import { ChangesBanner } from "../projects/ChangesBanner";
 import { Results } from "../search/Results";
 import { lazy } from "../ui";
@@ -13,6 +13,9 @@ const HitMap = lazy(async () => (await import("../overview/HitMap")).HitMap);
 const Reader = lazy(async () => (await import("../reader/Reader")).Reader);
 const Skipped = lazy(async () => (await import("../files/Skipped")).Skipped);
 const Changes = lazy(async () => (await import("../projects/Changes")).Changes);
+const Routes = lazy(async () => (await import("../routes/Routes")).Routes);
+const CallTree = lazy(async () => (await import("../call-tree/CallTree")).CallTree);
+const Uses = lazy(async () => (await import("../overview/Uses")).Uses);
 
 const treeWidth = paneWidth("tree");
 const resultsWidth = paneWidth("results");
@@ -50,5 +53,8 @@ function Stage() {
   if (isSearching.value) return <HitMap />;
   if (view.value === "skipped") return <Skipped />;
   if (view.value === "changes") return <Changes />;
+  if (view.value === "routes") return <Routes filter={place.value.of ?? ""} />;
+  if (view.value === "calls") return <CallTree target={place.value.of ?? ""} />;
+  if (view.value === "uses") return <Uses target={place.value.of ?? ""} />;
   return <Overview />;
 }
