@@ -35,7 +35,7 @@ export function References({ target }: { target: string }) {
         />
       ))}
       {value.notes.length > 0 && (
-        <section class="call-list" aria-label="No references">
+        <section class="call-list" aria-label={kinds.size ? "Notes" : "No references"}>
           <p class="muted small">{value.notes.join(" ")}</p>
           {!mentions && !!value.mention_count && (
             <Button small variant="quiet" onClick={() => setMentions(true)}>

@@ -82,7 +82,7 @@ pub struct References {
     pub symbols: Vec<SymbolInfo>,
     /// By kind; within one, the resolved first.
     pub references: Vec<Reference>,
-    /// How many other lines hold the name. They are counted on request, or if there is no reference.
+    /// How many other lines hold the name.
     pub mention_count: Option<usize>,
     /// Those lines, on request.
     pub mentions: Vec<Mention>,

@@ -92,6 +92,12 @@ impl<'a> Searcher<'a> {
             ));
         }
         notes.extend(self.heirs(&changed));
+        // Without a word, an empty list would read as leave to delete.
+        if !is_pasted && reached.iter().all(|it| it.is_test) {
+            let links = self.links_to(&changed, Some);
+            let mentions = self.mentions(&changed, &links)?.len();
+            notes.extend(self.unlinked(&links, mentions).filter(|_| mentions > 0));
+        }
         let mut impact = Impact {
             changed: self.infos(&changed)?,
             callers: Vec::new(),

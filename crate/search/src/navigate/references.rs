@@ -16,17 +16,14 @@ impl<'a> Searcher<'a> {
         let definitions = self.resolve(&request.target)?;
         let mut links = self.links_to(&definitions, Some);
         links.sort_by_key(|(link, _)| link.kind);
-        let mentions =
-            (request.mentions || links.is_empty()).then(|| self.mentions(&definitions, &links));
-        let mentions = mentions.transpose()?;
-        let mention_count = mentions.as_ref().map(Vec::len);
-        let none = mention_count.filter(|_| links.is_empty());
+        let mentions = self.mentions(&definitions, &links)?;
+        let note = self.unlinked(&links, mentions.len());
         Ok(References {
             symbols: self.infos(&definitions)?,
             references: self.as_references(&links)?,
-            mention_count,
-            mentions: mentions.filter(|_| request.mentions).unwrap_or_default(),
-            notes: Vec::from_iter(none.map(|mentions| self.no_use(mentions))),
+            mention_count: Some(mentions.len()),
+            mentions: if request.mentions { mentions } else { Vec::new() },
+            notes: Vec::from_iter(note),
         })
     }
 
@@ -66,6 +63,19 @@ impl<'a> Searcher<'a> {
                 format!("No call was found, but it has {}.", counted(count, "other reference"))
             }
         })
+    }
+
+    /// What to say of the lines that hold a name beside its links. A few links do not show that
+    /// there are no more uses, any more than none do.
+    pub(super) fn unlinked(&self, links: &[Arrival], mentions: usize) -> Option<String> {
+        match mentions {
+            _ if links.is_empty() => Some(self.no_use(mentions)),
+            0 => None,
+            _ => Some(format!(
+                "The name also stands as text on {}, where it may be used without a link.",
+                counted(mentions, "other line")
+            )),
+        }
     }
 
     fn no_use(&self, mentions: usize) -> String {

@@ -83,7 +83,7 @@ fn impact_names_the_overrides() {
     let code = "class Base:\n    def run(self): ...\n\nclass Job(Base):\n    def run(self): ...\n";
     let request = ImpactRequest { target: "Base.run".into(), hops: None };
     let impact = Searcher::new(&index_of(&[("a.py", code)])).impact(&request).unwrap();
-    assert_eq!(impact.notes, ["Extended or overridden by: Job.run."]);
+    assert_eq!(impact.notes[0], "Extended or overridden by: Job.run.");
 }
 
 #[test]

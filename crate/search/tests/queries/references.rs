@@ -102,6 +102,26 @@ fn where_there_is_no_use_the_lines_with_the_name_are_counted() {
 }
 
 #[test]
+fn a_list_of_uses_says_how_many_lines_with_the_name_it_lacks() {
+    let code = "def tidy(): pass\ndef sweep(): pass\ntidy()\nsweep()\nschedule('tidy')\n";
+    let index = index_of(&[("chores.py", code)]);
+    let references = |target: &str| {
+        let request = ReferencesRequest { target: target.into(), mentions: false };
+        Searcher::new(&index).references(&request).unwrap()
+    };
+    let tidy = references("tidy");
+    assert_eq!((tidy.references.len(), tidy.mention_count), (1, Some(1)));
+    assert!(tidy.notes[0].contains("also stands as text on 1 other line"));
+    assert!(references("sweep").notes.is_empty());
+}
+
+#[test]
+fn a_change_that_reaches_nothing_says_where_else_the_name_stands() {
+    let impact = till().impact(&ImpactRequest { target: "forgotten".into(), hops: None }).unwrap();
+    assert_eq!(impact.notes, references("forgotten", false).notes);
+}
+
+#[test]
 fn callers_among_very_many_namesakes_are_not_lost() {
     let classes: String =
         (0..300).map(|at| format!("class C{at}:\n    def settle(self): pass\n")).collect();
