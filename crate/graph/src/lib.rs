@@ -15,7 +15,7 @@ pub use graph::{Confidence, Link, LinkGraph, Route, Symbol, SymbolId, SymbolKind
 pub use traverse::{Follow, Reference, Step};
 
 /// Raise this when the same references would give another graph, or its stored form changes.
-pub const GRAPH_REVISION: u32 = 3;
+pub const GRAPH_REVISION: u32 = 4;
 
 /// One file of a project. Build files such as `go.mod` count too: they say where imports lead.
 #[derive(Clone, Copy)]

@@ -97,7 +97,10 @@ impl Resolver<'_> {
         let name = self.name_in(file, name);
         let has = |sort| self.members.all.contains_key(&(root, name, sort));
         let (has_fields, has_methods) = (has(Sort::Field), has(Sort::Method));
-        if has(Sort::Export) && self.is_lost_import(file, of.unwrap_or(term)) {
+        if has(Sort::Export)
+            && (self.is_lost_import(file, of.unwrap_or(term))
+                || of.is_some_and(|of| self.is_setting(file, of, name)))
+        {
             return self.add_namesakes(file, (name, Sort::Export), None, found);
         }
         let is_method = want == Want::Call || !has_fields;
@@ -191,6 +194,16 @@ impl Resolver<'_> {
     fn is_lost_import(&mut self, file: FileId, term: TermIndex) -> bool {
         matches!(self.term(file, term), Term::Name { .. } | Term::Module(_))
             && self.evaluate(file, term, Want::Symbol) == UNKNOWN
+    }
+
+    /// Whether a constant is read from a library's `settings`, which hold those of a module that
+    /// is chosen when the program starts.
+    fn is_setting(&mut self, file: FileId, of: TermIndex, name: Name) -> bool {
+        !self.project.text(name).contains(char::is_lowercase) && {
+            let holder = self.evaluate(file, of, Want::Value);
+            matches!(self.values.get(holder), Value::ForeignMember { name, .. }
+                if self.project.text(name) == "settings")
+        }
     }
 
     /// Whether a term is the name of a library's module, class or global.

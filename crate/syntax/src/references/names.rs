@@ -1,12 +1,12 @@
 //! Makes terms of names, members and paths, and mentions each name that it reads.
 
-use dowse_types::{LinkKind, NameIndex, Term, TermIndex, TermList};
+use dowse_types::{DefinitionIndex, LinkKind, NameIndex, Term, TermIndex, TermList};
 
 use super::{
     declarations::Named,
-    extraction::{Context, Extraction, UNKNOWN},
+    extraction::{Context, Deferred, Extraction, UNKNOWN},
     form::{Application, Form, Key, Operation},
-    scopes::Found,
+    scopes::{Found, Scope, ScopeId, ScopeKind},
     terms::{Meaning, SEPARATORS, Usage},
     tree::NodeId,
     uses::{Mark, Mention},
@@ -27,7 +27,9 @@ impl<'a> Extraction<'a> {
         let sees_variables = rule.operation != Operation::Symbol
             && (usage == Usage::Value || self.rules.settings.types_are_values);
         let place = (self.scope_of[at as usize].unwrap_or(context.scope), at);
-        let found = self.scopes.find(&self.rules.settings, place, head, sees_variables);
+        let found = self
+            .replaced_by_class(place.0, head)
+            .unwrap_or_else(|| self.scopes.find(&self.rules.settings, place, head, sees_variables));
         if matches!(found, Found::Outside(_)) && rule.operation == Operation::Local {
             return Some(self.meaning(rule.arguments.get(1)?, context, usage));
         }
@@ -38,6 +40,18 @@ impl<'a> Extraction<'a> {
         }
         let term = self.dotted(found, (head, at), segments);
         Some(Meaning { term: self.or(longer, term), name: at })
+    }
+
+    /// In Python's `class View(View)`, the base is what had the name before.
+    fn replaced_by_class(&mut self, scope: ScopeId, name: &str) -> Option<Found> {
+        let Scope { kind, definition, .. } = self.scopes.get(scope);
+        (kind == ScopeKind::Header && self.rules.settings.assignment_declares).then_some(())?;
+        let name = self.builder.name(name);
+        let (earlier, later) = self.builder.references.definitions.split_at(definition as usize);
+        let class = later.first().filter(|class| class.name == name)?;
+        let at = earlier.iter().rposition(|it| (it.name, it.parent) == (name, class.parent))?;
+        let term = self.builder.term(Term::Definition(at as DefinitionIndex));
+        Some(Found::Local(vec![self.deferred(Deferred::Known(term))]))
     }
 
     /// The longer name that the code may have shortened, as `[Route]` does `RouteAttribute`.

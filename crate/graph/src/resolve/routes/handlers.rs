@@ -199,7 +199,11 @@ impl<'a> Joiner<'_, 'a> {
                     _ => None,
                 }),
             Term::Apply { of, arguments } => match self.resolver.term(file, of) {
-                Term::Builtin(_) => last_of(self, arguments, false),
+                // A list may end in the handler, but a map holds options.
+                Term::Builtin(name) => {
+                    let is_list = self.resolver.name_in(file, name) == self.resolver.library.list;
+                    is_list.then(|| last_of(self, arguments, false))?
+                }
                 _ => self.unwrap(file, of, may_be_class, fuel),
             },
             Term::Union(list) | Term::Tuple(list) => last_of(self, list, may_be_class),

@@ -137,6 +137,10 @@ impl Text {
 
 fn resolve(table: &Table<'_>, method: &str, url: &Text) -> Option<Resolution> {
     let asked = segments(&url.text);
+    // Nothing is known of `base + "/"`, so it is no request for the root.
+    if asked.is_empty() && url.has_base {
+        return None;
+    }
     let mut words: Vec<_> = asked.iter().map(|it| it.to_ascii_lowercase()).collect();
     words.extend(asked.is_empty().then(String::new));
     let routes = words.iter().filter_map(|word| table.get(word));
