@@ -2,14 +2,14 @@
 
 use dowse_languages::Imports;
 use dowse_types::{DefinitionKind, Flags, Term};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Resolver,
     evaluate::Want,
     invoke::Arguments,
     library::is_reopened,
-    project::{DefId, FileId, Name, Project, Space},
+    project::{Def, DefId, FileId, Name, Project, Space},
     targets::Found,
     values::{EMPTY, UNKNOWN, Value, ValueId},
 };
@@ -19,13 +19,19 @@ const MOST_NAMESAKES: usize = 256;
 /// How deep within a store's description its functions stand.
 const DEEPEST_ACTION: usize = 3;
 
-/// Every function that other files could call, by its language's root and its name.
-pub(super) struct Namesakes(FxHashMap<(Space, Name), Vec<DefId>>);
+pub(super) struct Namesakes {
+    /// Every function that other files could call, by its language's root and its name.
+    all: FxHashMap<(Space, Name), Vec<DefId>>,
+    /// The names that a file lists in an object. `{ find, save }` makes methods of two functions.
+    listed: FxHashSet<(FileId, Name)>,
+}
 
 impl Namesakes {
     pub fn new(project: &Project<'_>) -> Self {
         let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let mut listed = FxHashSet::default();
         for (def, id) in project.defs.iter().zip(0..) {
+            listed.extend(is_listed_in_object(project, def).then_some((def.file, def.name)));
             let is_hidden = [Flags::LOCAL, Flags::CONSTRUCTOR, Flags::MACRO, Flags::GETTER]
                 .iter()
                 .any(|&flag| def.flags.has(flag));
@@ -33,7 +39,19 @@ impl Namesakes {
                 all.entry((project.file(def.file).root, def.name)).or_default().push(id);
             }
         }
-        Self(all)
+        Self { all, listed }
+    }
+}
+
+fn is_listed_in_object(project: &Project<'_>, def: &Def) -> bool {
+    def.kind == DefinitionKind::Variable && !def.flags.has(Flags::LOCAL) && {
+        let object = project.def(def.parent);
+        let value = project.file(def.file).references.terms[def.value as usize];
+        (object.kind, object.name) == (DefinitionKind::Type, 0)
+            && match value {
+                Term::Name { name, .. } => project.name_in(def.file, name) == def.name,
+                _ => false,
+            }
     }
 }
 
@@ -73,7 +91,7 @@ impl Resolver<'_> {
     ) {
         let source = self.project.file(file);
         let (is_test, overloads) = (source.is_test, source.language.overloads);
-        let Some(all) = namesakes.0.get(&(source.root, name)) else { return };
+        let Some(all) = namesakes.all.get(&(source.root, name)) else { return };
         let reach = self.reach(file, callee, name);
         if reach.is_empty() {
             return;
@@ -86,6 +104,7 @@ impl Resolver<'_> {
             if (is_test || !self.project.file(def.file).is_test)
                 && (!overloads || self.accepts(id, count))
                 && (self.is_reached(id, &reach)
+                    || reach.methods && namesakes.listed.contains(&(def.file, name))
                     || reach.additions_in_scope && self.is_addition_in_scope(file, id))
             {
                 found.targets.push(id);

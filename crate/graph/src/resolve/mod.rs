@@ -16,6 +16,7 @@ mod globals;
 mod hierarchy;
 mod incremental;
 mod invoke;
+mod jobs;
 mod library;
 mod lookup;
 mod members;

@@ -77,6 +77,12 @@ impl Resolver<'_> {
         {
             self.collect(apply, (file, arguments), &mut found);
         }
+        if found.targets.is_empty()
+            && let Some(work) = self.queued(file, callee, name)
+        {
+            self.collect(work, (file, arguments), &mut found);
+            found.is_guessed = true;
+        }
         if found.targets.is_empty() {
             self.guess((callee, value), name, (file, arguments), namesakes, &mut found);
         }
