@@ -23,10 +23,12 @@ pub enum Sought {
     Global,
     /// A method or a field of any type.
     Member,
+    /// The same, of an object in a script that is no module.
+    GlobalMember,
 }
 
 impl Sought {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Template,
         Self::Path,
         Self::Component,
@@ -35,6 +37,7 @@ impl Sought {
         Self::Method,
         Self::Global,
         Self::Member,
+        Self::GlobalMember,
     ];
 }
 

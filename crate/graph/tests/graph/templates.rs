@@ -133,3 +133,12 @@ fn a_member_with_too_many_namesakes_says_that_its_list_is_cut() {
         (Confidence::Possible, 32, true)
     );
 }
+
+#[test]
+fn namesakes_in_another_language_do_not_cut_a_list() {
+    let module = |number| (format!("m{number}.js"), "export default () => {}\n".to_owned());
+    let mut files = Vec::from_iter((0..300).map(module));
+    files.push(("chart.tpl".to_owned(), "{{ default .Chart.Name .Values.name }}\n".to_owned()));
+    let graph = project::link(&files, &project::parse(&files));
+    assert_eq!(graph.links_in(300).count(), 0);
+}

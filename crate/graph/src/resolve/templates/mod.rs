@@ -93,13 +93,11 @@ impl Resolver<'_> {
             Sought::Filter | Sought::Function | Sought::Method => self.function(&wanted),
             Sought::Global => (self.globals(&wanted), false),
             Sought::Member => (self.members(&wanted), false),
+            Sought::GlobalMember => (self.global_members(&wanted), false),
         };
         targets.sort_unstable();
         targets.dedup();
-        let is_crowded =
-            |name| self.templates.namesakes.get(name).is_some_and(|all| all.len() > MOST_NAMESAKES);
-        let is_cut =
-            targets.len() > MOST_CANDIDATES || !is_sure && wanted.names.iter().any(is_crowded);
+        let is_cut = targets.len() > MOST_CANDIDATES || !is_sure && self.has_unweighed(&wanted);
         let confidence = match targets.len() {
             0 if !is_cut => return None,
             1 if is_sure => Confidence::Resolved,
@@ -108,7 +106,9 @@ impl Resolver<'_> {
         let (kind, is_call) = match sought {
             Sought::Template | Sought::Path => (LinkKind::Template, false),
             Sought::Component => (LinkKind::Template, true),
-            Sought::Member if !targets.iter().all(|&id| self.is_function(id)) => {
+            Sought::Member | Sought::GlobalMember
+                if !targets.iter().all(|&id| self.is_function(id)) =>
+            {
                 let runs = |&id: &DefId| self.project.def(id).kind == DefinitionKind::Function;
                 (LinkKind::Read, targets.iter().any(runs))
             }
@@ -192,6 +192,16 @@ impl Resolver<'_> {
         })
     }
 
+    /// A common name such as `get` is more likely that of one of the browser's objects.
+    fn global_members(&self, wanted: &Wanted) -> Vec<DefId> {
+        self.by_name(wanted, |id| {
+            let def = self.project.def(id);
+            self.project.owner(id).is_some()
+                && !self.library.is_common(def.name)
+                && is_script(self.project.file(def.file))
+        })
+    }
+
     /// The named definitions that calling a value runs.
     fn callees(&self, value: ValueId) -> Vec<DefId> {
         match self.values.get(value) {
@@ -224,17 +234,29 @@ impl Resolver<'_> {
     /// The functions and variables in the wanted languages that pass a test.
     fn by_name(&self, wanted: &Wanted, test: impl Fn(DefId) -> bool) -> Vec<DefId> {
         let fits = |&id: &DefId| {
-            let linking = self.project.language_of(id);
-            let is_its_family = |&name: &Name| {
-                let name = self.project.text(name);
-                linking.family == Some(name)
-                    || Language::in_folder(name).is_some_and(|it| ptr::eq(&it.linking, linking))
-            };
             self.project.def(id).kind != DefinitionKind::Registration
-                && wanted.languages.iter().any(is_its_family)
+                && self.is_in_languages(wanted, id)
                 && test(id)
         };
         wanted.names.iter().flat_map(|&name| self.visible(wanted, name)).filter(fits).collect()
+    }
+
+    fn is_in_languages(&self, wanted: &Wanted, id: DefId) -> bool {
+        let linking = self.project.language_of(id);
+        wanted.languages.iter().any(|&name| {
+            let name = self.project.text(name);
+            linking.family == Some(name)
+                || Language::in_folder(name).is_some_and(|it| ptr::eq(&it.linking, linking))
+        })
+    }
+
+    /// Whether one of the namesakes that were too many to weigh may be meant.
+    fn has_unweighed(&self, wanted: &Wanted) -> bool {
+        let lists = wanted.names.iter().filter_map(|name| self.templates.namesakes.get(name));
+        lists.flat_map(|all| all.iter().skip(MOST_NAMESAKES)).any(|&id| {
+            self.project.def(id).kind == DefinitionKind::Registration
+                || self.is_in_languages(wanted, id)
+        })
     }
 
     /// Only a test uses what tests define.
