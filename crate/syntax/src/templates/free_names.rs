@@ -1,12 +1,13 @@
 //! What the names mean that a template uses and does not declare.
 
 use dowse_types::{
-    Definition, DefinitionIndex, DefinitionKind, Mention, NameIndex, References, ReferencesBuilder,
+    Definition, DefinitionIndex, DefinitionKind, Flags, Mention, NameIndex, ReferencesBuilder,
     Sought, Term, TermIndex,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
+    options::{option_keys, share_this},
     placeholders::PathNames,
     rules::{Reader, Scope},
 };
@@ -43,14 +44,17 @@ impl FreeNames {
             components: FxHashMap::default(),
             helpers: None,
         };
+        let mut keys = FxHashMap::default();
+        if !options.is_empty() {
+            keys = option_keys(&builder.references);
+            let holders = keys.iter().filter(|(_, key)| options.contains(key));
+            share_this(builder, &holders.map(|(&holder, _)| holder).collect());
+        }
         let definitions = &builder.references.definitions;
-        let keys = if options.is_empty() {
-            FxHashMap::default()
-        } else {
-            option_keys(&builder.references)
-        };
-        for &Definition { kind, name, parent, .. } in definitions.iter().filter(|it| it.name != 0) {
+        let named = definitions.iter().filter(|it| it.name != 0);
+        for &Definition { kind, name, parent, flags, .. } in named {
             match keys.get(&parent).copied() {
+                Some(_) if flags.has(Flags::LOCAL) => {}
                 Some(key) if options.contains(&key) => _ = this.members.insert(name, parent),
                 key @ Some(_) if key == components => _ = this.components.insert(name, parent),
                 _ if parent != 0 || kind == DefinitionKind::Registration => {}
@@ -137,18 +141,4 @@ fn properties(builder: &mut ReferencesBuilder, function: &str) -> Option<TermInd
     } else {
         given
     })
-}
-
-/// The objects that are a component's options, as in `methods: {…}` or `data() { return {…} }`,
-/// each with its key.
-fn option_keys(references: &References) -> FxHashMap<DefinitionIndex, NameIndex> {
-    let key_of = |option: &Definition| {
-        let options = references.definitions[option.parent as usize];
-        let is_top = options.kind == DefinitionKind::Type && options.parent == 0;
-        match references.terms[option.value as usize] {
-            Term::Definition(object) if is_top && options.name == 0 => Some((object, option.name)),
-            _ => None,
-        }
-    };
-    references.definitions.iter().filter_map(key_of).collect()
 }

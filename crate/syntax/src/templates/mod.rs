@@ -7,6 +7,7 @@ mod free_names;
 mod graft;
 mod lexer;
 mod mentions;
+mod options;
 mod placeholders;
 mod places;
 mod rules;
