@@ -2,9 +2,11 @@
 
 mod breakdowns;
 mod browse;
+mod call_trees;
 mod diffs;
 mod grams;
 mod navigate;
+mod overview;
 mod patterns;
 mod places;
 mod project;
