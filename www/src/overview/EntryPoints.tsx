@@ -1,10 +1,11 @@
 import { callTreePlace } from "../call-tree/CallTreeLink";
-import type { EntryPointKind, EntryPoint, Overview } from "../engine";
+import type { EntryPointKind, Overview } from "../engine";
 import { PathLabel } from "../files/PathLabel";
 import { CodeLink, Link, OVERVIEW } from "../place";
 import { labelOf, Method } from "../routes/route";
 import { format } from "../ui";
 import { ShortList } from "./ShortList";
+import { shortPath } from "./shortPath";
 
 const LISTED = 5;
 
@@ -17,9 +18,7 @@ const TITLES: Record<EntryPointKind, string> = {
 };
 
 export function EntryPoints({ facts }: { facts: Overview }) {
-  const group = (kind: EntryPointKind) => (
-    <Group title={TITLES[kind]} entries={facts.entry_points.filter((it) => it.kind === kind)} />
-  );
+  const group = (kind: EntryPointKind) => <Group kind={kind} facts={facts} />;
   return (
     <div class="card-columns">
       {group("program")}
@@ -32,7 +31,9 @@ export function EntryPoints({ facts }: { facts: Overview }) {
   );
 }
 
-function Group({ title, entries }: { title: string; entries: EntryPoint[] }) {
+function Group({ kind, facts }: { kind: EntryPointKind; facts: Overview }) {
+  const title = TITLES[kind];
+  const entries = facts.entry_points.filter((entry) => entry.kind === kind);
   if (entries.length === 0) return null;
   return (
     <div class="entry-group" role="group" aria-label={title}>
@@ -47,7 +48,7 @@ function Group({ title, entries }: { title: string; entries: EntryPoint[] }) {
             ) : (
               <>
                 <code class="list-name truncate">{name}</code>
-                <span class="list-detail truncate">{format.splitPath(path)[1]}</span>
+                <span class="list-detail truncate">{shortPath(path, facts.parts)}</span>
               </>
             )}
           </CodeLink>

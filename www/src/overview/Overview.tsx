@@ -2,7 +2,7 @@ import { MessageSquare, Search } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useAnswer } from "../answers";
 import { SymbolLink, targetOf } from "../code/SymbolLink";
-import { type CentralSymbol, engine } from "../engine";
+import { type CentralSymbol, engine, type ProjectPart } from "../engine";
 import { tree } from "../files/store";
 import { Link, OVERVIEW } from "../place";
 import { searchFor } from "../search/store";
@@ -14,6 +14,7 @@ import "./overview.css";
 import { Parts } from "./Parts";
 import { Scroller } from "./Scroller";
 import { shortName } from "./shortName";
+import { shortPath } from "./shortPath";
 import { Treemap } from "./Treemap";
 
 const ModuleGraph = lazy(async () => (await import("./ModuleGraph")).ModuleGraph);
@@ -38,7 +39,7 @@ export function Overview() {
         )}
         <Card title="Most central" empty={facts.central.length === 0 && "No symbols were found."}>
           {facts.central.slice(0, LISTED_SYMBOLS).map((central) => (
-            <Central key={targetOf(central.symbol)} {...central} />
+            <Central key={targetOf(central.symbol)} {...central} parts={facts.parts} />
           ))}
         </Card>
         <Card
@@ -81,11 +82,13 @@ function Card(props: {
   );
 }
 
-function Central({ symbol, uses }: CentralSymbol) {
+function Central({ symbol, uses, parts }: CentralSymbol & { parts: ProjectPart[] }) {
   const name = shortName(symbol);
   return (
     <div class="central-symbol row">
-      <SymbolLink symbol={{ ...symbol, qualified_name: name }} />
+      <SymbolLink symbol={{ ...symbol, qualified_name: name }}>
+        {shortPath(symbol.path, parts)}
+      </SymbolLink>
       <Link class="list-row row" to={{ ...OVERVIEW, view: "uses", of: targetOf(symbol) }}>
         {format.count(uses, "use")}
         <span class="visually-hidden"> of {name}</span>
