@@ -4,7 +4,7 @@ import { engine, type Hit } from "../engine";
 import { colourOf } from "../files/store";
 import { trailTo, type TreeNode } from "../files/tree";
 import { kept, openCode, query } from "../place";
-import { openHit } from "../search/store";
+import { openHit } from "../search/selection";
 import { format, Icon } from "../ui";
 import { useSize } from "../ui/useSize";
 import { labelOf, layOutTiles, lightTiles, type Tile } from "./tiles";

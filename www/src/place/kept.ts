@@ -35,13 +35,20 @@ export function useKeptScroll(scroller: RefObject<HTMLElement | null>, name: str
     if (!element || name === null) return;
     const offset = keptScroll(name);
     let isRestoring = true;
+    let frame = 0;
+    const settle = () => {
+      if (!isRestoring) return;
+      element.scrollTop = offset.peek();
+      isRestoring = element.clientHeight === 0 || Math.abs(element.scrollTop - offset.peek()) > 1;
+    };
     const restore = () => {
       // A hidden element forgets its offset.
-      if (element.clientHeight === 0) isRestoring = true;
-      else if (isRestoring) {
-        element.scrollTop = offset.peek();
-        isRestoring = Math.abs(element.scrollTop - offset.peek()) > 1;
-      }
+      isRestoring ||= element.clientHeight === 0;
+      if (!isRestoring) return;
+      element.scrollTop = offset.peek();
+      // What is still to be drawn in this frame may shift it.
+      cancelAnimationFrame(frame);
+      frame = requestAnimationFrame(settle);
     };
     const giveUp = () => (isRestoring = element.clientHeight === 0);
     const save = () => {
@@ -57,6 +64,7 @@ export function useKeptScroll(scroller: RefObject<HTMLElement | null>, name: str
     element.addEventListener("scroll", save, options);
     for (const input of INPUTS) addEventListener(input, giveUp, { ...options, capture: true });
     return () => {
+      cancelAnimationFrame(frame);
       size.disconnect();
       content.disconnect();
       listening.abort();

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { type ChunkMode, engine, type Project } from "../engine";
-import { applyFileRules } from "../intake/pickers";
+import { changeFileRules } from "../intake/pickers";
 import { closeDialog } from "../shell/panels";
 import { Button, Field, Notice } from "../ui";
 
@@ -16,6 +16,7 @@ export function ProjectSettings({ project }: { project: Project }) {
   const [localPath, setLocalPath] = useState(settings.localPath);
   const [include, setInclude] = useState(settings.include.join("\n"));
   const [exclude, setExclude] = useState(settings.exclude.join("\n"));
+  const [fault, setFault] = useState<string | null>(null);
   const entered = {
     mode,
     localPath: localPath.trim(),
@@ -29,9 +30,12 @@ export function ProjectSettings({ project }: { project: Project }) {
 
   async function save(event: Event) {
     event.preventDefault();
+    const typed = [...entered.exclude, ...entered.include];
+    const faults = await Promise.all(typed.map((pattern) => engine.query.patternFault(pattern)));
+    const fault = faults.find(Boolean);
+    if (fault) return setFault(fault);
     closeDialog();
-    await engine.configure(change);
-    if (rulesChanged) applyFileRules();
+    await (rulesChanged ? changeFileRules(change) : engine.configure(change));
   }
 
   return (
@@ -90,6 +94,7 @@ export function ProjectSettings({ project }: { project: Project }) {
           Excluded files go at once, and included ones come when the folder is next read.
         </Notice>
       )}
+      {fault && <Notice tone="danger">{fault}</Notice>}
       <div class="row">
         <Button class="push" type="submit" variant="primary">
           Save

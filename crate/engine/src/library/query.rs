@@ -8,10 +8,11 @@ use dowse_context::{
     Unsummarised, UnsummarisedRequest, Upload,
 };
 use dowse_search::{
-    CallPath, CallPathRequest, CallTree, Calls, Completion, CompletionRequest, Definitions,
-    FileRow, FileView, Impact, ImpactRequest, NameAt, Overview, References, ReferencesRequest,
-    RouteRow, SearchRequest, SearchResponse, Searcher, Using,
+    CallPath, CallPathRequest, CallTree, Calls, CodeLine, Completion, CompletionRequest,
+    Definitions, FileRow, FileView, Impact, ImpactRequest, MatchesRequest, NameAt, Overview,
+    References, ReferencesRequest, RouteRow, SearchRequest, SearchResponse, Searcher, Using,
 };
+use dowse_types::FileEntry;
 use serde::{Deserialize, Serialize};
 
 use super::{Library, Update};
@@ -41,6 +42,7 @@ macro_rules! queries {
 
 queries! {
     Search(SearchRequest) -> SearchResponse,
+    MatchesIn(MatchesRequest) -> Vec<CodeLine>,
     Context(ContextRequest) -> Context,
     CallTool(ToolCall) -> ToolResult,
     Definition(String) -> Definitions,
@@ -55,6 +57,7 @@ queries! {
     ProjectMap(MapRequest) -> Context,
     Overview -> Overview,
     Files -> Vec<FileRow>,
+    SecretIn(String) -> Option<String>,
     File(String) -> FileView,
     Complete(CompletionRequest) -> Vec<Completion>,
     CheckAnswer(AnswerCheckRequest) -> Vec<Finding>,
@@ -69,6 +72,7 @@ queries! {
     ChatPrompts -> ChatPrompts,
     ReadQuestion(String) -> QuestionReading,
     Mask(String) -> String,
+    PatternFault(String) -> Option<String>,
     CountTokens(Vec<String>) -> Vec<usize>,
 }
 
@@ -122,6 +126,7 @@ async fn answer(project: &Project, query: Query) -> Result<Answered<QueryAnswer>
     let known = |answer| Ok(Answered { answer, without_model: None });
     match &query {
         Query::Search(request) => Ok(project.search(request).await?.map(Answer::Search)),
+        Query::MatchesIn(request) => ask(&|it| it.matches_in(request).map(Answer::MatchesIn)).await,
         Query::Context(request) => Ok(project.context(request).await?.map(Answer::Context)),
         Query::CallTool(call) => Ok(project.call_tool(call).await?.map(Answer::CallTool)),
         Query::Definition(target) => ask(&|it| it.definition(target).map(Answer::Definition)).await,
@@ -163,13 +168,29 @@ async fn answer(project: &Project, query: Query) -> Result<Answered<QueryAnswer>
             ask(&|it| context::embedding_upload(it.index()).map(Answer::EmbeddingUpload)).await
         }
         Query::Files => ask(&|it| Ok(Answer::Files(it.files()))).await,
+        Query::SecretIn(path) => known(Answer::SecretIn(secret_in(project, path).await?)),
         Query::Tools => known(Answer::Tools(context::tool_definitions())),
         Query::Instructions => known(Answer::Instructions(context::INSTRUCTIONS.to_owned())),
         Query::ChatPrompts => known(Answer::ChatPrompts(context::chat_prompts())),
         Query::ReadQuestion(text) => known(Answer::ReadQuestion(context::read_question(text))),
         Query::Mask(text) => known(Answer::Mask(dowse_secrets::mask_secrets(text).into_string())),
+        Query::PatternFault(pattern) => {
+            known(Answer::PatternFault(dowse_intake::check_pattern(pattern).err()))
+        }
         Query::CountTokens(texts) => known(Answer::CountTokens(
             texts.iter().map(|text| context::estimate_tokens(text)).collect(),
         )),
     }
+}
+
+/// Why a left-out file counts as a secret one: by its name, or its content if the folder is at hand.
+async fn secret_in(project: &Project, path: &str) -> Result<Option<String>> {
+    const HEAD_BYTES: u64 = 64 << 10;
+    let file = FileEntry { path: path.to_owned(), ..FileEntry::default() };
+    let contents = match project.source() {
+        Some(source) => source.read(vec![file], HEAD_BYTES).await?,
+        None => Vec::new(),
+    };
+    let head = contents.into_iter().flatten().next().unwrap_or_default();
+    Ok(dowse_intake::secret_in(path, &head))
 }
