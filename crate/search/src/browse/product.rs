@@ -9,9 +9,10 @@ use crate::Searcher;
 
 /// At the top of a package these hold chores. Within its source they are names like any other.
 const CHORE_FOLDERS: &str = "build build-logic buildsrc ci contrib deploy deployment dev docker \
-    extra extras fuzz hack lint misc packaging playwright script scripts tool tooling tools xtask";
-/// A folder whose name ends in one of these holds chores, as does a package whose name has one.
-const CHORE_WORDS: &str = "migrate migrations seeders seeds test testing";
+    extra extras fuzz hack lint misc packaging playwright script scripts tool tooling tools";
+/// A folder whose name ends in one of these holds chores, as does a package whose name has one,
+/// and a file of that name.
+const CHORE_WORDS: &str = "fixture fixtures migrate migrations seeders seeds test testing xtask";
 
 impl<'a> Searcher<'a> {
     /// The files in `folder` that make the product: its own code, or else whatever there is.
@@ -31,15 +32,16 @@ impl<'a> Searcher<'a> {
         let packages = packages_in(folder, &files);
         let is_chore = |file: &File| {
             let mut inner = folders_around(file.path()).filter(|inner| inner.len() > folder.len());
-            inner.any(|inner| {
-                let name = file_name(&inner[..inner.len() - 1]);
-                let is_at_top = packages.contains(&inner[..inner.len() - name.len() - 1]);
-                let is_chore_word = |word| is_among(CHORE_WORDS, word);
-                name.starts_with('.')
-                    || (is_at_top && is_among(CHORE_FOLDERS, name))
-                    || words(name).last().is_some_and(is_chore_word)
-                    || (packages.contains(inner) && words(name).any(is_chore_word))
-            })
+            is_among(CHORE_WORDS, stem_of(file))
+                || inner.any(|inner| {
+                    let name = file_name(&inner[..inner.len() - 1]);
+                    let is_at_top = packages.contains(&inner[..inner.len() - name.len() - 1]);
+                    let is_chore_word = |word| is_among(CHORE_WORDS, word);
+                    name.starts_with('.')
+                        || (is_at_top && is_among(CHORE_FOLDERS, name))
+                        || words(name).last().is_some_and(is_chore_word)
+                        || (packages.contains(inner) && words(name).any(is_chore_word))
+                })
         };
         let (chores, own): (Vec<_>, Vec<_>) = files.iter().partition(|file| is_chore(file));
         // A collection of scripts has nothing else to show.

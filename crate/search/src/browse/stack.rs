@@ -31,11 +31,12 @@ static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| {
 impl<'a> Searcher<'a> {
     /// Those that the manifests in `folder` depend on, and those that declare its routes.
     pub fn frameworks(&self, folder: &str) -> Result<Vec<FrameworkUse>> {
-        let mut found = self.depended_on(&self.own_files(folder))?;
+        let own = self.own_files(folder);
+        let mut found = self.depended_on(&own)?;
         for route in self.index.graph().routes() {
             let file = self.numbered(route.file);
             let is_named = found.iter().any(|used| used.name.starts_with(&route.framework));
-            if !is_named && file.path().starts_with(folder) {
+            if !is_named && own.binary_search_by_key(&file.id, |file| file.id).is_ok() {
                 let source = LinePlace { path: self.shown_path(file), line: route.line };
                 found.push(FrameworkUse { name: route.framework.clone(), source });
             }

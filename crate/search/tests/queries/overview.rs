@@ -26,6 +26,7 @@ fn a_monorepo_is_told_by_its_readme_and_manifests() {
             "{\n\"scripts\": { \"a\": \"next\" },\n\"dependencies\": { \"vue\": \"3\", \"koa\": \"2\" }\n}",
         ),
         ("web/basket.js", code),
+        ("web/fixture.js", "require('express')().get('/a', function a() {});\n"),
         ("examples/demo/package.json", "{ \"dependencies\": { \"react\": \"19\" } }"),
         ("examples/demo/demo.js", code),
     ]);
@@ -50,6 +51,7 @@ fn entry_points_are_what_runs_the_product_and_no_helper_or_script() {
         ("shop/consume.py", main),
         ("shop/try_it.py", main),
         ("tests/main.py", main),
+        ("data/fixture.go", "package main\n\nfunc main() {}\n"),
         ("shop/management/commands/restock.py", "class Command(BaseCommand):\n    pass\n"),
         ("shop/tasks.py", "@shared_task\ndef remind():\n    '''\n    @shared_task\n    '''\n"),
         (
