@@ -2,11 +2,11 @@ import { ChevronDown, ChevronRight, Database, Globe, type IconNode } from "lucid
 import { useAnswer } from "../answers";
 import { Highlighted } from "../code/Highlighted";
 import { type CallNode, type CallTree as Tree, engine, type Resource, type Via } from "../engine";
-import { Scroller } from "../overview/Scroller";
 import { shortName } from "../overview/shortName";
 import { Unanswered } from "../overview/Unanswered";
 import { CodeLink, kept } from "../place";
 import { Badge, format, Icon, IconButton, Loading, Segmented } from "../ui";
+import { ScrollPane } from "../ui/ScrollPane";
 import "./call-tree.css";
 import { type Row, rowsOf } from "./rows";
 
@@ -58,7 +58,7 @@ function Calls({ target, tree: { roots, notes } }: { target: string; tree: Tree 
           />
         )}
       </div>
-      <Scroller name={name} class="call-tree">
+      <ScrollPane keptAs={name} class="call-tree">
         <ul class="call-rows" aria-label="Calls">
           {rows.map((row) => (
             <RowView key={row.key} row={row} onToggle={() => toggle(row.key)} />
@@ -68,7 +68,7 @@ function Calls({ target, tree: { roots, notes } }: { target: string; tree: Tree 
           Queries and requests are recognised by how their lines are written, so some are missed.{" "}
           {notes.join(" ")}
         </p>
-      </Scroller>
+      </ScrollPane>
     </>
   );
 }

@@ -8,11 +8,11 @@ import { Link, OVERVIEW } from "../place";
 import { searchFor } from "../search/store";
 import { ask } from "../shell/ask";
 import { classes, format, Icon, IconButton, lazy, Loading, Notice } from "../ui";
+import { ScrollPane } from "../ui/ScrollPane";
 import { EntryPoints } from "./EntryPoints";
 import { Introduction } from "./Introduction";
 import "./overview.css";
 import { Parts } from "./Parts";
-import { Scroller } from "./Scroller";
 import { shortName } from "./shortName";
 import { shortPath } from "./shortPath";
 import { Treemap } from "./Treemap";
@@ -29,7 +29,7 @@ export function Overview() {
   const questions = facts.questions.filter((question) => !question.includes("an overview"));
   const hasEntries = facts.entry_points.length + facts.route_count > 0;
   return (
-    <Scroller name="overview">
+    <ScrollPane keptAs="overview">
       <div class="overview">
         <Introduction facts={facts} />
         {facts.parts.length > 0 && (
@@ -64,7 +64,7 @@ export function Overview() {
           <ModuleGraph modules={facts.modules} dependencies={facts.dependencies} />
         </Card>
       </div>
-    </Scroller>
+    </ScrollPane>
   );
 }
 

@@ -4,8 +4,8 @@ import { engine } from "../engine";
 import "../reader/reader.css";
 import { References } from "../reader/References";
 import { format, Loading } from "../ui";
+import { ScrollPane } from "../ui/ScrollPane";
 import "./overview.css";
-import { Scroller } from "./Scroller";
 import { shortName } from "./shortName";
 import { Unanswered } from "./Unanswered";
 
@@ -25,9 +25,9 @@ export function Uses({ target }: { target: string }) {
           <SymbolLink key={targetOf(symbol)} symbol={symbol} />
         ))}
       </div>
-      <Scroller name={`uses of ${target}`} class="calls uses">
+      <ScrollPane keptAs={`uses of ${target}`} class="calls uses">
         <References key={target} target={target} />
-      </Scroller>
+      </ScrollPane>
     </>
   );
 }

@@ -2,9 +2,9 @@ import { Signpost } from "lucide";
 import { useAnswer } from "../answers";
 import { callTreePlace } from "../call-tree/CallTreeLink";
 import { engine, type RouteRow } from "../engine";
-import { Scroller } from "../overview/Scroller";
 import { amend, CodeLink, kept, Link } from "../place";
 import { Button, Empty, format, Loading, Notice } from "../ui";
+import { ScrollPane } from "../ui/ScrollPane";
 import { labelOf, Method } from "./route";
 
 const PAGE = 500;
@@ -50,7 +50,7 @@ export function Routes({ filter }: { filter: string }) {
 function Table({ routes, filter }: Found) {
   const shown = kept(`length of routes ${filter}`, PAGE);
   return (
-    <Scroller name={`routes ${filter}`}>
+    <ScrollPane keptAs={`routes ${filter}`}>
       <table class="routes" aria-label="Routes">
         <thead>
           <tr>
@@ -71,7 +71,7 @@ function Table({ routes, filter }: Found) {
           Show more of the {format.number(routes.length)}
         </Button>
       )}
-    </Scroller>
+    </ScrollPane>
   );
 }
 
