@@ -2,18 +2,19 @@ import { MessageSquare, Search } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useAnswer } from "../answers";
 import { SymbolLink, targetOf } from "../code/SymbolLink";
-import { type CentralSymbol, engine } from "../engine";
+import { type CentralSymbol, engine, type ProjectPart } from "../engine";
 import { tree } from "../files/store";
 import { Link, OVERVIEW } from "../place";
 import { searchFor } from "../search/store";
 import { ask } from "../shell/ask";
 import { classes, format, Icon, IconButton, lazy, Loading, Notice } from "../ui";
+import { ScrollPane } from "../ui/ScrollPane";
 import { EntryPoints } from "./EntryPoints";
 import { Introduction } from "./Introduction";
 import "./overview.css";
 import { Parts } from "./Parts";
-import { Scroller } from "./Scroller";
 import { shortName } from "./shortName";
+import { shortPath } from "./shortPath";
 import { Treemap } from "./Treemap";
 
 const ModuleGraph = lazy(async () => (await import("./ModuleGraph")).ModuleGraph);
@@ -28,7 +29,7 @@ export function Overview() {
   const questions = facts.questions.filter((question) => !question.includes("an overview"));
   const hasEntries = facts.entry_points.length + facts.route_count > 0;
   return (
-    <Scroller name="overview">
+    <ScrollPane keptAs="overview">
       <div class="overview">
         <Introduction facts={facts} />
         {facts.parts.length > 0 && (
@@ -38,7 +39,7 @@ export function Overview() {
         )}
         <Card title="Most central" empty={facts.central.length === 0 && "No symbols were found."}>
           {facts.central.slice(0, LISTED_SYMBOLS).map((central) => (
-            <Central key={targetOf(central.symbol)} {...central} />
+            <Central key={targetOf(central.symbol)} {...central} parts={facts.parts} />
           ))}
         </Card>
         <Card
@@ -63,7 +64,7 @@ export function Overview() {
           <ModuleGraph modules={facts.modules} dependencies={facts.dependencies} />
         </Card>
       </div>
-    </Scroller>
+    </ScrollPane>
   );
 }
 
@@ -81,11 +82,13 @@ function Card(props: {
   );
 }
 
-function Central({ symbol, uses }: CentralSymbol) {
+function Central({ symbol, uses, parts }: CentralSymbol & { parts: ProjectPart[] }) {
   const name = shortName(symbol);
   return (
     <div class="central-symbol row">
-      <SymbolLink symbol={{ ...symbol, qualified_name: name }} />
+      <SymbolLink symbol={{ ...symbol, qualified_name: name }}>
+        {shortPath(symbol.path, parts)}
+      </SymbolLink>
       <Link class="list-row row" to={{ ...OVERVIEW, view: "uses", of: targetOf(symbol) }}>
         {format.count(uses, "use")}
         <span class="visually-hidden"> of {name}</span>
