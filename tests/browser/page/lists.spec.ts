@@ -14,7 +14,7 @@ const FILES: Record<string, string> = {
   "app/a_audit.py": `def audit():\n${times(20, (number) => `    ledger.check(${number})\n`)}`,
   "app/b_long.py": `def banner():\n    return "${"wide ".repeat(120)}" + ledger.name\n`,
   "app/steps.py": STEPS,
-  "app/totals.py": "def totals():\n    return Ledger.sum(subledger)\n",
+  "app/totals.py": "def totals():\n    return\tLedger.sum(subledger)\n",
   "web/ledger.ts": "export function show() {\n  return ledger.rows;\n}\n",
 };
 
@@ -26,6 +26,7 @@ function grep(pattern: RegExp): string[] {
 }
 
 const topOf = async (element: Locator) => Math.round((await element.boundingBox())!.y);
+const leftOf = async (element: Locator) => Math.round((await element.boundingBox())!.x);
 
 test.use({
   viewport: { width: 1440, height: 900 },
@@ -64,6 +65,10 @@ test("every matching line is counted, reached and copied, and lists keep their p
   await test.step("the switches for case and whole words", async () => {
     await box.fill('"ledger" path:totals');
     await expect(hits.locator("mark")).toHaveText(["ledger"]);
+    // A tab before the mark leaves the line in its order.
+    expect(await leftOf(hits.getByText("return", { exact: true }))).toBe(
+      await leftOf(hits.locator(".snippet .cut-start")),
+    );
     await button(page, "Match case").click();
     await expect(hits.locator("mark")).toHaveText(["Ledger", "ledger"]);
     await button(page, "Match whole words").click();

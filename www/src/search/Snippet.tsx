@@ -1,4 +1,4 @@
-import { colourLines } from "../code/colour";
+import { colourLines, type Token } from "../code/colour";
 import { Tokens } from "../code/Highlighted";
 import { cutTokens } from "../code/marks";
 import type { CodeLine, Hit } from "../engine";
@@ -42,7 +42,7 @@ export function Snippet({ hit, id, isUnfolded, current }: SnippetProps) {
       {lines.map(({ line, text, marks }, at) => {
         const [start, end] = marks[0] ?? [0, 0];
         const inSight = Math.min(text.length, end + AFTER_MARK) - start;
-        const [before, rest] = cutTokens(tokens[at] ?? [], start);
+        const [before, rest] = cutTokens(withBoxedTabs(tokens[at] ?? []), start);
         return (
           <code
             key={line}
@@ -65,6 +65,18 @@ export function Snippet({ hit, id, isUnfolded, current }: SnippetProps) {
         );
       })}
     </pre>
+  );
+}
+
+/**
+ * `CutStart` runs right to left, where a browser moves a tab to the other side of the text. In a
+ * box of their own, tabs stay put, and are still copied as they are.
+ */
+function withBoxedTabs(tokens: Token[]): Token[] {
+  return tokens.flatMap((token) =>
+    token.text
+      .split(/(\t+)/)
+      .map((text, at) => ({ text, class: at % 2 ? "boxed-tabs" : token.class })),
   );
 }
 
