@@ -1,20 +1,25 @@
-/** Takes the pictures in docs/images, from the prebuilt index of Dowse's own source. */
+/** Takes the pictures in docs/images, from the checkout of WriteFreely in `DOWSE_GUIDE_PROJECT`. */
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { expect, ROOT, test } from "../browser/support";
 
-const ROUTER = "www/src/place/router.ts";
-const FRAGMENT = "www/src/place/fragment.ts";
-
-function find(path: string, text: string): { line: number; text: string } {
-  const lines = readFileSync(join(ROOT, path), "utf8").split("\n");
-  const at = lines.findIndex((line) => line.includes(text));
-  expect(at, `${path} no longer has ${text}`).toBeGreaterThanOrEqual(0);
-  return { line: at + 1, text: lines[at] };
+function projectFolder(): string {
+  const folder = process.env.DOWSE_GUIDE_PROJECT;
+  if (!folder) throw new Error("Set DOWSE_GUIDE_PROJECT to a checkout of WriteFreely.");
+  return resolve(folder);
 }
 
+/** The fragment that opens the first line of `path` that holds `text`. */
+function placeOf(path: string, text: string): string {
+  const lines = readFileSync(join(projectFolder(), path), "utf8").split("\n");
+  const at = lines.findIndex((line) => line.includes(text));
+  expect(at, `${path} should hold ${text}`).toBeGreaterThanOrEqual(0);
+  return `#file=${path}&lines=${at + 1}`;
+}
+
+test.use({ wholeSite: true });
+
 test("the guide's pictures", async ({ dowse: { page }, dowse }) => {
-  const box = page.getByTestId("search-input");
   async function take(name: string, colorScheme: "light" | "dark" = "light") {
     await page.emulateMedia({ colorScheme });
     await page.mouse.move(0, 0);
@@ -23,27 +28,26 @@ test("the guide's pictures", async ({ dowse: { page }, dowse }) => {
     await page.screenshot({ path: join(ROOT, "docs/images", `${name}.png`) });
   }
 
-  await page.getByRole("button", { name: "Try it on Dowse's own source" }).click();
+  const field = placeOf("updates.go", "\tlatestVersion ");
+  await dowse.index(projectFolder());
   await expect(page.getByText("Ready offline")).toBeVisible();
   await expect(page.locator(".diagram-box").first()).toBeAttached();
   await take("overview");
 
-  await box.fill("hide passwords and API keys");
+  await page.getByText(/^Table of \d+ routes$/).click();
+  await page.getByLabel("Filter the routes").fill("POST /api/collections/blog/posts");
+  await expect(page.getByText(/routes? match/)).toBeVisible();
+  await page.getByRole("link", { name: "/api/collections/{alias}/posts", exact: true }).click();
+  await expect(page.locator(".stage .tok-string").first()).toBeVisible();
+  await take("calls", "dark");
+
+  await dowse.visit(field);
+  await expect(page.getByRole("region", { name: "Writes" })).toBeVisible();
+  await expect(page.locator(".cm-line .tok-keyword").first()).toBeVisible();
+  await take("references");
+
+  await dowse.expectFirstHit("where are passwords checked at login", "account.go");
   await expect(page.locator("[data-lit-path]").first()).toBeVisible();
   await expect(page.locator(".snippet .tok-keyword").first()).toBeVisible();
   await take("search", "dark");
-
-  await dowse.visit(`#file=${ROUTER}&lines=${find(ROUTER, "export function go(").line}`);
-  await expect(
-    page.getByRole("region", { name: "Callers" }).getByRole("link").first(),
-  ).toBeVisible();
-  await expect(page.locator(".cm-line .tok-keyword").first()).toBeVisible();
-  await take("callers");
-
-  const { line, text } = find(FRAGMENT, "return start === end");
-  const hunk = `@@ -${line} +${line} @@\n-${text}\n+${text.replace("===", ">=")}\n`;
-  await box.fill(`--- a/${FRAGMENT}\n+++ b/${FRAGMENT}\n${hunk}`);
-  await box.press("Enter");
-  await expect(page.getByTestId("viewer")).toHaveAttribute("data-path", FRAGMENT);
-  await take("diff", "dark");
 });

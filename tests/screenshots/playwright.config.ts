@@ -3,5 +3,7 @@ import browserTests from "../../playwright.config";
 
 export default defineConfig(browserTests, {
   testDir: ".",
-  use: { viewport: { width: 1360, height: 800 }, contextOptions: { reducedMotion: "reduce" } },
+  // A whole application is embedded first.
+  timeout: 600_000,
+  use: { viewport: { width: 1200, height: 720 }, contextOptions: { reducedMotion: "reduce" } },
 });
