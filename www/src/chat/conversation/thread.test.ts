@@ -23,6 +23,14 @@ test("answers that cite nothing keep their best hits for a while, and displace n
   expect(paths([subject, ...thanks, failed])).toEqual(["d", "c", "b", "subject"]);
 });
 
+test("a best hit is not kept when the answer names only other files", () => {
+  const naming = (file: string) => ({
+    findings: citing(file, 1).findings!.map((found) => ({ ...found, place: undefined, file })),
+  });
+  expect(paths([turn("q", "See a.", { ...finding("a"), ...naming("a") })])).toEqual(["a"]);
+  expect(paths([turn("q", "See b.", { ...finding("a"), ...naming("b") })])).toEqual([]);
+});
+
 test("a citation has the name under which its code was shown", () => {
   expect(citedLast([turn("q", "So.", { ...finding("a"), ...citing("a", 2) })])).toEqual([
     { path: "a", start_line: 2, end_line: 2, name: "in_a" },

@@ -26,8 +26,15 @@ export function citedLast(turns: Turn[]): Cited[] {
   const recent = answered.slice(-LAST_ANSWERS);
   return answered.toReversed().flatMap((turn) => {
     if (citing.includes(turn)) return citedIn(turn).map((place) => named(place, turn));
-    return recent.includes(turn) ? (turn.search?.bestHit ?? []) : [];
+    return recent.includes(turn) ? likelySubject(turn) : [];
   });
+}
+
+/** The search's best hit, unless the answer speaks of other files instead. */
+function likelySubject({ search, findings = [] }: Turn): Cited[] {
+  const hit = search?.bestHit;
+  const files = findings.flatMap(({ file }) => file ?? []);
+  return hit && (files.length === 0 || files.includes(hit.path)) ? [hit] : [];
 }
 
 function named(place: Span, turn: Turn): Cited {
