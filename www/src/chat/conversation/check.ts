@@ -3,6 +3,7 @@ import { searchable } from "../../answers";
 import { engine } from "../../engine";
 import { messageOf } from "../../ui";
 import { piecesOf } from "../markdown/pieces";
+import { claimsOf } from "./claims";
 import { citedIn } from "./thread";
 import { answerOf, givenIn } from "./turns";
 import type { Turn } from "./types";
@@ -20,7 +21,7 @@ export async function checked(project: string, turn: Turn, earlier: Turn[]): Pro
   const { shown, sources } = givenIn(turn);
   try {
     const findings = await engine.query.checkAnswer({
-      pieces: piecesOf(answerOf(turn)),
+      pieces: piecesOf(claimsOf(turn)),
       // A model may repeat a good citation from its own earlier answer.
       shown: [...shown, ...earlier.flatMap(citedIn)],
       labels: sources,
