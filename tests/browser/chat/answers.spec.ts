@@ -22,10 +22,30 @@ test("citations, quotes and names are checked", async ({ chat, standIn }) => {
     "Quoted code differs from shop/outbox.py:6-11.",
   ]);
   await expect(chat.answer.locator("figcaption")).toHaveText([/^Matches/, /^Differs/]);
+  const sources = chat.turn.getByTestId("sources");
+  await expect(sources.getByRole("link")).toHaveText([/^shop\/outbox.py:/]);
+  await chat.button(/more that the model was given$/, sources).click();
+  await expect(sources).toContainText("shop/mailer.py");
   const citations = chat.answer.locator("p").getByRole("link");
   await expect(citations).toHaveText(["shop/outbox.py:8-10"]);
   await citations.click();
   await expect(chat.page).toHaveURL(/file=shop\/outbox.py&lines=8-10/);
+});
+
+test("an answer that breaks off is not flagged for its unfinished end", async ({
+  chat,
+  standIn,
+}) => {
+  const text = "See shop/backoff.py:3.\n\n```python\nfor message in messages:\n    if message.att";
+  standIn.reply({ text, tooLong: true });
+  await chat.ask(QUESTION);
+  await expect(chat.answer.locator("figcaption")).toHaveText(/^Matches/);
+  await expect(chat.turn.getByTestId("flag")).toHaveText([/^shop\/backoff.py:3/]);
+
+  standIn.reply({ text: "See shop/backoff.py:3 and shop/outbox.p", tooLong: true });
+  await chat.ask(QUESTION);
+  await expect(chat.turn.getByTestId("flag")).toHaveText([/^shop\/backoff.py:3/]);
+  await expect(chat.turn.getByTestId("sources")).toContainText("No citation passed the check");
 });
 
 test("each form of citation opens its own lines", async ({ chat, standIn }) => {

@@ -14,8 +14,12 @@ export function Evidence({ turn }: { turn: Turn }) {
   if (!answerOf(turn)) return null;
   const findings = turn.findings ?? [];
   const flags = findings.filter(({ verdict }) => verdict === "flagged");
-  const sources = citedFirst(sourcesOf(turn), findings);
-  const hidden = showsAll ? 0 : Math.max(0, sources.length - SOURCES_AT_FIRST);
+  const given = sourcesOf(turn);
+  const cited = given.filter((source) => isCited(source, findings));
+  const sources = [...new Set([...cited, ...given])];
+  // Beside cited code, the rest of a search would pass for what the answer rests on.
+  const atFirst = Math.min(SOURCES_AT_FIRST, cited.length || given.length);
+  const hidden = showsAll ? 0 : sources.length - atFirst;
   return (
     <>
       {flags.length > 0 && (
@@ -39,7 +43,7 @@ export function Evidence({ turn }: { turn: Turn }) {
           <SourceList sources={sources.slice(0, sources.length - hidden)} />
           {hidden > 0 && (
             <button type="button" class="chat-more" onClick={() => setShowsAll(true)}>
-              {hidden} more
+              {format.number(hidden)} more that the model was given
             </button>
           )}
         </div>
@@ -81,7 +85,11 @@ function Verified({ findings }: { findings: Finding[] }) {
     const good = findings.filter((f) => f.subject === noun && f.verdict === "verified");
     return good.length > 0 ? [format.count(good.length, noun)] : [];
   });
-  if (counts.length === 0) return <span class="chat-verified push">The answer cites no lines</span>;
+  if (counts.length === 0) {
+    const fails = findings.some((f) => f.subject === "citation" && f.verdict === "flagged");
+    const words = fails ? "No citation passed the check" : "The answer cites no lines";
+    return <span class="chat-verified push">{words}</span>;
+  }
   return (
     <span class="chat-verified row push">
       <Icon of={ShieldCheck} size={14} />
@@ -90,12 +98,10 @@ function Verified({ findings }: { findings: Finding[] }) {
   );
 }
 
-function citedFirst(sources: Source[], findings: Finding[]): Source[] {
-  const isCited = ({ path, start_line, end_line }: Source) =>
-    findings.some(
-      ({ place, file }) =>
-        file === path ||
-        (place?.path === path && place.start_line <= end_line && start_line <= place.end_line),
-    );
-  return sources.toSorted((a, b) => Number(isCited(b)) - Number(isCited(a)));
+function isCited({ path, start_line, end_line }: Source, findings: Finding[]): boolean {
+  return findings.some(
+    ({ place, file }) =>
+      file === path ||
+      (place?.path === path && place.start_line <= end_line && start_line <= place.end_line),
+  );
 }
