@@ -48,7 +48,11 @@ test("a model that refuses tools answers from the code, and takes a follow-up", 
   await expect(chat.turn.getByTestId("sources")).toContainText("outbox.py");
   await expect(chat.turn).toContainText(/\d in · \d+ out/);
   await chat.ask("and who calls it?");
-  await expect(chat.turn.getByTestId("sources")).toContainText("clock.py");
+  const sources = chat.turn.getByTestId("sources");
+  await expect(sources).toBeVisible();
+  const folded = chat.button(/more that the model was given$/, sources);
+  if (await folded.isVisible()) await folded.click();
+  await expect(sources).toContainText("clock.py");
 });
 
 test("a model calls a tool, is given its result, and goes on", async ({ chat }) => {
