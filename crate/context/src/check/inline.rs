@@ -91,7 +91,9 @@ impl<'a> Quotes<'a> {
                 self.read()?;
                 let fault = match is_message {
                     true => self.fault_in_message(&passage.text[at.clone()], &near),
-                    false if STATEMENT.is_match(text) => self.fault_in_code(passage, &at, &near),
+                    false if STATEMENT.is_match(text) || self.has_verbatim(text) => {
+                        self.fault_in_code(passage, &at, &near)
+                    }
                     false => self.fault_in_call(passage, &at, &near),
                 };
                 findings.extend(fault.map(|fault| {
@@ -116,6 +118,12 @@ impl<'a> Quotes<'a> {
 
     fn sources(&self) -> impl Iterator<Item = (&'a File, &[Token])> {
         self.files.iter().map(|(file, tokens)| (*file, tokens.as_deref().unwrap_or_default()))
+    }
+
+    fn has_verbatim(&self, code: &str) -> bool {
+        let length = tokens_of(code).count();
+        let is_code = |source: &[Token]| source.iter().map(|it| &it.1).eq(tokens_of(code));
+        length > 0 && self.sources().any(|(_, source)| source.windows(length).any(is_code))
     }
 
     fn fault_in_code(

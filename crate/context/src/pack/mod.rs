@@ -35,6 +35,8 @@ const BEST_HITS: usize = 8;
 /// About the least that a hit costs, which tells how many are worth ranking.
 const TOKENS_A_HIT: usize = 40;
 const MAX_HITS: usize = 1_000;
+/// Beyond so many, weak matches are noise that is paid for.
+const WEAK_HITS: usize = 25;
 /// So many of the cited definitions bring their callers and callees.
 const CITED_SUBJECTS: usize = 3;
 
@@ -106,7 +108,8 @@ fn add_hits<'a>(
     }
     let first = results.found.first().map(|found| found.chunk);
     let highlighter = Highlighter::Words(&results.words);
-    for (rank, found) in results.found.into_iter().enumerate() {
+    let most = if results.is_weak { WEAK_HITS } else { top };
+    for (rank, found) in results.found.into_iter().take(most).enumerate() {
         let mut item = item(found, rank);
         // Where code must be cut, what matched is kept.
         if item.priority == Priority::Best && item.focus.is_empty() && !item.is_container() {

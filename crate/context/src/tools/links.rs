@@ -2,8 +2,8 @@
 
 use dowse_index::ChunkView;
 use dowse_search::{
-    Affected, Calls, Certainty, ImpactRequest, Mention, Reference, References, ReferencesRequest,
-    Result, SymbolInfo, counted,
+    Affected, Calls, Certainty, ImpactRequest, LinePlace, Mention, Reference, References,
+    ReferencesRequest, Result, RouteRow, SymbolInfo, counted,
     view::{ChunkExt, FileExt},
 };
 use rustc_hash::FxHashSet;
@@ -57,8 +57,11 @@ pub(super) fn list_references(
 
 pub(super) fn list_routes(builder: &mut ContextBuilder, arguments: tool::Routes) {
     let routes = builder.searcher.routes(arguments.filter.as_deref().unwrap_or_default());
-    let listed =
-        routes.iter().take_while(|route| builder.add_line("Routes", &route_line(route))).count();
+    let line = |route: &RouteRow| match &route.declared {
+        LinePlace { path, line } if (path, line) == (&route.path, &route.line) => route_line(route),
+        LinePlace { path, line } => format!("{}, declared at {path}:{line}", route_line(route)),
+    };
+    let listed = routes.iter().take_while(|route| builder.add_line("Routes", &line(route))).count();
     note_left_out(builder, routes.len() - listed, "route");
     if routes.is_empty() {
         builder.note(builder.searcher.no_routes());

@@ -159,6 +159,10 @@ fn each_kind_of_invention_is_flagged_with_its_cause() {
         ("`Courier.send(message)` sends.", "Courier appears nowhere in the project."),
         ("`Outbox.clear()` empties it.", "Outbox.clear appears nowhere in the project."),
         ("See lines 4-9 of `gone.py`.", "gone.py:4-9 cites a file that is not in the project."),
+        (
+            "It calls `mailer.deliver(body)` at outbox.py:2.",
+            "“mailer.deliver(body)” is at shop/outbox.py:17, not at the cited lines.",
+        ),
         ("`flush` is defined at outbox.py:14-16.", "outbox.py:14-16 does not have flush."),
         (
             "At outbox.py:1-2:\n```\nbody = render(message)\n```",

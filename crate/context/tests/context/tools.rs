@@ -72,6 +72,7 @@ fn routes_are_listed_and_are_entry_points_of_the_map() {
     let route = |at| format!("app.get('/items/{at}/:id', function item{at}() {{}});\n");
     let app =
         "const app = require('express')();\n".to_owned() + &String::from_iter((0..200).map(route));
+    let app = app + "function pay() {}\napp.post('/pay', pay);\n";
     let index = index_of(&[("app.js", &app)]);
     let text = |name: &str, arguments| {
         let call = ToolCall { name: name.into(), arguments, ..ToolCall::default() };
@@ -79,6 +80,8 @@ fn routes_are_listed_and_are_entry_points_of_the_map() {
     };
     let one = text("routes", json!({"filter": "GET /items/7/9"}));
     assert_eq!(one, "## Routes\nGET /items/7/{id}: item7 at app.js:9\n");
+    let apart = text("routes", json!({"filter": "POST /pay"}));
+    assert_eq!(apart, "## Routes\nPOST /pay: pay at app.js:202, declared at app.js:203\n");
     assert!(text("routes", json!({"budget": 500})).contains("more routes"));
     let map = text("project_map", json!({}));
     assert!(

@@ -57,6 +57,8 @@ pub struct Results<'a> {
     /// Where all of the result lies, also what `top` leaves out. A ranking has no such whole.
     pub shares: Option<Vec<Share>>,
     pub has_more: bool,
+    /// The hits are only the nearest that the project has.
+    pub is_weak: bool,
     pub notes: Vec<String>,
     pub words: Words,
 }

@@ -67,6 +67,6 @@ impl<'a> Searcher<'a> {
             lines: Vec::new(),
         });
         let notes = Vec::from_iter(is_weak.then(|| WEAK.to_owned()));
-        Results { found: found.collect(), words, notes, ..Results::default() }
+        Results { found: found.collect(), is_weak, words, notes, ..Results::default() }
     }
 }
