@@ -210,7 +210,7 @@ fn weak_matches_do_not_fill_the_budget() {
     let function = |n| format!("def paint_wall_{n}(brush):\n    return brush.step({n})\n\n");
     let index = index_of(&[("walls.py", &String::from_iter((0..200).map(function)))]);
     let packed = |query| pack(Searcher::new(&index), &asking(query, 24_000), None).unwrap();
-    let weak = packed("explain that in simpler terms please, step by step");
+    let weak = packed("where is the great wall of China on the map?");
     assert!(weak.text.contains("weak matches") && weak.blocks.len() <= 25, "{}", weak.text);
     assert!(packed("paint a wall with a brush").blocks.len() > 100);
 }
