@@ -223,6 +223,7 @@ impl<'a> Searcher<'a> {
         match (&plan.query.form, plan.ranked_text()) {
             (_, Some(text)) => {
                 let ranked = self.ranked(text, scope, beyond_top, options);
+                results.is_weak = ranked.is_weak;
                 results.append(ranked);
                 if text.len() < plan.query.text.len() {
                     results.notes.push(format!(
