@@ -223,7 +223,6 @@ impl<'a> Searcher<'a> {
         match (&plan.query.form, plan.ranked_text()) {
             (_, Some(text)) => {
                 let ranked = self.ranked(text, scope, beyond_top, options);
-                results.is_weak = ranked.is_weak;
                 results.append(ranked);
                 if text.len() < plan.query.text.len() {
                     results.notes.push(format!(
@@ -359,5 +358,6 @@ impl<'a> Results<'a> {
         self.found.extend(other.found.into_iter().filter(|found| !known.contains(&found.chunk.id)));
         self.notes.extend(other.notes);
         self.words = other.words;
+        self.is_weak = other.is_weak;
     }
 }
