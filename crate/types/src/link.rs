@@ -23,6 +23,12 @@ pub enum LinkKind {
 }
 
 impl LinkKind {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 9] = {
+        use LinkKind::*;
+        [Route, Call, Template, Write, Read, Inherit, Type, Import, Documentation]
+    };
+
     /// The heading of a list of such links.
     pub fn title(self) -> &'static str {
         match self {

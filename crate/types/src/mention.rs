@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::{NameIndex, References, ReferencesBuilder, Term, TermIndex};
+use crate::{NameIndex, ReferencesBuilder, Term, TermIndex, Terms};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -65,16 +65,16 @@ impl Mention {
         builder.term(Term::Item { of, index: self.sought as u32 })
     }
 
-    pub fn load(references: &References, term: TermIndex) -> Option<Self> {
-        let items = |term: TermIndex| match *references.terms.get(term as usize)? {
-            Term::Tuple(list) => Some(references.list(list)),
+    pub fn load(terms: Terms<'_>, term: TermIndex) -> Option<Self> {
+        let items = |term: TermIndex| match *terms.all.get(term as usize)? {
+            Term::Tuple(list) => Some(terms.list(list)),
             _ => None,
         };
-        let name = |&term: &TermIndex| match *references.terms.get(term as usize)? {
+        let name = |&term: &TermIndex| match *terms.all.get(term as usize)? {
             Term::Builtin(name) => Some(name),
             _ => None,
         };
-        let Term::Item { of, index } = *references.terms.get(term as usize)? else { return None };
+        let Term::Item { of, index } = *terms.all.get(term as usize)? else { return None };
         let &[binding, languages, names] = items(of)? else { return None };
         Some(Self {
             sought: *Sought::ALL.get(index as usize)?,
@@ -97,8 +97,8 @@ mod tests {
             let binding = builder.term(Term::Name { scope: 0, name });
             let mention = Mention { sought, binding, languages: vec![ruby], names: vec![name] };
             let term = mention.store(&mut builder);
-            assert_eq!(Mention::load(&builder.references, term), Some(mention));
-            assert_eq!(Mention::load(&builder.references, binding), None);
+            assert_eq!(Mention::load(builder.references.terms(), term), Some(mention));
+            assert_eq!(Mention::load(builder.references.terms(), binding), None);
         }
     }
 }

@@ -197,6 +197,24 @@ pub struct TermList {
     pub count: u32,
 }
 
+/// A file's terms, with the lists that they refer to.
+#[derive(Clone, Copy)]
+pub struct Terms<'a> {
+    pub all: &'a [Term],
+    pub lists: &'a [TermIndex],
+}
+
+impl<'a> Terms<'a> {
+    pub fn get(self, term: TermIndex) -> Term {
+        self.all[term as usize]
+    }
+
+    pub fn list(self, list: TermList) -> &'a [TermIndex] {
+        let start = list.start as usize;
+        self.lists.get(start..start.saturating_add(list.count as usize)).unwrap_or_default()
+    }
+}
+
 /// A place where a name is used.
 #[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Site {
@@ -280,9 +298,12 @@ impl References {
             && self.sites.iter().all(is_sound_site)
     }
 
+    pub fn terms(&self) -> Terms<'_> {
+        Terms { all: &self.terms, lists: &self.lists }
+    }
+
     pub fn list(&self, list: TermList) -> &[TermIndex] {
-        let start = list.start as usize;
-        self.lists.get(start..start.saturating_add(list.count as usize)).unwrap_or_default()
+        self.terms().list(list)
     }
 }
 

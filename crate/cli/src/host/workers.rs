@@ -80,7 +80,7 @@ impl Workers for Machine {
             at: None,
             cause: error.to_string(),
         };
-        self.threads.run(move || dowse_index::run_job(&input).map_err(failed)).await
+        self.threads.run(move || dowse_index::run_job(&*input).map_err(failed)).await
     }
 
     async fn local_model(&self, choice: &EmbedderChoice) -> Result<Rc<dyn LocalModel>> {

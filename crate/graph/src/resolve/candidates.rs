@@ -46,7 +46,7 @@ impl Namesakes {
 fn is_listed_in_object(project: &Project<'_>, def: &Def) -> bool {
     def.kind == DefinitionKind::Variable && !def.flags.has(Flags::LOCAL) && {
         let object = project.def(def.parent);
-        let value = project.file(def.file).references.terms[def.value as usize];
+        let value = project.file(def.file).terms.get(def.value);
         (object.kind, object.name) == (DefinitionKind::Type, 0)
             && match value {
                 Term::Name { name, .. } => project.name_in(def.file, name) == def.name,

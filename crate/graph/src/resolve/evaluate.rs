@@ -74,11 +74,11 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn term(&self, file: FileId, term: TermIndex) -> Term {
-        self.project.file(file).references.terms[term as usize]
+        self.project.file(file).terms.get(term)
     }
 
     pub fn evaluate_all(&mut self, file: FileId, list: TermList, want: Want) -> Vec<ValueId> {
-        let terms = self.project.file(file).references.list(list);
+        let terms = self.project.file(file).terms.list(list);
         terms.iter().map(|&term| self.evaluate(file, term, want)).collect()
     }
 

@@ -166,7 +166,7 @@ impl Resolver<'_> {
     ) -> Option<ValueId> {
         let source = self.project.file(file);
         let Value::Function { def, .. } = self.values.get(callee) else { return None };
-        let &first = source.references.list(arguments).first()?;
+        let &first = source.terms.list(arguments).first()?;
         (source.language.imports == Imports::Rust).then_some(())?;
         let method = self.project.def(def);
         // Its parameters do not count `self`.

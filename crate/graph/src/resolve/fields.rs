@@ -130,7 +130,7 @@ impl Resolver<'_> {
             Term::Member { of, .. } => of,
             _ => callee,
         };
-        let first = self.project.file(def.file).references.list(arguments).first();
+        let first = self.project.file(def.file).terms.list(arguments).first();
         first.into_iter().chain([&receiver]).any(|&term| self.is_own_member(def, term))
     }
 

@@ -10,7 +10,7 @@ use super::{
     evaluate::Want,
     lookup::{Access, MOST_OVERLOADS},
     modules::{Modules, is_within},
-    project::{DefId, File, FileId, Name, Project},
+    project::{Def, DefId, File, FileId, Name, Project},
     values::{Value, ValueId},
 };
 
@@ -28,9 +28,9 @@ impl<'a> Globals<'a> {
     pub fn new(project: &Project<'a>, modules: &Modules<'a>) -> Self {
         let mut globals = Self::default();
         for file in project.files.iter().filter(|file| has_globals(file)) {
-            let (is_script, folder) = (is_script(file), modules.auto_importer(file.path));
+            let (is_script, folder) = (is_script(project, file), modules.auto_importer(file.path));
             let first = file.first_definition;
-            let ids = (first..).take(file.references.definitions.len()).skip(1);
+            let ids = (first..).take(file.definition_count as usize).skip(1);
             for id in ids.filter(|_| is_script || folder.is_some()) {
                 let def = project.def(id);
                 if def.parent != first || def.name == 0 || def.flags.has(Flags::LOCAL) {
@@ -112,10 +112,10 @@ fn has_globals(file: &File<'_>) -> bool {
 }
 
 /// Whether a file neither imports nor exports anything.
-pub(super) fn is_script(file: &File<'_>) -> bool {
-    let references = file.references;
-    let mut outermost = references.definitions.iter().skip(1).filter(|def| def.parent == 0);
-    let is_exported = |def: &dowse_types::Definition| {
+pub(super) fn is_script(project: &Project<'_>, file: &File<'_>) -> bool {
+    let defs = project.defs_of(file).iter().skip(1);
+    let mut outermost = defs.filter(|def| def.parent == file.first_definition);
+    let is_exported = |def: &Def| {
         let is_declared = matches!(def.kind, DefinitionKind::Function | DefinitionKind::Type);
         def.flags.has(Flags::EXPORT)
             || (is_declared
@@ -126,7 +126,7 @@ pub(super) fn is_script(file: &File<'_>) -> bool {
     let is_component = [".vue", ".svelte", ".astro"].iter().any(|end| file.path.ends_with(end));
     !is_component
         && !outermost.any(is_exported)
-        && !references.terms.iter().any(|term| matches!(term, Term::Module(_)))
+        && !file.terms.all.iter().any(|term| matches!(term, Term::Module(_)))
 }
 
 /// The name under which a file's default export is imported: `use-foo.ts` gives `useFoo`.

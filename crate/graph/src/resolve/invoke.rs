@@ -149,7 +149,7 @@ impl<'a> Resolver<'a> {
         (file, arguments): Arguments,
         bindings: &mut Vec<u32>,
     ) {
-        let arguments = self.project.file(file).references.list(arguments);
+        let arguments = self.project.file(file).terms.list(arguments);
         let home = self.project.def(function).file;
         for (&parameter, &argument) in parameters.iter().zip(arguments) {
             let parameter = self.evaluate(home, parameter, Want::Value);

@@ -11,6 +11,7 @@ mod derived;
 mod evaluate;
 mod extensions;
 mod fields;
+mod findings;
 mod foreign;
 mod generics;
 mod globals;
@@ -34,11 +35,13 @@ mod targets;
 mod templates;
 mod uses;
 mod values;
+mod vocabulary;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use self::findings::NumberedLinks;
 pub use self::routes::route_name;
 use self::{
     globals::Globals,
@@ -51,7 +54,11 @@ use self::{
     templates::Templates,
     values::{ValueId, Values},
 };
-use crate::{SourceFile, draft::Draft, stored::Stored};
+use crate::{
+    draft::Draft,
+    sources::{Contents, Names, Source},
+    stored::Stored,
+};
 
 struct Resolver<'a> {
     project: Project<'a>,
@@ -84,8 +91,13 @@ struct Resolver<'a> {
 }
 
 /// Also gives the files whose links could not be taken over from `previous`.
-pub(crate) fn resolve<'a>(files: &[SourceFile<'a>], previous: &Stored) -> (Draft<'a>, Vec<FileId>) {
-    let mut project = Project::new(files);
+pub(crate) fn resolve(
+    names: &Names,
+    files: &[Source],
+    contents: Vec<Contents>,
+    previous: &Stored,
+) -> (Draft, NumberedLinks, Vec<FileId>) {
+    let mut project = Project::new(names, files, contents);
     let modules = Modules::new(&project);
     let mut resolver = Resolver {
         globals: Globals::new(&project, &modules),

@@ -71,8 +71,7 @@ impl<'a> Modules<'a> {
                 .collect(),
             root_names: FxHashMap::default(),
         };
-        let with_code =
-            || project.files.iter().zip(0..).filter(|(f, _)| !f.references.definitions.is_empty());
+        let with_code = || project.files.iter().zip(0..).filter(|(f, _)| f.has_code());
         for (file, id) in with_code() {
             modules.by_path.insert(file.path, id);
             modules.by_name.entry(split(file.path).1).or_default().push(id);
@@ -82,7 +81,7 @@ impl<'a> Modules<'a> {
         }
         for def in project.defs.iter().filter(|def| def.kind == DefinitionKind::Mapping) {
             let file = project.file(def.file);
-            let Term::Module(target) = file.references.terms[def.value as usize] else { continue };
+            let Term::Module(target) = file.terms.get(def.value) else { continue };
             let (folder, name) = split(file.path);
             let Some(target) = join(folder, project.text(file.names[target as usize])) else {
                 continue;
@@ -101,7 +100,9 @@ impl<'a> Modules<'a> {
         let file = project.file(from);
         let own_space = |id: FileId| project.def(project.file(id).first_definition).own;
         let (found, is_own) = match file.language.imports {
-            Imports::Python => (self.python(project, file, text), text.starts_with('.')),
+            Imports::Python => {
+                (self.python_module(project, (from, file.root), text), text.starts_with('.'))
+            }
             Imports::Rust => (self.rust_module(project, from, text), true),
             Imports::Go => (self.go_package(project, file, text), false),
             Imports::Dart => (self.dart_library(file, text).map(own_space), !text.contains(':')),
@@ -133,7 +134,32 @@ impl<'a> Modules<'a> {
         (from, root): (FileId, Space),
         text: &str,
     ) -> Option<Space> {
-        self.python(project, &File { root, names: Vec::new(), ..*project.file(from) }, text)
+        let file = project.file(from);
+        let folder = split(file.path).0;
+        let path = text.trim_start_matches('.');
+        let below = |space| walk(project, space, path.split('.'));
+        if let Some(levels) = (text.len() - path.len()).checked_sub(1) {
+            return below(walk(project, root, outwards(folder).nth(levels)?.split('/'))?);
+        }
+        let (head, rest) = path.split_once('.').unwrap_or((path, ""));
+        if self.root_names.get(&root) == Some(&head) {
+            return walk(project, root, rest.split('.'));
+        }
+        // A folder that is no package may be on the search path.
+        let search_path = outwards(folder).filter(|folder| !self.is_package(folder));
+        let mut tops = search_path.filter_map(|folder| walk(project, root, folder.split('/')));
+        let nearby = tops.find_map(|top| {
+            let found = below(top).or_else(|| below(project.child(top, "src")?))?;
+            // A bare folder with a library's name, such as `docs/requests`, is not that library.
+            (project.file_of.contains_key(&found) || !self.packages.contains_key(head))
+                .then_some(found)
+        });
+        nearby.or_else(|| {
+            let packages = self.packages.get(head)?.iter();
+            let found = packages
+                .filter_map(|&(id, space)| Some((id, walk(project, space, rest.split('.'))?)));
+            Some(found.max_by_key(|&(id, _)| shared_length(file.path, project.file(id).path))?.1)
+        })
     }
 
     /// Each language root with the name that imports give to the project's own folder.
@@ -224,35 +250,6 @@ impl<'a> Modules<'a> {
         })
     }
 
-    fn python(&self, project: &Project<'a>, file: &File<'a>, text: &str) -> Option<Space> {
-        let folder = split(file.path).0;
-        let path = text.trim_start_matches('.');
-        let below = |space| walk(project, space, path.split('.'));
-        if let Some(levels) = (text.len() - path.len()).checked_sub(1) {
-            return below(walk(project, file.root, outwards(folder).nth(levels)?.split('/'))?);
-        }
-        let (head, rest) = path.split_once('.').unwrap_or((path, ""));
-        if self.root_names.get(&file.root) == Some(&head) {
-            return walk(project, file.root, rest.split('.'));
-        }
-        // A folder that is no package may be on the search path.
-        let search_path = outwards(folder).filter(|folder| !self.is_package(folder));
-        let mut roots =
-            search_path.filter_map(|folder| walk(project, file.root, folder.split('/')));
-        let nearby = roots.find_map(|root| {
-            let found = below(root).or_else(|| below(project.child(root, "src")?))?;
-            // A bare folder with a library's name, such as `docs/requests`, is not that library.
-            (project.file_of.contains_key(&found) || !self.packages.contains_key(head))
-                .then_some(found)
-        });
-        nearby.or_else(|| {
-            let packages = self.packages.get(head)?.iter();
-            let found = packages
-                .filter_map(|&(id, space)| Some((id, walk(project, space, rest.split('.'))?)));
-            Some(found.max_by_key(|&(id, _)| shared_length(file.path, project.file(id).path))?.1)
-        })
-    }
-
     fn is_package(&self, folder: &str) -> bool {
         self.by_path.contains_key(format!("{folder}/__init__.py").trim_start_matches('/'))
     }
@@ -321,7 +318,7 @@ impl<'a> Modules<'a> {
             return;
         }
         let texts = files().flat_map(|file| {
-            file.references.terms.iter().filter_map(|term| match *term {
+            file.terms.all.iter().filter_map(|term| match *term {
                 Term::Module(name) => Some(project.text(file.names[name as usize])),
                 _ => None,
             })

@@ -106,7 +106,7 @@ impl Resolver<'_> {
 
     /// Whether a call's first argument is known to be what the function takes.
     pub fn is_meant_for(&mut self, function: DefId, (file, arguments): Arguments) -> bool {
-        let Some(&first) = self.project.file(file).references.list(arguments).first() else {
+        let Some(&first) = self.project.file(file).terms.list(arguments).first() else {
             // Within a macro, the arguments are not known.
             return self.accepts(function, 0);
         };

@@ -1,25 +1,24 @@
 //! Every file's definitions in one table, sorted into the spaces in which names are looked up.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
 
 use dowse_languages::{Language, Linking, Sharing};
-use dowse_types::{DefinitionKind, FileRole, Flags, NameIndex, References, TermIndex, TermList};
+use dowse_types::{
+    Definition, DefinitionKind, FileRole, Flags, NameIndex, TermIndex, TermList, Terms,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{incremental::Reads, multimap::MultiMap};
+use super::{incremental::Reads, multimap::MultiMap, vocabulary::Vocabulary};
+pub(super) use crate::sources::Name;
 use crate::{
-    SourceFile,
     hash::{Key, hash_of, key, key_of, mix},
+    sources::{Contents, Names, PackedSites, Source},
 };
 
 pub(super) type FileId = u32;
 pub(super) type DefId = u32;
-/// A name's number, the same in every file. The empty name is 0.
-pub(super) type Name = u32;
 /// A set of members. A definition's own space has its number, and shared spaces follow those.
 pub(super) type Space = u32;
-
-static NO_REFERENCES: LazyLock<References> = LazyLock::new(References::default);
 
 /// What a header declares as private is private to each file that includes it.
 const HEADER_ENDINGS: [&str; 6] = [".h", ".hh", ".hpp", ".hxx", ".inl", ".inc"];
@@ -31,12 +30,21 @@ pub(super) struct File<'a> {
     /// The folder of its language.
     pub folder: &'a str,
     pub language: &'static Linking,
-    pub references: &'a References,
+    pub source: &'a Source,
+    pub terms: Terms<'a>,
     pub names: Vec<Name>,
+    pub sites: PackedSites,
     pub first_definition: DefId,
+    pub definition_count: u32,
     /// The outermost space of the file's language.
     pub root: Space,
     pub is_test: bool,
+}
+
+impl File<'_> {
+    pub fn has_code(&self) -> bool {
+        self.definition_count > 0
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -59,12 +67,10 @@ pub(super) struct Def {
     pub key: Key,
 }
 
-#[derive(Default)]
 pub(super) struct Project<'a> {
     pub files: Vec<File<'a>>,
     pub defs: Vec<Def>,
-    pub texts: Vec<&'a str>,
-    names: FxHashMap<&'a str, Name>,
+    vocabulary: Vocabulary<'a>,
     members: MultiMap<(Space, Name)>,
     pub wildcards: FxHashMap<Space, Vec<DefId>>,
     pub children: FxHashMap<(Space, Name), Space>,
@@ -82,61 +88,75 @@ pub(super) struct Project<'a> {
     pub sole_methods: FxHashMap<DefId, Option<DefId>>,
     /// The first declaration of each namespace.
     pub declaration_of: FxHashMap<Space, DefId>,
-    /// The hashes of the names, and of the paths of the shared spaces.
-    hashes: Vec<u64>,
+    /// The hashes of the paths of the shared spaces.
     pub places: Vec<u64>,
     first_shared: Space,
     pub reads: Reads,
 }
 
 impl<'a> Project<'a> {
-    pub fn new(sources: &[SourceFile<'a>]) -> Self {
-        let sound = |source: &SourceFile<'a>| match source.references.is_sound() {
-            true => source.references,
-            false => &*NO_REFERENCES,
+    pub fn new(names: &'a Names, sources: &'a [Source], contents: Vec<Contents>) -> Self {
+        let count = contents.iter().map(|contents| contents.definitions.len()).sum();
+        let (files, members, wildcards, children, parents, file_of, parts) = Default::default();
+        let (type_parameters, constructors, macros, extenders, sole_methods) = Default::default();
+        let (declaration_of, places, reads) = Default::default();
+        let mut project = Self {
+            files,
+            defs: Vec::with_capacity(count),
+            vocabulary: Vocabulary::new(names),
+            members,
+            wildcards,
+            children,
+            parents,
+            file_of,
+            parts,
+            type_parameters,
+            constructors,
+            macros,
+            extenders,
+            sole_methods,
+            declaration_of,
+            places,
+            first_shared: count as Space,
+            reads,
         };
-        let references = Vec::from_iter(sources.iter().map(sound));
-        let count = references.iter().map(|references| references.definitions.len()).sum();
-        let mut project = Self { first_shared: count as Space, ..Self::default() };
-        project.defs.reserve(count);
-        project.name("");
         // Rules ask whether it is known, which must not depend on what other files mention.
         project.name(DEFAULT_EXPORT);
-        let paths: FxHashSet<&str> = sources.iter().map(|source| source.path).collect();
+        let paths: FxHashSet<&str> = sources.iter().map(|source| source.path.as_str()).collect();
         let mut roots = FxHashMap::default();
-        let roles = FileRole::of_all(sources.iter().map(|source| source.path));
-        for ((source, references), role) in sources.iter().zip(references).zip(roles) {
-            let language = Language::in_folder(source.language);
+        let roles = FileRole::of_all(sources.iter().map(|source| source.path.as_str()));
+        for ((source, contents), role) in sources.iter().zip(contents).zip(roles) {
+            let Contents { names, definitions, sites } = contents;
+            let language = Language::in_folder(&source.language);
             let language = language.map_or(&Linking::DEFAULT, |language| &language.linking);
-            let family = language.family.unwrap_or(source.language);
+            let family = language.family.unwrap_or(&source.language);
             let file = File {
-                path: source.path,
-                folder: source.language,
+                path: &source.path,
+                folder: &source.language,
                 language,
-                references,
-                names: references.names.split('\n').map(|text| project.name(text)).collect(),
+                source,
+                terms: source.terms(),
+                names,
+                sites,
                 first_definition: project.defs.len() as DefId,
+                definition_count: definitions.len() as u32,
                 root: *roots.entry(family).or_insert_with(|| project.space(hash_of(family))),
                 is_test: role == FileRole::Test,
             };
             project.files.push(file);
-            project.add_definitions(&paths);
+            project.add_definitions(&definitions, &paths);
         }
         project
     }
 
     pub fn name(&mut self, text: &'a str) -> Name {
-        let name = *self.names.entry(text).or_insert_with(|| {
-            self.texts.push(text);
-            self.hashes.push(hash_of(text));
-            self.texts.len() as Name - 1
-        });
+        let name = self.vocabulary.add(text);
         self.noted(name)
     }
 
     pub fn known_name(&self, text: &str) -> Option<Name> {
         self.reads.note(key_of(text));
-        self.names.get(text).copied()
+        self.vocabulary.find(text)
     }
 
     /// One of the names in a file's references.
@@ -150,7 +170,7 @@ impl<'a> Project<'a> {
     }
 
     pub fn hash_of_name(&self, name: Name) -> u64 {
-        self.hashes[name as usize]
+        self.vocabulary.hash(name)
     }
 
     pub fn key_of_name(&self, name: Name) -> Key {
@@ -165,7 +185,7 @@ impl<'a> Project<'a> {
     }
 
     pub fn text(&self, name: Name) -> &'a str {
-        self.texts[name as usize]
+        self.vocabulary.text(name)
     }
 
     pub fn def(&self, id: DefId) -> Def {
@@ -175,8 +195,13 @@ impl<'a> Project<'a> {
     }
 
     pub fn definitions_in(&self, file: FileId) -> Range<DefId> {
-        let File { first_definition, references, .. } = *self.file(file);
-        first_definition..first_definition + references.definitions.len() as DefId
+        let File { first_definition, definition_count, .. } = *self.file(file);
+        first_definition..first_definition + definition_count
+    }
+
+    /// This notes no key, so it is for tables that the digests cover.
+    pub fn defs_of(&self, file: &File<'_>) -> &[Def] {
+        &self.defs[file.first_definition as usize..][..file.definition_count as usize]
     }
 
     pub fn file(&self, id: FileId) -> &File<'a> {
@@ -190,7 +215,7 @@ impl<'a> Project<'a> {
     /// A function's parameters, a type's supertypes or a type parameter's bounds.
     pub fn terms_of(&self, id: DefId) -> &'a [TermIndex] {
         let def = self.def(id);
-        self.file(def.file).references.list(def.terms)
+        self.file(def.file).terms.list(def.terms)
     }
 
     /// The first few: no real lookup has more answers, and a hostile one must stay cheap.
@@ -267,10 +292,10 @@ impl<'a> Project<'a> {
     }
 
     /// Adds those of the newest file.
-    fn add_definitions(&mut self, paths: &FxHashSet<&str>) {
+    fn add_definitions(&mut self, definitions: &[Definition], paths: &FxHashSet<&str>) {
         let file = self.files.len() as FileId - 1;
-        let File { references, first_definition, language, .. } = *self.file(file);
-        for (definition, id) in references.definitions.iter().zip(first_definition..) {
+        let File { first_definition, language, .. } = *self.file(file);
+        for (definition, id) in definitions.iter().zip(first_definition..) {
             self.defs.push(Def {
                 file,
                 kind: definition.kind,

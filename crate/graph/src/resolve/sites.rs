@@ -8,10 +8,13 @@ use super::{
     project::{DefId, FileId},
     targets::Namesakes,
 };
-use crate::Confidence;
+use crate::{
+    Confidence,
+    draft::{Manner, Outcome},
+};
 
 /// Where a site leads. [`Link`](crate::Link) explains the fields.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub(super) struct Resolution {
     pub kind: LinkKind,
     pub confidence: Confidence,
@@ -24,6 +27,12 @@ pub(super) struct Resolution {
 impl Resolution {
     pub fn new(kind: LinkKind, confidence: Confidence, targets: Vec<DefId>) -> Self {
         Self { kind, confidence, call: None, targets, is_super: false, is_cut: false }
+    }
+}
+
+impl From<Resolution> for Outcome {
+    fn from(Resolution { kind, confidence, call, targets, is_super, is_cut }: Resolution) -> Self {
+        Self { manner: Manner { kind, confidence, call, is_super, is_cut }, targets }
     }
 }
 

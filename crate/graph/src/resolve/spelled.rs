@@ -108,8 +108,7 @@ impl Resolver<'_> {
         let Some(&first) = targets.first() else {
             let Value::Module(space) = self.values.get(value) else { return None };
             let module = self.project.file(*self.project.file_of.get(&space)?);
-            let is_code = !module.references.definitions.is_empty()
-                && module.root == self.project.file(speller).root;
+            let is_code = module.has_code() && module.root == self.project.file(speller).root;
             let targets = is_code.then(|| vec![module.first_definition])?;
             return Some(Resolution::new(LinkKind::Import, Confidence::Resolved, targets));
         };

@@ -75,7 +75,6 @@ impl Resolver<'_> {
                 owner: None,
                 ranked_as: number,
                 is_test: is_test[at],
-                importance: 0,
             });
         }
         for (at, real) in stand_ins {

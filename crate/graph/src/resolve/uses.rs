@@ -141,7 +141,7 @@ impl Resolver<'_> {
             (Value::Module(space), _) => *self.project.file_of.get(&space)?,
             (_, term) => self.included_file(file, term)?,
         };
-        let is_code = !self.project.file(imported).references.definitions.is_empty();
+        let is_code = self.project.file(imported).has_code();
         is_code.then(|| self.project.file(imported).first_definition)
     }
 
@@ -168,7 +168,7 @@ impl Resolver<'_> {
             _ => def.value,
         };
         let Term::Call { arguments, .. } = self.term(def.file, made) else { return false };
-        let first = self.project.file(def.file).references.list(arguments).first();
+        let first = self.project.file(def.file).terms.list(arguments).first();
         first.into_iter().chain([&made]).any(|&term| {
             let value = self.evaluate(def.file, term, Want::Value);
             matches!(self.values.get(value), Value::Function { .. })

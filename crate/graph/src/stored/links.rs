@@ -1,25 +1,16 @@
 //! The links of one page. Links with the same name and resolution share an outcome.
 
-use std::{ops::Range, sync::OnceLock};
+use std::sync::OnceLock;
 
-use dowse_types::LinkKind;
 use rustc_hash::FxHashMap;
 
-use super::{
-    columns::{Decoder, Encoder, Spans, Texts, after, gap},
-    pairs::{rights, sorted},
-};
+use super::pairs::{rights, sorted};
 use crate::{
-    Confidence, SymbolId,
-    draft::{Draft, Manner},
+    SymbolId,
+    columns::{Decoder, Encoder, Spans, Texts, after, gap},
+    draft::{DraftFile, DraftSymbol, Manner},
+    sources::Names,
 };
-
-const KINDS: [LinkKind; 8] = {
-    use LinkKind::*;
-    [Route, Call, Template, Write, Read, Inherit, Type, Import]
-};
-const CONFIDENCES: [Option<Confidence>; 4] =
-    [Some(Confidence::Resolved), Some(Confidence::Possible), Some(Confidence::External), None];
 
 pub(crate) struct LinkPage {
     /// The links of each file.
@@ -46,17 +37,17 @@ struct Reverse {
 }
 
 impl LinkPage {
-    pub(super) fn encode(draft: &Draft<'_>, files: Range<u32>) -> Vec<u8> {
-        let files = &draft.files[files.start as usize..files.end as usize];
+    pub(super) fn encode(files: &[DraftFile], symbols: &[DraftSymbol], names: &Names) -> Vec<u8> {
         let links = || files.iter().flat_map(|file| &file.links);
+        let outcomes = files.iter().flat_map(|DraftFile { links, outcomes, .. }| {
+            links.iter().map(|link| (&outcomes[link.outcome as usize], link.name))
+        });
         let (mut numbers, mut distinct) = (FxHashMap::default(), Vec::new());
         // 0 for a new outcome, and otherwise how many outcomes back it came up.
-        let distances = links().map(|link| {
+        let distances = outcomes.map(|outcome| {
             let count = distinct.len() as u32;
-            let number = *numbers.entry((link.outcome, link.name)).or_insert(count);
-            if number == count {
-                distinct.push((&draft.outcomes[link.outcome as usize], link.name));
-            }
+            let number = *numbers.entry(outcome).or_insert(count);
+            distinct.extend((number == count).then_some(outcome));
             count - number
         });
         let mut page = Encoder::default();
@@ -65,14 +56,14 @@ impl LinkPage {
         page.gaps(links().map(|link| link.line));
         page.column(links().map(|link| link.column));
         page.gaps(links().map(|link| link.from));
-        page.column(distinct.iter().map(|(outcome, _)| pack(outcome.manner)));
+        page.column(distinct.iter().map(|(outcome, _)| outcome.manner.to_bits()));
         page.texts(distinct.iter().map(|&(outcome, name)| {
-            let of_target = outcome.targets.first().map(|&id| draft.symbols[id as usize].name);
+            let of_target = outcome.targets.first().map(|&id| symbols[id as usize].name);
             let is_blank = name == 0 && of_target.is_some_and(|other| other != 0);
             match of_target == Some(name) {
                 true => "",
                 false if is_blank => NAMELESS,
-                false => draft.names[name as usize],
+                false => names.text(name),
             }
         }));
         page.column(distinct.iter().map(|(outcome, _)| outcome.targets.len() as u32));
@@ -120,14 +111,7 @@ impl LinkPage {
     }
 
     pub fn manner(&self, outcome: u32) -> Manner {
-        let bits = self.manners[outcome as usize] as usize;
-        Manner {
-            kind: KINDS[bits & 7],
-            confidence: CONFIDENCES[bits >> 3 & 3].unwrap_or(Confidence::External),
-            call: CONFIDENCES[bits >> 5 & 3],
-            is_super: bits >> 7 & 1 != 0,
-            is_cut: bits >> 8 & 1 != 0,
-        }
+        Manner::from_bits(self.manners[outcome as usize])
     }
 
     pub fn targets(&self, outcome: u32) -> &[SymbolId] {
@@ -168,11 +152,3 @@ impl LinkPage {
 
 /// Stands for the empty name, as no name has a line break.
 const NAMELESS: &str = "\n";
-
-fn pack(Manner { kind, confidence, call, is_super, is_cut }: Manner) -> u32 {
-    kind as u32
-        | (confidence as u32) << 3
-        | call.map_or(3, |call| call as u32) << 5
-        | u32::from(is_super) << 7
-        | u32::from(is_cut) << 8
-}

@@ -2,34 +2,33 @@
 //!
 //! Neighbouring files form a page, which has a section of symbols, one of links and one of traces.
 
-mod columns;
 mod links;
 mod pairs;
 mod routes;
 mod symbols;
 mod tables;
 mod traces;
+mod writer;
 
 use std::{ops::Range, sync::OnceLock};
 
-use columns::{Decoder, Encoder, Spans};
 pub(crate) use links::LinkPage;
 pub(crate) use pairs::{Relation, sorted};
 use symbols::SymbolPage;
 pub(crate) use traces::TracePage;
+pub(crate) use writer::Writer;
 
-use crate::{Route, Symbol, SymbolId, draft::Draft, tables::Tables};
+use crate::{
+    Route, Symbol, SymbolId,
+    columns::{Decoder, Spans},
+    tables::Tables,
+};
 
 const HEAD: usize = 0;
 const ROUTES: usize = 1;
 const TABLES: usize = 2;
 /// All pages' symbols come first, then their links, then their traces, and last the relations.
 const FIRST_PAGE: usize = 3;
-
-/// In symbols and links. Between the two sizes, the paths decide where a page ends, so that an edit
-/// leaves the ends of the other pages where they are.
-const PAGE_SIZES: Range<usize> = 8_000..24_000;
-const ONE_PATH_IN: u32 = 8;
 
 type Read = dyn Fn(usize) -> Vec<u8> + Send + Sync;
 
@@ -60,38 +59,6 @@ struct PairSection {
 }
 
 impl Stored {
-    pub fn encode(draft: &Draft<'_>) -> Vec<Vec<u8>> {
-        let (mut counts, mut importance) = (vec![0; draft.files.len()], vec![0; draft.files.len()]);
-        for symbol in &draft.symbols {
-            let file = symbol.file as usize;
-            if counts[file] > 0 {
-                importance[file] = u32::from(symbol.importance).max(importance[file]);
-            }
-            counts[file] += 1;
-        }
-        let lengths = page_lengths(draft, &counts);
-        let mut head = Encoder::default();
-        for column in [&lengths, &counts, &importance] {
-            head.column(column.iter().copied());
-        }
-        let (files, symbols) = (Spans::new(lengths), Spans::new(counts));
-        let pages = || (0..files.count()).map(|page| files.get(page));
-        let ids = |files: &Range<u32>| symbols.get(files.start).start..symbols.get(files.end).start;
-        let mut sections =
-            vec![Vec::new(), routes::encode(&draft.routes), tables::encode(&draft.tables)];
-        sections.extend(pages().map(|files| SymbolPage::encode(draft, ids(&files))));
-        sections.extend(pages().map(|files| LinkPage::encode(draft, files)));
-        sections.extend(pages().map(|files| TracePage::encode(draft, files.clone(), ids(&files))));
-        let page_of_file: Vec<u32> = (0..files.total()).map(|file| files.find(file)).collect();
-        for relation in pairs::of(draft, &page_of_file) {
-            let parts = pairs::encode(&relation);
-            head.column(parts.iter().map(|part| part.0));
-            sections.extend(parts.into_iter().map(|part| part.1));
-        }
-        sections[HEAD] = head.0;
-        sections
-    }
-
     pub fn open(read: Box<Read>) -> Self {
         let head = read(HEAD);
         let mut head = Decoder(&head);
@@ -160,20 +127,4 @@ impl Stored {
     fn section(&self, series: usize, page: u32) -> Vec<u8> {
         (self.read)(FIRST_PAGE + series * self.pages.len() + page as usize)
     }
-}
-
-/// How many files each page has.
-fn page_lengths(draft: &Draft<'_>, symbol_counts: &[u32]) -> Vec<u32> {
-    let (mut lengths, mut length, mut size) = (Vec::new(), 0, 0);
-    for (file, &symbols) in draft.files.iter().zip(symbol_counts) {
-        length += 1;
-        size += file.links.len() + symbols as usize;
-        let may_end = size >= PAGE_SIZES.start && file.path.is_multiple_of(ONE_PATH_IN);
-        if may_end || size >= PAGE_SIZES.end {
-            lengths.push(std::mem::take(&mut length));
-            size = 0;
-        }
-    }
-    lengths.extend((length > 0).then_some(length));
-    lengths
 }

@@ -1,7 +1,6 @@
 //! Relations, as sorted pairs of numbers in sections of their own.
 
-use super::columns::{Decoder, Encoder};
-use crate::{draft::Draft, hash::key_of};
+use crate::columns::{Decoder, Encoder};
 
 const PAIRS_IN_SECTION: usize = 1 << 14;
 
@@ -27,42 +26,6 @@ pub(crate) enum Relation {
 }
 
 pub(super) const RELATIONS: usize = Relation::Imports as usize + 1;
-
-/// In the order of [`Relation`]. `page_of_file` is by file.
-pub(super) fn of(draft: &Draft<'_>, page_of_file: &[u32]) -> [Vec<(u32, u32)>; RELATIONS] {
-    let key = |name: u32| key_of(draft.names[name as usize]);
-    let named = draft.symbols.iter().filter(|symbol| symbol.name != 0);
-    let defining = named.map(|symbol| (key(symbol.name), page_of_file[symbol.file as usize]));
-    let (mut using, mut cutting) = (Vec::new(), Vec::new());
-    let mut last_page = vec![None; draft.symbols.len()];
-    for (file, &page) in draft.files.iter().zip(page_of_file) {
-        for link in &file.links {
-            let outcome = &draft.outcomes[link.outcome as usize];
-            for &target in &outcome.targets {
-                if last_page[target as usize].replace(page) != Some(page) {
-                    using.push((target, page));
-                }
-            }
-            cutting.extend(outcome.manner.is_cut.then(|| (key(link.name), page)));
-        }
-    }
-    let turned = |pairs: &[(u32, u32)]| pairs.iter().map(|&(left, right)| (right, left)).collect();
-    let Draft { inherits, overrides, constructs, imports, .. } = draft;
-    [
-        defining.collect(),
-        using,
-        cutting,
-        draft.symbols.iter().filter_map(|symbol| Some((symbol.owner?, symbol.file))).collect(),
-        inherits.clone(),
-        turned(inherits),
-        overrides.clone(),
-        turned(overrides),
-        constructs.clone(),
-        turned(constructs),
-        imports.clone(),
-    ]
-    .map(sorted)
-}
 
 /// Each section with its first left number. No left number is in two of them.
 pub(super) fn encode(mut pairs: &[(u32, u32)]) -> Vec<(u32, Vec<u8>)> {

@@ -1,6 +1,6 @@
 //! The section with the routes.
 
-use super::columns::{Decoder, Encoder};
+use crate::columns::{Decoder, Encoder};
 use crate::{Route, Tail};
 
 const TAILS: [Tail; 3] = [Tail::Fixed, Tail::Optional, Tail::Rest];

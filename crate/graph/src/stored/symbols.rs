@@ -1,9 +1,7 @@
 //! The symbols of one page.
 
-use std::ops::Range;
-
-use super::columns::{Decoder, Encoder, Texts, after, gap};
-use crate::{Symbol, SymbolId, SymbolKind, draft::Draft};
+use crate::columns::{Decoder, Encoder, Texts, after, gap};
+use crate::{Symbol, SymbolId, SymbolKind, draft::DraftSymbol, sources::Names};
 
 pub(crate) struct SymbolPage {
     names: Texts,
@@ -14,15 +12,21 @@ pub(crate) struct SymbolPage {
 }
 
 impl SymbolPage {
-    pub(super) fn encode(draft: &Draft<'_>, ids: Range<SymbolId>) -> Vec<u8> {
-        let symbols = || ids.clone().map(|id| &draft.symbols[id as usize]);
+    /// `first` is the id of the first of `symbols`, and `importance` is theirs.
+    pub(super) fn encode(
+        first: SymbolId,
+        symbols: &[DraftSymbol],
+        importance: &[u8],
+        names: &Names,
+    ) -> Vec<u8> {
+        let symbols = || symbols.iter();
         let mut page = Encoder::default();
-        page.texts(symbols().map(|symbol| draft.names[symbol.name as usize]));
+        page.texts(symbols().map(|symbol| names.text(symbol.name)));
         page.gaps(symbols().map(|symbol| symbol.line));
         page.column(symbols().map(|symbol| (symbol.kind as u32) << 1 | u32::from(symbol.is_test)));
-        let owners = symbols().zip(ids.clone());
+        let owners = symbols().zip(first..);
         page.column(owners.map(|(symbol, id)| symbol.owner.map_or(0, |owner| gap(id, owner) + 1)));
-        page.column(symbols().map(|symbol| symbol.importance.into()));
+        page.column(importance.iter().copied().map(u32::from));
         page.0
     }
 

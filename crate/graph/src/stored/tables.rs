@@ -1,6 +1,6 @@
 //! The section with the tables.
 
-use super::columns::{Decoder, Encoder};
+use crate::columns::{Decoder, Encoder};
 use crate::{Copies, Table};
 
 pub(super) fn encode(tables: &[Table]) -> Vec<u8> {

@@ -1,9 +1,10 @@
 //! What the next pass needs in order to take over a page's links. No query reads it.
 
-use std::ops::Range;
-
-use super::columns::{Decoder, Encoder, Spans};
-use crate::{SymbolId, draft::Draft, hash::Key};
+use crate::columns::{Decoder, Encoder, Spans};
+use crate::{
+    draft::{DraftFile, DraftSymbol},
+    hash::Key,
+};
 
 pub(crate) struct TracePage {
     /// By file: the hash of its path, and the halves of its seal.
@@ -18,15 +19,14 @@ pub(crate) struct TracePage {
 }
 
 impl TracePage {
-    pub(super) fn encode(draft: &Draft<'_>, files: Range<u32>, ids: Range<SymbolId>) -> Vec<u8> {
-        let files = &draft.files[files.start as usize..files.end as usize];
+    pub(super) fn encode(files: &[DraftFile], symbols: &[DraftSymbol]) -> Vec<u8> {
         let mut page = Encoder::default();
         page.column(files.iter().map(|file| file.path));
         page.column(files.iter().flat_map(|file| [file.seal as u32, (file.seal >> 32) as u32]));
         page.column(files.iter().map(|file| file.keys.len() as u32));
         page.gaps(files.iter().flat_map(|file| &file.keys).copied());
         page.gaps(files.iter().flat_map(|file| &file.links).map(|link| link.site));
-        page.column(ids.map(|id| draft.symbols[id as usize].rank));
+        page.column(symbols.iter().map(|symbol| symbol.rank));
         page.0
     }
 

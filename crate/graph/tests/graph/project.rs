@@ -1,6 +1,6 @@
 //! A project in memory, with its graph.
 
-use dowse_graph::{LinkGraph, SourceFile};
+use dowse_graph::{LinkGraph, Sources};
 use dowse_syntax::Parser;
 use dowse_types::FileFacts;
 
@@ -10,10 +10,13 @@ pub fn parse(files: &[(String, String)]) -> Vec<FileFacts> {
 }
 
 pub fn link(files: &[(String, String)], facts: &[FileFacts]) -> LinkGraph {
-    let sources = files.iter().zip(facts).map(|((path, _), facts)| SourceFile {
-        path,
-        language: &facts.outline.language,
-        references: &facts.references,
-    });
-    LinkGraph::build(&sources.collect::<Vec<_>>())
+    LinkGraph::build(sources(files.iter().map(|(path, _)| path).zip(facts)))
+}
+
+pub fn sources<'a>(files: impl Iterator<Item = (&'a String, &'a FileFacts)>) -> Sources {
+    let mut sources = Sources::default();
+    for (path, facts) in files {
+        sources.add(path, &facts.outline.language, facts.references.clone());
+    }
+    sources
 }

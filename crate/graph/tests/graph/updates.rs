@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fs};
 
-use dowse_graph::{LinkGraph, SourceFile, Update};
+use dowse_graph::{LinkGraph, Update};
 use dowse_languages::LANGUAGES;
 use dowse_syntax::Parser;
 use dowse_types::FileFacts;
@@ -40,21 +40,17 @@ impl Project {
 
     /// The paths of the files that were resolved.
     fn update(&mut self, edit: &str) -> Vec<&str> {
-        let sources = self.files.iter().map(|(path, (_, facts))| SourceFile {
-            path,
-            language: &facts.outline.language,
-            references: &facts.references,
-        });
-        let sources = Vec::from_iter(sources);
-        let Update { sections, resolved } = self.graph.update(&sources);
-        let fresh = LinkGraph::default().update(&sources).sections;
+        let sources = || crate::project::sources(self.files.iter().map(|(path, it)| (path, &it.1)));
+        let Update { sections, resolved } = self.graph.update(sources());
+        let fresh = LinkGraph::default().update(sources()).sections;
         if sections != fresh {
             let [updated, fresh] = [sections, fresh].map(LinkGraph::from_sections);
             let differing = updated.links().zip(fresh.links()).find(|(a, b)| a != b);
             panic!("after {edit}, the update and a fresh build differ: {differing:#?}");
         }
         self.graph = LinkGraph::from_sections(sections);
-        resolved.into_iter().map(|file| sources[file as usize].path).collect()
+        let paths = Vec::from_iter(self.files.keys());
+        resolved.into_iter().map(|file| paths[file as usize].as_str()).collect()
     }
 }
 

@@ -44,8 +44,11 @@ enum Output {
     Neighbours { table: String, graph: ByteBuf },
 }
 
-pub fn run_job(input: &[u8]) -> Result<Vec<u8>> {
-    let output = match codec::decode(input)? {
+/// An owned `input` is freed before the work begins.
+pub fn run_job(input: impl AsRef<[u8]>) -> Result<Vec<u8>> {
+    let decoded = codec::decode(input.as_ref())?;
+    drop(input);
+    let output = match decoded {
         Input::Link(link) => Output::Link(link.run()?.into()),
         Input::Compact(merge) => Output::Compact(merge.run()?),
         Input::Neighbours { table, rows, dimensions } => {
@@ -102,7 +105,7 @@ impl Writer {
     /// Runs the jobs that are due, one after the other, on this thread.
     pub fn run_jobs(&mut self) -> Result<()> {
         while let Some(job) = self.next_job(JobKind::Neighbours) {
-            self.finish_job(job.id, &run_job(&job.input)?)?;
+            self.finish_job(job.id, &run_job(job.input)?)?;
         }
         self.facts.reads.check()
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use dowse_graph::{LinkGraph, SourceFile};
+use dowse_graph::{LinkGraph, Sources};
 use dowse_types::References;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -73,7 +73,8 @@ impl Link {
     /// The bytes of the graph's blob, which do not depend on the previous one.
     pub fn run(mut self) -> Result<Vec<u8>> {
         let previous = self.previous.take().map(|bytes| BlobReader::new(bytes.into_vec()));
-        let mut sections = self.graph_sections(previous.as_ref())?;
+        let earlier = previous.as_ref().map(graph_in).unwrap_or_default();
+        let sections = Arc::new(earlier.update(self.sources()?).sections);
         let maps = self.chunk_maps()?;
         let linked = |&FileToLink { ref path, linking, chunk_count, .. }: &FileToLink| LinkedFile {
             path: Key::of(path),
@@ -81,8 +82,10 @@ impl Link {
             chunk_count,
         };
         let files = Vec::from_iter(self.files.iter().map(linked));
-        let graph = LinkGraph::from_sections(sections.clone());
-        sections.extend(appendix::sections(&graph, &files, &maps));
+        let shared = Arc::clone(&sections);
+        let graph = LinkGraph::open(move |at| shared[at].clone());
+        let appendix = appendix::sections(&graph, &files, &maps);
+        drop(graph);
 
         // Most sections outlive an edit, and inflating one costs far less than deflating it.
         let deflate = |(at, section): (usize, &Vec<u8>)| {
@@ -90,19 +93,28 @@ impl Link {
             let same = old.filter(|old| codec::inflate(old).is_ok_and(|old| old == *section));
             same.map_or_else(|| codec::deflate(section), |old| old.to_vec())
         };
-        let deflated = Vec::from_iter(sections.iter().enumerate().map(deflate));
+        let deflated = Vec::from_iter(sections.iter().chain(&appendix).enumerate().map(deflate));
         Ok(Blob::join(deflated.iter().map(Vec::as_slice)))
     }
 
-    fn graph_sections(&mut self, previous: Option<&Arc<BlobReader>>) -> Result<Vec<Vec<u8>>> {
-        let pages = std::mem::take(&mut self.pages).into_iter().map(|page| codec::unpack(&page));
-        let pages: Vec<Vec<References>> = pages.collect::<Result<_>>()?;
-        let files = self.files.iter().map(|FileToLink { path, language, references, .. }| {
-            Some(SourceFile { path, language, references: pages[references.0].get(references.1)? })
-        });
-        let files: Option<Vec<_>> = files.collect();
-        let files = files.ok_or_else(|| Error::damaged("a file's references are missing"))?;
-        Ok(previous.map(graph_in).unwrap_or_default().update(&files).sections)
+    /// A page is unpacked only from its first file to its last.
+    fn sources(&mut self) -> Result<Sources> {
+        let mut packed = std::mem::take(&mut self.pages);
+        let mut last_files = vec![0; packed.len()];
+        self.files.iter().enumerate().for_each(|(at, file)| last_files[file.references.0] = at);
+        let (mut sources, mut unpacked) = (Sources::default(), BTreeMap::new());
+        for (at, file) in self.files.iter().enumerate() {
+            let (number, place) = file.references;
+            let mut page: Vec<References> = match unpacked.remove(&number) {
+                Some(page) => page,
+                None => codec::unpack(&std::mem::take(&mut packed[number]))?,
+            };
+            let own = page.get_mut(place).map(std::mem::take);
+            let own = own.ok_or_else(|| Error::damaged("a file's references are missing"))?;
+            sources.add(&file.path, &file.language, own);
+            unpacked.extend((at < last_files[number]).then_some((number, page)));
+        }
+        Ok(sources)
     }
 
     fn chunk_maps(&self) -> Result<Vec<ChunkMap>> {

@@ -23,6 +23,6 @@ fn start() {
 
 /// Runs the input of a job. Any worker can: it needs no index.
 #[wasm_bindgen(js_name = runJob)]
-pub fn run_job(input: &[u8]) -> Result<Vec<u8>, Thrown> {
+pub fn run_job(input: Vec<u8>) -> Result<Vec<u8>, Thrown> {
     Ok(dowse_index::run_job(input).map_err(Error::from)?)
 }

@@ -119,7 +119,7 @@ impl Workers for Process {
 
     async fn run_job(&self, input: Arc<Vec<u8>>) -> Result<Vec<u8>, WorkerFailure> {
         self.world.delay(500).await;
-        Ok(dowse_index::run_job(&input).unwrap())
+        Ok(dowse_index::run_job(&*input).unwrap())
     }
 
     /// The tests of the command and the page run the real one.

@@ -14,11 +14,11 @@ use super::{
 };
 use crate::{
     Confidence,
-    draft::DraftFile,
+    draft::Outcome,
     resolve::{
         evaluate::Want,
+        findings::Findings,
         project::{DefId, FileId},
-        sites::Resolution,
         values::Value,
     },
 };
@@ -55,23 +55,17 @@ impl<'a> Joiner<'_, 'a> {
     }
 
     /// `own` has the links that the file's sites already have.
-    pub fn link_attributes(
-        &mut self,
-        file: FileId,
-        all: &[Attributes],
-        own: &DraftFile,
-        resolutions: &[Resolution],
-    ) {
+    pub fn link_attributes(&mut self, file: FileId, all: &[Attributes], own: &Findings) {
         let source = self.resolver.project.file(file);
-        let (sites, family) =
-            (&source.references.sites, source.language.family.unwrap_or(source.folder));
+        let family = source.language.family.unwrap_or(source.folder);
         for attributes in all.iter().filter(|it| it.orm.languages.lists(family)) {
-            let mut linked: FxHashMap<u32, Vec<&Resolution>> = FxHashMap::default();
-            own.links.iter().for_each(|it| {
-                linked.entry(it.site).or_default().push(&resolutions[it.outcome as usize])
-            });
+            let (sites, trace) = (self.resolver.project.file(file).sites.unpack(), own.trace());
+            let mut linked: FxHashMap<u32, Vec<&Outcome>> = FxHashMap::default();
+            for &(site, outcome) in &trace.links {
+                linked.entry(site).or_default().push(&trace.outcomes[outcome as usize]);
+            }
             let mut by_name = FxHashMap::default();
-            for (site, number) in sites.iter().zip(1..) {
+            for (site, number) in sites.iter().zip(0..) {
                 let Some((name, kind)) = self.attribute_at(file, site, attributes.orm) else {
                     continue;
                 };
@@ -79,9 +73,9 @@ impl<'a> Joiner<'_, 'a> {
                     .entry(name)
                     .or_insert_with(|| attributes.models.get(&respelling_key(name)));
                 let known = linked.get(&number).map_or(&[][..], Vec::as_slice);
-                let Some(models) =
-                    models.filter(|_| known.iter().all(|it| it.confidence != Confidence::Resolved))
-                else {
+                let Some(models) = models.filter(|_| {
+                    known.iter().all(|it| it.manner.confidence != Confidence::Resolved)
+                }) else {
                     continue;
                 };
                 let (confidence, mut targets) =

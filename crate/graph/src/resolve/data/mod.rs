@@ -8,23 +8,16 @@ mod models;
 mod rows;
 mod schema;
 
-use std::sync::LazyLock;
-
 use dowse_types::{DataFacts, LinkKind, NameIndex, Site};
-use rustc_hash::FxHashMap;
 
 use self::schema::Schema;
 use super::{
     Resolver,
+    findings::Findings,
     project::{DefId, FileId},
     sites::Resolution,
 };
-use crate::{
-    Confidence, Copies, SymbolId, Table,
-    draft::{DraftFile, DraftSymbol},
-};
-
-static NO_DATA: LazyLock<DataFacts> = LazyLock::new(DataFacts::default);
+use crate::{Confidence, Copies, SymbolId, Table, draft::DraftSymbol};
 
 /// The tables, each with definitions in place of symbols.
 #[derive(Default)]
@@ -44,18 +37,9 @@ struct Joiner<'r, 'a> {
 }
 
 impl Resolver<'_> {
-    /// Adds to the links of `files`, whose outcomes are places in `resolutions`. `inherits` has each
-    /// type with a direct supertype.
-    pub fn join_data(
-        &mut self,
-        files: &mut [DraftFile],
-        resolutions: &mut Vec<Resolution>,
-        inherits: &[(DefId, DefId)],
-    ) -> JoinedData {
-        let facts = Vec::from_iter(self.project.files.iter().map(|file| {
-            let data = &file.references.data;
-            if data.is_sound(file.references, file.names.len()) { data } else { &*NO_DATA }
-        }));
+    /// Adds to the links of `files`. `inherits` has each type with a direct supertype.
+    pub fn join_data(&mut self, files: &mut [Findings], inherits: &[(DefId, DefId)]) -> JoinedData {
+        let facts = Vec::from_iter(self.project.files.iter().map(|file| &file.source.data));
         if facts.iter().all(|it| it.tables.is_empty()) {
             return JoinedData::default();
         }
@@ -68,23 +52,15 @@ impl Resolver<'_> {
         for (file, own) in (0..).zip(&*files) {
             joiner.resolver.forget();
             joiner.link_accesses(file);
-            joiner.link_attributes(file, &attributes, own, resolutions);
+            joiner.link_attributes(file, &attributes, own);
         }
         let Joiner { schema, mut links, .. } = joiner;
         links.sort_by_key(|(file, site, confidence, _)| {
             (*file, site.line, site.column, site.kind, *confidence)
         });
         links.dedup_by_key(|(file, site, ..)| (*file, site.line, site.column, site.kind));
-        let mut numbers = FxHashMap::default();
         for (file, site, confidence, targets) in links {
-            let own = &mut files[file as usize].links;
-            let number = *numbers
-                .entry(Resolution::new(site.kind, confidence, targets))
-                .or_insert_with_key(|it| {
-                    resolutions.push(it.clone());
-                    resolutions.len() as u32 - 1
-                });
-            own.push(self.link(file, 0, &site, number));
+            files[file as usize].join(site, Resolution::new(site.kind, confidence, targets));
         }
         self.forget();
         schema.finish(&self.project)

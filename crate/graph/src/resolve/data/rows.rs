@@ -142,7 +142,7 @@ impl Joiner<'_, '_> {
                 self.follow(file, first, orm, fuel).or_else(|| self.follow(file, second, orm, fuel))
             }
             Term::Union(list) => {
-                let all = self.resolver.project.file(file).references.list(list).iter();
+                let all = self.resolver.project.file(file).terms.list(list).iter();
                 all.fold(Meaning::Unknown, |found, &one| {
                     found.or_else(|| self.follow(file, one, orm, fuel))
                 })

@@ -1,6 +1,6 @@
 //! A hash for each key, of all that a file can learn under it.
 
-use dowse_types::{Definition, DefinitionKind, Flags, References, TermList};
+use dowse_types::{DefinitionKind, Flags};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -8,17 +8,18 @@ use super::{
     terms::{Part, reached, visit_parts},
 };
 use crate::{
-    hash::{Key, hash_of, key_of, mix},
+    hash::{KEY_BITS, Key, hash_of, key_of, mix},
     resolve::{
         Resolver,
-        project::{DefId, FileId, Project, Space},
+        findings::Trace,
+        project::{Def, DefId, FileId, Project, Space},
         values::Value,
     },
 };
 
 #[derive(Default)]
 pub struct Digests {
-    by_key: FxHashMap<Key, u64>,
+    by_key: Vec<u64>,
     /// By definition: what tells it from all others, and stays when the code around it changes.
     identities: Vec<u64>,
     /// By definition: how many of its file's earlier ones have its name.
@@ -33,8 +34,9 @@ impl Digests {
     /// Extensions must have been applied, and modules found.
     pub fn new(resolver: &Resolver<'_>) -> Self {
         let project = &resolver.project;
-        let mut digests = Self::default();
-        digests.by_key.reserve(project.defs.len());
+        let mut digests = Self { by_key: vec![0; 1 << KEY_BITS], ..Self::default() };
+        digests.identities.reserve(project.defs.len());
+        digests.ranks.reserve(project.defs.len());
         let files = || 0..project.files.len() as FileId;
         files().for_each(|file| digests.identify_definitions(project, file));
         digests.identify_spaces(project);
@@ -43,13 +45,13 @@ impl Digests {
         digests
     }
 
-    /// `keys` are those that the file read besides its own names, and `targets` is the sum of
-    /// [`Self::of_targets`] over its links.
-    pub fn seal(&self, project: &Project<'_>, file: FileId, keys: &[Key], targets: u64) -> u64 {
+    /// The seal that `trace` has if it holds for the file.
+    pub fn seal(&self, project: &Project<'_>, file: FileId, trace: &Trace) -> u64 {
+        let hashes = Vec::from_iter(trace.outcomes.iter().map(|it| self.of_targets(&it.targets)));
+        let targets = trace.links.iter().map(|link| hashes[link.1 as usize]).fold(0, mix);
         let own = project.file(file).names.iter().map(|&name| project.key_of_name(name));
-        let keys = own.chain(keys.iter().copied()).chain([EVERYTHING]);
-        let digests = keys.map(|key| self.by_key.get(&key).copied().unwrap_or(0));
-        digests.fold(mix(self.files[file as usize], targets), mix)
+        let keys = own.chain(trace.keys.iter().copied()).chain([EVERYTHING]);
+        keys.map(|key| self.by_key[key as usize]).fold(mix(self.files[file as usize], targets), mix)
     }
 
     /// Frees the rest, which is large.
@@ -58,7 +60,7 @@ impl Digests {
     }
 
     /// It covers the order of their definitions, by which the rules list them.
-    pub fn of_targets(&self, targets: &[DefId]) -> u64 {
+    fn of_targets(&self, targets: &[DefId]) -> u64 {
         let steps = targets.windows(2).map(|pair| u64::from(pair[0] < pair[1]));
         targets.iter().map(|&id| self.identities[id as usize]).chain(steps).fold(0, mix)
     }
@@ -66,19 +68,15 @@ impl Digests {
     fn identify_definitions(&mut self, project: &Project<'_>, id: FileId) {
         let file = project.file(id);
         let whole = hash_of((file.path, file.folder, file.is_test));
-        let mut namesakes = vec![0; file.names.len()];
-        let mut siblings = FxHashMap::default();
+        let (mut namesakes, mut siblings) = (FxHashMap::default(), FxHashMap::default());
         let count = |counter: &mut u32| std::mem::replace(counter, *counter + 1);
-        for (at, definition) in file.references.definitions.iter().enumerate() {
-            let rank = count(&mut namesakes[definition.name as usize]);
-            let name = file.names[definition.name as usize];
+        for (at, &Def { name, parent, kind, .. }) in project.defs_of(file).iter().enumerate() {
+            let rank = count(namesakes.entry(name).or_default());
             let identity = if at == 0 || name != 0 {
                 hash_of((whole, project.hash_of_name(name), rank))
             } else {
-                let parent = self.identities[(file.first_definition + definition.parent) as usize];
-                let place =
-                    count(siblings.entry((definition.parent, definition.kind)).or_default());
-                hash_of((parent, definition.kind, place))
+                let place = count(siblings.entry((parent, kind)).or_default());
+                hash_of((self.identities[parent as usize], kind, place))
             };
             self.identities.push(identity);
             self.ranks.push(rank);
@@ -103,16 +101,13 @@ impl Digests {
 
     fn add_file(&mut self, resolver: &Resolver<'_>, id: FileId) {
         let (project, file) = (&resolver.project, resolver.project.file(id));
-        let (references, first) = (file.references, file.first_definition);
-        // Routes and tables are joined anew in each pass.
-        let References { names, definitions, terms, lists, sites, routing: _, data: _ } =
-            references;
-        let mut whole = hash_of((names, definitions, terms, lists, sites));
-        let roots = definitions.iter().zip(0..).filter(|(definition, _)| !is_hidden(definition));
-        let [is_seen, is_term_seen] = reached(references, roots.map(|(_, at)| at));
+        let (defs, terms, first) = (project.defs_of(file), file.terms, file.first_definition);
+        let mut whole = file.source.hash;
+        let roots = defs.iter().zip(0..).filter(|(def, _)| !is_hidden(def));
+        let [is_seen, is_term_seen] = reached(defs, terms, roots.map(|(_, at)| at));
 
-        let mut hashes = vec![0; terms.len()];
-        for (at, &term) in terms.iter().enumerate() {
+        let mut hashes = vec![0; terms.all.len()];
+        for (at, &term) in terms.all.iter().enumerate() {
             let module = resolver.found_module(id, at as u32).map(|value| match value {
                 Value::Module(space) => self.identity(space),
                 other => u64::from(other == Value::Unknown),
@@ -122,7 +117,7 @@ impl Digests {
             whole = module.into_iter().chain(included).fold(whole, mix);
             if is_term_seen[at] {
                 let mut hash = hash_of((std::mem::discriminant(&term), module));
-                visit_parts(references, term, |part| {
+                visit_parts(terms, term, |part| {
                     let part = match part {
                         Part::Name(name) => project.hash_of_name(file.names[name as usize]),
                         Part::Definition(at) => self.identity(first + at),
@@ -135,22 +130,19 @@ impl Digests {
             }
         }
 
-        for ((definition, id), is_seen) in definitions.iter().zip(first..).zip(is_seen) {
-            let def = &project.defs[id as usize];
+        for ((def, id), is_seen) in defs.iter().zip(first..).zip(is_seen) {
             let places = [id, def.parent, def.shared].map(|space| self.identity(space));
             whole = mix(whole, places[2]);
             if is_seen {
-                let terms = TermList::default();
-                let plain =
-                    Definition { name: 0, line: 0, parent: 0, value: 0, terms, ..*definition };
-                let terms = references.list(def.terms).iter().chain([&def.value]);
+                let plain = (def.kind, def.flags, def.optional);
+                let terms = terms.list(def.terms).iter().chain([&def.value]);
                 let parts = terms.map(|&term| hashes[term as usize]).chain(places);
                 let key = if def.kind == DefinitionKind::Mapping { EVERYTHING } else { def.key };
-                let digest = self.by_key.entry(key).or_default();
+                let digest = &mut self.by_key[key as usize];
                 *digest = parts.fold(mix(*digest, hash_of(plain)), mix);
             }
         }
-        let identity = definitions.first().map_or(0, |_| self.identity(first));
+        let identity = defs.first().map_or(0, |_| self.identity(first));
         self.files.push(mix(whole, identity));
         self.add(PATHS, hash_of((file.path, identity)));
     }
@@ -204,13 +196,13 @@ impl Digests {
 
     /// The order of these makes no difference.
     fn add(&mut self, key: Key, hash: u64) {
-        let digest = self.by_key.entry(key).or_default();
+        let digest = &mut self.by_key[key as usize];
         *digest = digest.wrapping_add(hash);
     }
 }
 
 /// Whether no lookup gives it, so that other files meet it only where a term leads to it.
-fn is_hidden(definition: &Definition) -> bool {
+fn is_hidden(definition: &Def) -> bool {
     let has = |flag| definition.flags.has(flag);
     let is_plain = match definition.kind {
         DefinitionKind::Function => {

@@ -19,5 +19,5 @@ mod terms;
 
 pub(super) use digests::Digests;
 pub(super) use memo::Memo;
-pub(super) use previous::{Previous, Trace};
+pub(super) use previous::Previous;
 pub(super) use reads::{PATHS, Reads};

@@ -22,7 +22,7 @@ impl Resolver<'_> {
             if file.language.imports == Imports::Namespace {
                 continue;
             }
-            let terms = file.references.terms.iter().zip(0..);
+            let terms = file.terms.all.iter().zip(0..);
             for (_, term) in terms.filter(|(term, _)| matches!(term, Term::Module(_))) {
                 self.refuel();
                 let value = self.evaluate(id, term, Want::Value);

@@ -1,6 +1,8 @@
 //! Takes a file's terms apart, whatever their sort.
 
-use dowse_types::{DefinitionIndex, NameIndex, References, Term, TermIndex};
+use dowse_types::{DefinitionIndex, NameIndex, Term, TermIndex, Terms};
+
+use crate::resolve::project::Def;
 
 #[derive(Clone, Copy)]
 pub(super) enum Part {
@@ -10,7 +12,7 @@ pub(super) enum Part {
     Number(u32),
 }
 
-pub(super) fn visit_parts(references: &References, term: Term, mut visit: impl FnMut(Part)) {
+pub(super) fn visit_parts(terms: Terms<'_>, term: Term, mut visit: impl FnMut(Part)) {
     let mut list = None;
     let parts = match term {
         Term::Unknown => [None, None],
@@ -43,29 +45,30 @@ pub(super) fn visit_parts(references: &References, term: Term, mut visit: impl F
         Term::Or(first, second) => [Part::Term(first), Part::Term(second)].map(Some),
     };
     parts.into_iter().flatten().for_each(&mut visit);
-    references.list(list.unwrap_or_default()).iter().for_each(|&item| visit(Part::Term(item)));
+    terms.list(list.unwrap_or_default()).iter().for_each(|&item| visit(Part::Term(item)));
 }
 
-/// By definition and by term: whether `roots` lead to it, through parents, values and terms.
+/// By definition and by term of one file: whether `roots` lead to it, through parents, values and terms.
 pub(super) fn reached(
-    references: &References,
+    defs: &[Def],
+    terms: Terms<'_>,
     roots: impl Iterator<Item = DefinitionIndex>,
 ) -> [Vec<bool>; 2] {
-    let mut definitions = vec![false; references.definitions.len()];
-    let mut terms = vec![false; references.terms.len()];
+    let (mut has_def, mut has_term) = (vec![false; defs.len()], vec![false; terms.all.len()]);
     let mut pending: Vec<Part> = roots.map(Part::Definition).collect();
     while let Some(part) = pending.pop() {
         match part {
-            Part::Definition(at) if !std::mem::replace(&mut definitions[at as usize], true) => {
-                let definition = &references.definitions[at as usize];
-                pending.extend([Part::Definition(definition.parent), Part::Term(definition.value)]);
-                pending.extend(references.list(definition.terms).iter().copied().map(Part::Term));
+            Part::Definition(at) if !std::mem::replace(&mut has_def[at as usize], true) => {
+                // The file's own definition comes first, and is its own parent.
+                let (def, first) = (&defs[at as usize], defs[0].parent);
+                pending.extend([Part::Definition(def.parent - first), Part::Term(def.value)]);
+                pending.extend(terms.list(def.terms).iter().copied().map(Part::Term));
             }
-            Part::Term(at) if !std::mem::replace(&mut terms[at as usize], true) => {
-                visit_parts(references, references.terms[at as usize], |part| pending.push(part));
+            Part::Term(at) if !std::mem::replace(&mut has_term[at as usize], true) => {
+                visit_parts(terms, terms.get(at), |part| pending.push(part));
             }
             _ => {}
         }
     }
-    [definitions, terms]
+    [has_def, has_term]
 }

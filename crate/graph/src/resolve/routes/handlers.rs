@@ -196,14 +196,14 @@ impl<'a> Joiner<'_, 'a> {
         fuel: &mut u32,
     ) -> Option<DefId> {
         *fuel = fuel.checked_sub(1)?;
-        let references = self.resolver.project.file(file).references;
+        let own = self.resolver.project.file(file).terms;
         let mut last_of = |this: &mut Self, list, may_be_class| {
-            let mut terms = references.list(list).iter().rev();
+            let mut terms = own.list(list).iter().rev();
             terms.find_map(|&term| this.unwrap(file, term, may_be_class, fuel))
         };
         match self.resolver.term(file, term) {
             Term::Call { callee, arguments } => self
-                .wrapped(file, references.list(arguments), fuel)
+                .wrapped(file, own.list(arguments), fuel)
                 .or_else(|| self.unwrap(file, callee, may_be_class, fuel))
                 .or_else(|| match self.resolver.term(file, callee) {
                     // `View.as_view()` and `this.list.bind(this)`

@@ -11,8 +11,6 @@ mod requests;
 mod routers;
 mod texts;
 
-use std::sync::LazyLock;
-
 use dowse_frameworks::{ANY, FRAMEWORKS, Framework, Words};
 use dowse_types::{DeclaredRoute, Endpoint, Flags, LinkKind, Routing, Site, Target, Term};
 use rustc_hash::FxHashSet;
@@ -28,8 +26,6 @@ use super::{
     sites::Resolution,
 };
 use crate::Confidence;
-
-static NO_ROUTING: LazyLock<Routing> = LazyLock::new(Routing::default);
 
 #[derive(Default)]
 pub(super) struct JoinedRoutes {
@@ -60,11 +56,7 @@ struct Joiner<'r, 'a> {
 
 impl<'a> Resolver<'a> {
     pub fn join_routes(&mut self) -> JoinedRoutes {
-        let routings = self.project.files.iter().map(|file| {
-            let routing = &file.references.routing;
-            let is_sound = routing.is_sound(file.references, file.names.len());
-            if is_sound { routing } else { &*NO_ROUTING }
-        });
+        let routings = self.project.files.iter().map(|file| &file.source.routing);
         let mut joiner = Joiner {
             routings: routings.collect(),
             resolver: self,

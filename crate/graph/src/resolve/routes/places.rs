@@ -63,7 +63,7 @@ impl<'a> Joiner<'_, 'a> {
     }
 
     fn add_pages(&mut self, file: FileId, framework: &Framework, placed: Option<Pattern>) {
-        let is_code = !self.resolver.project.file(file).references.definitions.is_empty();
+        let is_code = self.resolver.project.file(file).has_code();
         for &(line, ref text) in &self.routings[file as usize].directives {
             let own = Pattern::new(text.trim_start_matches('~'), false);
             let Pattern { path, tail } = match &placed {
@@ -104,8 +104,10 @@ impl<'a> Joiner<'_, 'a> {
         let is_source = |above: &str| above == "src" || above.ends_with("/src");
         let (above, below) = splits(source.path, place)
             .min_by_key(|&(above, _)| (!is_source(above), !has(above, MANIFEST)))?;
-        let is_mentioned =
-            || framework.mentions.words().any(|it| source.references.names.contains(it));
+        let is_mentioned = || {
+            let mut names = source.names.iter().map(|&name| self.resolver.project.text(name));
+            names.any(|name| framework.mentions.words().any(|it| name.contains(it)))
+        };
         if !place.beside.is_empty()
             && !place.beside.words().any(|it| has(above, it))
             && !is_mentioned()
@@ -147,7 +149,7 @@ impl<'a> Joiner<'_, 'a> {
     ) {
         for export in place.exports.words() {
             let (name, stated) = export.split_once(':').unwrap_or((export, export));
-            let is_code = !self.resolver.project.file(file).references.definitions.is_empty();
+            let is_code = self.resolver.project.file(file).has_code();
             let exported = match name {
                 WHOLE_FILE => is_code.then(|| self.definition(file, 0)),
                 _ if is_code && let Some(id) = self.exported(file, name) => Some(id),

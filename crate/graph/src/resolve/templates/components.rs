@@ -6,7 +6,7 @@ use super::{Wanted, files::stem};
 use crate::resolve::{
     Resolver,
     evaluate::Want,
-    project::{DefId, File, FileId, Name, Space},
+    project::{DefId, File, FileId, Name, Project, Space},
     values::Value,
 };
 
@@ -72,7 +72,7 @@ impl Resolver<'_> {
             }
             // A wrapper around a component, or around the function that loads one.
             Term::Call { arguments, .. } => {
-                let arguments = this.project.file(file).references.list(arguments);
+                let arguments = this.project.file(file).terms.list(arguments);
                 arguments.first().map_or(Bound::Other, |&inner| this.bound(file, inner))
             }
             _ => Bound::Other,
@@ -84,7 +84,9 @@ impl Resolver<'_> {
         let Some(space) = self.space_of(file, holder) else { return Bound::Other };
         let name = name.filter(|&name| self.project.text(name) != "default");
         let source = self.project.file_of.get(&space).map(|&id| self.project.file(id));
-        if let Some(source) = source.filter(|source| name.is_none() && is_component(source)) {
+        if let Some(source) =
+            source.filter(|source| name.is_none() && is_component(&self.project, source))
+        {
             return Bound::Own(source.first_definition);
         }
         let Some(name) = name.or(self.project.known_name("default")) else { return Bound::Other };
@@ -98,7 +100,10 @@ impl Resolver<'_> {
             Value::Instance { def, .. } => Some(self.project.def(def).file),
             _ => None,
         };
-        match holder.map(|id| self.project.file(id)).filter(|source| is_component(source)) {
+        match holder
+            .map(|id| self.project.file(id))
+            .filter(|source| is_component(&self.project, source))
+        {
             Some(source) => Bound::Own(source.first_definition),
             None => self.callees(value).first().map_or(Bound::Other, |&id| Bound::Own(id)),
         }
@@ -126,11 +131,11 @@ impl Resolver<'_> {
 }
 
 /// Whether the whole file is a component, as one of Vue's is.
-fn is_component(file: &File<'_>) -> bool {
-    let last = file.references.definitions.iter().rev();
+fn is_component(project: &Project<'_>, file: &File<'_>) -> bool {
+    let last = project.defs_of(file).iter().rev();
     let registrations = last.take_while(|def| def.kind == DefinitionKind::Registration);
-    registrations.filter_map(|def| Mention::load(file.references, def.value)).any(|mention| {
+    registrations.filter_map(|def| Mention::load(file.terms, def.value)).any(|mention| {
         mention.sought == Sought::Component
-            && file.references.terms[mention.binding as usize] == Term::Definition(0)
+            && file.terms.get(mention.binding) == Term::Definition(0)
     })
 }

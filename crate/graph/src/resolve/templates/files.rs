@@ -16,7 +16,7 @@ impl<'a> Files<'a> {
         let mut files: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (file, id) in project.files.iter().zip(0..) {
             let (stem, tail) = (stem(file.path), tail(file.path));
-            if stems.contains(stem) && !file.references.definitions.is_empty() {
+            if stems.contains(stem) && file.has_code() {
                 files.entry(stem).or_default().push(id);
                 if tail != stem {
                     files.entry(tail).or_default().push(id);

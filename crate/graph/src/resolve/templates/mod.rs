@@ -35,14 +35,8 @@ pub(super) struct Templates<'a> {
 
 impl<'a> Templates<'a> {
     pub fn new(project: &Project<'a>) -> Self {
-        let mut namesakes: FxHashMap<Name, Vec<DefId>> = FxHashMap::default();
-        for file in &project.files {
-            let sites = file.references.sites.iter().filter(|site| site.kind == LinkKind::Template);
-            let mentions = sites.filter_map(|site| Mention::load(file.references, site.term));
-            for name in mentions.flat_map(|mention| mention.names) {
-                namesakes.entry(file.names[name as usize]).or_default();
-            }
-        }
+        let mentioned = project.files.iter().flat_map(|file| &file.source.mentioned);
+        let mut namesakes = FxHashMap::from_iter(mentioned.map(|&name| (name, Vec::new())));
         if namesakes.is_empty() {
             return Self::default();
         }
@@ -83,7 +77,7 @@ struct Wanted {
 impl Resolver<'_> {
     pub fn resolve_template(&mut self, file: FileId, site: &Site) -> Option<Resolution> {
         let Mention { sought, binding, languages, names } =
-            Mention::load(self.project.file(file).references, site.term)?;
+            Mention::load(self.project.file(file).terms, site.term)?;
         let [languages, names] = [languages, names]
             .map(|names| names.into_iter().map(|name| self.name_in(file, name)).collect());
         let wanted = Wanted { file, sought, languages, names };
@@ -188,7 +182,7 @@ impl Resolver<'_> {
         self.by_name(wanted, |id| {
             let def = self.project.def(id);
             let is_top = def.parent == self.project.file(def.file).first_definition;
-            is_top && self.is_function(id) && is_script(self.project.file(def.file))
+            is_top && self.is_function(id) && is_script(&self.project, self.project.file(def.file))
         })
     }
 
@@ -198,7 +192,7 @@ impl Resolver<'_> {
             let def = self.project.def(id);
             self.project.owner(id).is_some()
                 && !self.library.is_common(def.name)
-                && is_script(self.project.file(def.file))
+                && is_script(&self.project, self.project.file(def.file))
         })
     }
 
@@ -222,9 +216,9 @@ impl Resolver<'_> {
     ) -> impl Iterator<Item = (FileId, TermIndex)> {
         self.visible(wanted, name).filter_map(move |id| {
             let def = self.project.def(id);
-            let references = self.project.file(def.file).references;
+            let terms = self.project.file(def.file).terms;
             let is_registration = def.kind == DefinitionKind::Registration;
-            let mention = is_registration.then(|| Mention::load(references, def.value))??;
+            let mention = is_registration.then(|| Mention::load(terms, def.value))??;
             let is_shared = |&name: &u32| wanted.languages.contains(&self.name_in(def.file, name));
             let fits = sought != Sought::Function || mention.languages.iter().any(is_shared);
             (mention.sought == sought && fits).then_some((def.file, mention.binding))

@@ -1,7 +1,7 @@
 //! Numbers and names to bytes and back. Values of one sort stand together, so that they deflate well.
 
 #[derive(Default)]
-pub(super) struct Encoder(pub Vec<u8>);
+pub(crate) struct Encoder(pub Vec<u8>);
 
 impl Encoder {
     pub fn number(&mut self, mut number: u32) {
@@ -36,7 +36,7 @@ impl Encoder {
 }
 
 /// Past its end, every column is empty. That is how a section that could not be read comes out.
-pub(super) struct Decoder<'a>(pub &'a [u8]);
+pub(crate) struct Decoder<'a>(pub &'a [u8]);
 
 impl Decoder<'_> {
     pub fn number(&mut self) -> u32 {
@@ -131,13 +131,13 @@ impl Texts {
 }
 
 /// Small if the two are close, whichever is the greater.
-pub(super) fn gap(from: u32, to: u32) -> u32 {
+pub(crate) fn gap(from: u32, to: u32) -> u32 {
     let difference = to.wrapping_sub(from) as i32;
     ((difference << 1) ^ (difference >> 31)) as u32
 }
 
 /// Undoes [`gap`].
-pub(super) fn after(from: u32, gap: u32) -> u32 {
+pub(crate) fn after(from: u32, gap: u32) -> u32 {
     from.wrapping_add((gap >> 1) ^ (gap & 1).wrapping_neg())
 }
 
