@@ -4,7 +4,7 @@
 use std::{any::Any, rc::Rc, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use dowse_index::{Commit, PendingFile, Storage};
+use dowse_index::{Commit, Made, PendingFile, Storage, Work};
 use dowse_intake::{Listings, Overrides, Walked};
 use dowse_types::{EmbedderId, FileEntry};
 use futures_util::future::LocalBoxFuture;
@@ -77,8 +77,8 @@ pub trait Workers {
         files: Arc<Vec<FileToParse>>,
     ) -> Result<Vec<u8>, WorkerFailure>;
 
-    /// Calls [`dowse_index::run_job`].
-    async fn run_job(&self, input: Arc<Vec<u8>>) -> Result<Vec<u8>, WorkerFailure>;
+    /// Calls [`Work::run`].
+    async fn run_job(&self, work: Work) -> Result<Made, WorkerFailure>;
 
     /// Finds a model that is no endpoint, without loading it.
     async fn local_model(&self, choice: &EmbedderChoice) -> Result<Rc<dyn LocalModel>>;

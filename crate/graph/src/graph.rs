@@ -134,6 +134,15 @@ impl Link<'_> {
     }
 }
 
+/// A link that surely runs its target.
+#[derive(Clone, Copy)]
+pub struct SureCall {
+    pub kind: LinkKind,
+    pub file: u32,
+    pub line: u32,
+    pub target: SymbolId,
+}
+
 impl Default for LinkGraph {
     fn default() -> Self {
         Self::open(|_| Vec::new())
@@ -231,6 +240,25 @@ impl LinkGraph {
 
     pub fn calls_in(&self, file: u32) -> impl Iterator<Item = Link<'_>> {
         self.links_in(file).filter_map(Link::as_call)
+    }
+
+    /// All of them, by file and line. This reads no symbol, and keeps nothing.
+    pub fn sure_calls(&self) -> impl Iterator<Item = SureCall> {
+        (0..self.stored.files.count()).flat_map(|page| {
+            let (links, first) = (self.stored.read_links(page), self.stored.files.get(page).start);
+            (0..links.files.total()).filter_map(move |at| {
+                let (line, outcome) = (links.lines[at as usize], links.outcomes[at as usize]);
+                let Manner { kind, call, .. } = links.manner(outcome);
+                let sure =
+                    links.targets(outcome).first().filter(|_| call == Some(Confidence::Resolved));
+                sure.map(|&target| SureCall {
+                    kind,
+                    file: first + links.files.find(at),
+                    line,
+                    target,
+                })
+            })
+        })
     }
 
     /// In the order in which a framework tries them.

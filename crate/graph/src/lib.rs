@@ -13,7 +13,7 @@ mod stored;
 mod tables;
 mod traverse;
 
-pub use graph::{Confidence, Link, LinkGraph, Route, Symbol, SymbolId, SymbolKind, Tail};
+pub use graph::{Confidence, Link, LinkGraph, Route, SureCall, Symbol, SymbolId, SymbolKind, Tail};
 pub use resolve::route_name;
 pub use sources::Sources;
 pub use tables::{Copies, Table};

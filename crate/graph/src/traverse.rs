@@ -9,6 +9,9 @@ use crate::{
     Confidence, Link, LinkGraph, Symbol, SymbolId, SymbolKind, hash::key_of, stored::Relation,
 };
 
+/// These hold the links of over a million lines.
+const SAMPLE_PAGES: u32 = 64;
+
 /// Which links a walk may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Follow {
@@ -44,15 +47,31 @@ impl LinkGraph {
     /// that it overrides, and a constructor's those that create its type. A table's and a column's
     /// include the reads and writes of their other definitions.
     pub fn references(&self, id: SymbolId) -> Vec<Reference<'_>> {
+        self.references_in(id, 1)
+    }
+
+    /// All of them, unless the graph [is large](Self::is_large). Then only those in some runs of
+    /// files, which are the same for every symbol and are spread over the project.
+    pub fn sample_of_references(&self, id: SymbolId) -> Vec<Reference<'_>> {
+        self.references_in(id, self.stored.files.count().div_ceil(SAMPLE_PAGES))
+    }
+
+    /// Whether the references of a much-used symbol take long to read.
+    pub fn is_large(&self) -> bool {
+        self.stored.files.count() > SAMPLE_PAGES
+    }
+
+    /// Those in the pages whose numbers are multiples of `step`.
+    fn references_in(&self, id: SymbolId, step: u32) -> Vec<Reference<'_>> {
         let related = |relation| self.stored.related(relation, id);
         let indirect = related(Relation::Overridden).chain(related(Relation::Constructed));
         let mut seen = FxHashSet::default();
         let mut references = Vec::new();
         for through in std::iter::once(None).chain(indirect.map(Some)) {
-            let mut places = self.links_to(through.unwrap_or(id));
+            let mut places = self.links_to(through.unwrap_or(id), step);
             // No name in code means a schema's symbol, so none may.
             if through.is_none() && !self.is_in_schema(id) {
-                places.extend(self.cut_links_that_may_reach(id));
+                places.extend(self.cut_links_that_may_reach(id, step));
             }
             places.retain(|&place| seen.insert(place));
             places.sort_unstable();
@@ -64,7 +83,7 @@ impl LinkGraph {
             references.extend(links.map(|link| Reference { link, through }));
         }
         for copy in self.copies_of(id) {
-            let places = self.links_to(copy).into_iter().filter(|&place| seen.insert(place));
+            let places = self.links_to(copy, step).into_iter().filter(|&place| seen.insert(place));
             let links = places.map(|(page, at)| Link { call: None, ..self.link(page, at) });
             let links = links.filter(|link| matches!(link.kind, LinkKind::Read | LinkKind::Write));
             references.extend(links.map(|link| Reference { link, through: Some(copy) }));
@@ -165,31 +184,32 @@ impl LinkGraph {
     }
 
     /// Each as its page and its place there.
-    fn links_to(&self, target: SymbolId) -> Vec<(u32, u32)> {
+    fn links_to(&self, target: SymbolId, step: u32) -> Vec<(u32, u32)> {
         let mut places = Vec::new();
-        for page in self.stored.related(Relation::PagesUsing, target) {
-            let links = self.stored.links(page);
-            let found = links.outcomes_to(target).flat_map(|outcome| links.links_with(outcome));
-            places.extend(found.map(|at| (page, at)));
+        for page in self.pages(Relation::PagesUsing, target, step) {
+            places
+                .extend(self.stored.links(page).links_to(target).into_iter().map(|at| (page, at)));
         }
         places
     }
 
     /// The links with the symbol's name that do not list all of their candidates.
-    fn cut_links_that_may_reach(&self, id: SymbolId) -> Vec<(u32, u32)> {
+    fn cut_links_that_may_reach(&self, id: SymbolId, step: u32) -> Vec<(u32, u32)> {
         let Symbol { name, kind, .. } = self.symbol(id);
         let fits = |link: Link<'_>| {
             let is_access = matches!(link.kind, LinkKind::Read | LinkKind::Write);
             link.name == name && !(is_access && kind == SymbolKind::Type)
         };
         let mut places = Vec::new();
-        for page in self.stored.related(Relation::PagesCutting, key_of(name)) {
-            let links = self.stored.links(page);
-            let cut = (0..links.outcome_count()).filter(|&outcome| links.manner(outcome).is_cut);
-            let found = cut.flat_map(|outcome| links.links_with(outcome));
+        for page in self.pages(Relation::PagesCutting, key_of(name), step) {
+            let found = self.stored.links(page).cut_links().into_iter();
             places.extend(found.filter(|&at| fits(self.link(page, at))).map(|at| (page, at)));
         }
         places
+    }
+
+    fn pages(&self, relation: Relation, left: u32, step: u32) -> impl Iterator<Item = u32> {
+        self.stored.related(relation, left).filter(move |page| page.is_multiple_of(step))
     }
 }
 
@@ -234,4 +254,28 @@ fn walk<'a>(
         }
     }
     steps
+}
+
+#[cfg(test)]
+mod tests {
+    use dowse_types::{DisassembledFunction, References};
+
+    use crate::{LinkGraph, Sources};
+
+    #[test]
+    fn a_sample_has_all_references_of_every_other_page() {
+        let mut sources = Sources::default();
+        for (file, name) in ["a", "b", "c"].into_iter().enumerate() {
+            // Enough to fill a page.
+            let calls = (2..24_002).map(|line| (line, "a".to_owned())).collect();
+            let function = DisassembledFunction { name: name.into(), line: 1, calls };
+            sources.add(&format!("{file}.c"), "c", References::of_disassembly(&[function]));
+        }
+        let graph = LinkGraph::build(sources);
+        let id = graph.symbols_named("a").next().unwrap().id;
+        let mut expected = graph.references(id);
+        assert_eq!((expected.len(), graph.sample_of_references(id).len()), (72_000, 72_000));
+        expected.retain(|found| found.link.file != 1);
+        assert!(graph.references_in(id, 2) == expected);
+    }
 }

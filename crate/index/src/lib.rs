@@ -7,7 +7,7 @@
 //! 1. [`Writer::open`] what is stored, or start from [`Writer::default`].
 //! 2. [`Writer::begin_refresh`] names the files to read. Workers put them into a [`Batch`] each,
 //!    for [`Writer::add_batch`]. Those of [`Snapshot::unparsed`] go the same way, and need no folder.
-//! 3. [`Writer::next_job`] hands out further work for [`run_job`], for [`Writer::finish_job`].
+//! 3. [`Writer::next_job`] hands out further [`Work`], whose outcome is for [`Writer::finish_job`].
 //! 4. [`Writer::take_texts`] hands out texts to embed, for [`Writer::add_vectors`].
 //! 5. [`Writer::next_commit`] says what to store, and [`Writer::commit_stored`] hears that it is.
 //!    [`Writer::read_back`] then frees the memory of what was stored.
@@ -28,13 +28,14 @@ use std::ops::Deref;
 
 use dowse_types::ChunkMode;
 
-pub use derived::{Job, JobKind, run_job};
+pub use derived::{Job, JobKind, Made, Work};
 pub use error::{Error, Result};
 pub use facts::{
     Batch, ChunkId, ChunkView, File, FileId, Gram, GramReader, Lengths, Occurrences, PendingFile,
     Rewrites, Shape, Unparsed, WordPlace, terms,
 };
 pub use key::Key;
+pub use memory::Memory;
 pub use notes::Note;
 pub use status::{IndexStatus, Ready};
 pub use store::{

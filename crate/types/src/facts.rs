@@ -8,7 +8,7 @@ use crate::{Addresses, References};
 
 /// The schema of a stored segment. Raise it when the same text would give other chunks, cards,
 /// references or terms, or another layout of them. Every index is then rebuilt from its stored text.
-pub const FACTS_REVISION: u32 = 11;
+pub const FACTS_REVISION: u32 = 12;
 
 /// Longer code is split between statements. Docs and nested definitions do not count.
 pub const MAX_CHUNK_CHARS: usize = 3_000;

@@ -90,7 +90,7 @@ function Central({ symbol, uses, parts }: CentralSymbol & { parts: ProjectPart[]
         {shortPath(symbol.path, parts)}
       </SymbolLink>
       <Link class="list-row row" to={{ ...OVERVIEW, view: "uses", of: targetOf(symbol) }}>
-        {format.count(uses, "use")}
+        {uses === undefined ? "Uses" : format.count(uses, "use")}
         <span class="visually-hidden"> of {name}</span>
       </Link>
     </div>

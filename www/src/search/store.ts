@@ -1,13 +1,15 @@
 /** The search that the current place asks for, and its hits. */
 import { batch, computed, effect, signal } from "@preact/signals";
 import { type Answer, contentVersion, LatestAnswer, searchable } from "../answers";
-import { engine, type Impact, type SearchResponse } from "../engine";
+import { engine, type Impact, type SearchResponse, type Using } from "../engine";
 import { amend, go, isSearching, kept, keptScroll, place, query } from "../place";
 import { type Lengths, rowsOf, sectionsOf } from "../review/sections";
 import { afterNextPage, FIRST_PAGE, groupHits } from "./groups";
 
 /** So long after the pointer last moved over the hits, it may still be aiming at one. */
 const AIMING_MILLISECONDS = 1500;
+/** Above this, reading every chunk's words for the word table holds up the first hits. */
+const MANY_LINES = 2_000_000;
 
 type Page = SearchResponse & { top: number; version: string; impact?: Impact };
 
@@ -72,13 +74,13 @@ effect(() => {
   const request = { query: query.value, top: top.value, snippets: true, breakdown: true };
   const key = JSON.stringify(request);
   const version = contentVersion.peek();
-  const search = async (using: "instant" | "hybrid", signal: AbortSignal): Promise<Page> =>
+  const search = async (using: Using, signal: AbortSignal): Promise<Page> =>
     withKnownHits({
       ...(await engine.query.search({ ...request, using }, signal)),
       top: request.top,
       version,
     });
-  if (!hasAnswered) early.ask(key, (signal) => search("instant", signal));
+  if (!hasAnswered) early.ask(key, (signal) => search(quickestWay(), signal));
   latest.ask(key, async (signal) => {
     // A review is dear, and new vectors do not change it.
     const known = latest.answer.peek().value;
@@ -162,4 +164,8 @@ export function nameOfList(text: string): string {
 
 function stateOf(text: string) {
   return kept(nameOfList(text), UNTOUCHED);
+}
+
+function quickestWay(): Using {
+  return (engine.status.peek()?.lines ?? 0) > MANY_LINES ? "keyword" : "instant";
 }

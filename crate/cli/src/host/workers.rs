@@ -13,7 +13,7 @@ use async_trait::async_trait;
 use dowse_engine::{
     EmbedderChoice, Error, FileToParse, LocalModel, Result, WorkerFailure, Workers,
 };
-use dowse_index::Batch;
+use dowse_index::{Batch, Made, Work};
 use dowse_syntax::Parser;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::oneshot;
@@ -75,12 +75,12 @@ impl Workers for Machine {
         self.threads.run(move || parse(&files)).await
     }
 
-    async fn run_job(&self, input: Arc<Vec<u8>>) -> Result<Vec<u8>, WorkerFailure> {
+    async fn run_job(&self, work: Work) -> Result<Made, WorkerFailure> {
         let failed = |error: dowse_index::Error| WorkerFailure::Crashed {
             at: None,
             cause: error.to_string(),
         };
-        self.threads.run(move || dowse_index::run_job(&*input).map_err(failed)).await
+        self.threads.run(move || work.run().map_err(failed)).await
     }
 
     async fn local_model(&self, choice: &EmbedderChoice) -> Result<Rc<dyn LocalModel>> {

@@ -169,6 +169,7 @@ impl Project {
             let Some((texts, vectors)) = running.next().await else { break };
             let added = vectors.and_then(|vectors| self.add_vectors(&embedder, &texts, vectors));
             outcome = outcome.and(added).and_then(|()| self.checkpoint());
+            self.limit_memory();
             self.show_embedding();
         }
         let status = self.writer.borrow().status();

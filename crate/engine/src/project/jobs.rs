@@ -1,16 +1,13 @@
 //! The index's long computations: linking, purging, merging and graphs of vectors.
 
-use std::{cell::RefCell, ops::RangeInclusive, sync::Arc, time::Duration};
+use std::{cell::RefCell, ops::RangeInclusive, time::Duration};
 
-use dowse_index::{Job, JobKind, Ready, Writer};
+use dowse_index::{Job, JobKind, Made, Ready, Writer};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use scopeguard::ScopeGuard;
 
 use super::{Event, Project, locking::Wait};
 use crate::{Result, Stage, WorkerFailure};
-
-/// A job with a larger input takes hundreds of megabytes.
-const LARGE_INPUT: usize = 16 << 20;
 
 impl Project {
     /// Does the jobs that only make the index smaller or faster.
@@ -39,16 +36,18 @@ impl Project {
         let mut running = FuturesUnordered::new();
         loop {
             while running.len() < lanes
-                && let Some(mut job) = next_job()
+                && let Some(job) = next_job()
             {
-                running.push(async move { (self.run_job(&mut job).await, job) });
+                running.push(async move { (self.run_job(&job).await, job) });
             }
             let Some((outcome, job)) = running.next().await else { break };
-            let made = outcome.as_ref().map_or(0, Vec::len);
+            let made = outcome.iter().flatten().map(Vec::len).sum();
             let finished = match outcome {
                 Ok(output) => {
-                    writer.borrow_mut().finish_job(job.id, &output).map_err(|e| e.to_string())
+                    writer.borrow_mut().finish_job(&job, output).map_err(|e| e.to_string())
                 }
+                // It is due again once the index has been opened anew.
+                Err(_) if writer.borrow().fault().is_some() => continue,
                 Err(WorkerFailure::Crashed { cause, .. }) => Err(cause),
                 Err(WorkerFailure::Unavailable(error)) => return Err(error),
             };
@@ -74,18 +73,16 @@ impl Project {
         Ok(())
     }
 
-    async fn run_job(&self, job: &mut Job) -> Result<Vec<u8>, WorkerFailure> {
+    async fn run_job(&self, job: &Job) -> Result<Made, WorkerFailure> {
         if job.kind == JobKind::Link {
             self.tell(Event::Progress(Stage::Linking.begun()));
         }
-        let input = Arc::new(std::mem::take(&mut job.input));
         // A worker keeps all the memory that it has ever needed.
-        let is_large = job.kind == JobKind::Link && input.len() > LARGE_INPUT;
-        let make_room = || is_large.then(|| self.host.release_idle());
+        let make_room = || job.takes_much_memory.then(|| self.host.release_idle());
         make_room();
-        let outcome = match self.host.run_job(Arc::clone(&input)).await {
+        let outcome = match self.host.run_job(job.work.clone()).await {
             // The first worker may have failed only for the memory that its earlier tasks took.
-            Err(WorkerFailure::Crashed { .. }) => self.host.run_job(input).await,
+            Err(WorkerFailure::Crashed { .. }) => self.host.run_job(job.work.clone()).await,
             outcome => outcome,
         };
         make_room();

@@ -110,6 +110,7 @@ impl Project {
         self.replace_writer(writer);
         let snapshot = self.writer.borrow().snapshot();
         self.publish(snapshot, true);
+        self.limit_memory();
         Ok(())
     }
 

@@ -175,7 +175,8 @@ impl Project {
     }
 
     fn limit_memory(&self) {
-        self.writer.borrow_mut().limit_memory(&mut self.published.borrow_mut());
+        let memory = self.options.role.memory();
+        self.writer.borrow_mut().limit_memory(&mut self.published.borrow_mut(), memory);
     }
 
     /// The listener may look at the project, so nothing of it may be borrowed mutably.

@@ -1,6 +1,6 @@
 //! Who a project is open for, which settles what is worth waiting for.
 
-use dowse_index::JobKind;
+use dowse_index::{JobKind, Memory};
 use dowse_intake::limits::{PAGE_PROJECT_BYTES, PROJECT_BYTES};
 
 use super::locking::Wait;
@@ -43,6 +43,10 @@ impl Role {
     /// A project whose files have more is refused.
     pub(crate) fn most_bytes(self) -> u64 {
         if self == Self::Page { PAGE_PROJECT_BYTES } else { PROJECT_BYTES }
+    }
+
+    pub(super) fn memory(self) -> Memory {
+        if self == Self::Page { Memory::Scarce } else { Memory::Ample }
     }
 
     /// Whether a search after an edit comes before linking. The others' results are settled.

@@ -11,7 +11,7 @@ use dowse_index::{Commit, Ready, Snapshot};
 use futures_util::FutureExt;
 
 use super::{
-    Event, Project,
+    Event, Project, Role,
     loading::{Origin, deleted},
     locking::Lease,
 };
@@ -24,7 +24,7 @@ use crate::{
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 const WORK_PER_CHECKPOINT: u32 = 10;
 /// New blobs stay in memory until they are stored, and a browser never takes memory back.
-const MOST_UNSAVED_BYTES: usize = 24 << 20;
+const MOST_UNSAVED_BYTES: usize = 12 << 20;
 
 type Edit = Box<dyn FnOnce(&mut ProjectRecord)>;
 
@@ -145,6 +145,10 @@ impl Project {
         }
         let began = self.host.now();
         let is_stored = lease.is_some() && self.loaded.origin.get() != Origin::Export;
+        if self.options.role == Role::Page {
+            // The page counts its texts after each commit. Stored, they spare a reload that work.
+            self.writer.borrow().status();
+        }
         let commit = match is_stored && self.saving.has_index.get() {
             true => self.writer.borrow_mut().next_commit().map(Arc::new),
             false => None,

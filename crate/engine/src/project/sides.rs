@@ -1,7 +1,5 @@
 //! Makes the project as it is on the other side of a diff, in memory and for one question.
 
-use std::sync::Arc;
-
 use dowse_index::{JobKind, Rewrites, Snapshot, Writer};
 use dowse_search::Sides;
 
@@ -23,8 +21,8 @@ impl Project {
             writer.add_batch(&batch)?;
         }
         if let Some(job) = writer.next_job(JobKind::Link) {
-            match self.host.run_job(Arc::new(job.input)).await {
-                Ok(output) => writer.finish_job(job.id, &output)?,
+            match self.host.run_job(job.work.clone()).await {
+                Ok(output) => writer.finish_job(&job, output)?,
                 Err(WorkerFailure::Crashed { cause, .. }) => return Err(Error::internal(cause)),
                 Err(WorkerFailure::Unavailable(error)) => return Err(error),
             }

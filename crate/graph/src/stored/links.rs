@@ -1,10 +1,7 @@
 //! The links of one page. Links with the same name and resolution share an outcome.
 
-use std::sync::OnceLock;
-
 use rustc_hash::FxHashMap;
 
-use super::pairs::{rights, sorted};
 use crate::{
     SymbolId,
     columns::{Decoder, Encoder, Spans, Texts, after, gap},
@@ -26,14 +23,6 @@ pub(crate) struct LinkPage {
     names: Texts,
     target_spans: Spans,
     targets: Vec<SymbolId>,
-    reverse: OnceLock<Reverse>,
-}
-
-/// Sorted pairs that turn the page round. They are made on first use.
-struct Reverse {
-    outcomes_by_target: Vec<(SymbolId, u32)>,
-    links_by_outcome: Vec<(u32, u32)>,
-    links_by_source: Vec<(SymbolId, u32)>,
 }
 
 impl LinkPage {
@@ -91,23 +80,7 @@ impl LinkPage {
                 targets.push(after(targets[targets.len() - 1], gap));
             }
         }
-        let reverse = OnceLock::new();
-        Self {
-            files,
-            lines,
-            columns,
-            sources,
-            outcomes,
-            manners,
-            names,
-            target_spans,
-            targets,
-            reverse,
-        }
-    }
-
-    pub fn outcome_count(&self) -> u32 {
-        self.manners.len() as u32
+        Self { files, lines, columns, sources, outcomes, manners, names, target_spans, targets }
     }
 
     pub fn manner(&self, outcome: u32) -> Manner {
@@ -127,27 +100,35 @@ impl LinkPage {
         }
     }
 
-    pub fn links_with(&self, outcome: u32) -> impl Iterator<Item = u32> {
-        rights(&self.reverse().links_by_outcome, outcome)
+    /// The places of the links that may lead to `target`. A scan takes microseconds, where an index
+    /// would double the page's memory.
+    pub fn links_to(&self, target: SymbolId) -> Vec<u32> {
+        let mut is_chosen = vec![false; self.manners.len()];
+        for at in places_of(target, &self.targets) {
+            is_chosen[self.target_spans.find(at) as usize] = true;
+        }
+        self.links_with(&is_chosen)
     }
 
-    pub fn outcomes_to(&self, target: SymbolId) -> impl Iterator<Item = u32> {
-        rights(&self.reverse().outcomes_by_target, target)
+    /// Of those that do not list all of their candidates.
+    pub fn cut_links(&self) -> Vec<u32> {
+        let is_cut = self.manners.iter().map(|&bits| Manner::from_bits(bits).is_cut);
+        self.links_with(&Vec::from_iter(is_cut))
     }
 
     pub fn links_from(&self, source: SymbolId) -> impl Iterator<Item = u32> {
-        rights(&self.reverse().links_by_source, source)
+        places_of(source, &self.sources)
     }
 
-    fn reverse(&self) -> &Reverse {
-        let targets = |at| self.targets(at).iter().map(move |&target| (target, at));
-        let by_link = |column: &[u32]| sorted(column.iter().copied().zip(0..).collect());
-        self.reverse.get_or_init(|| Reverse {
-            outcomes_by_target: sorted((0..self.outcome_count()).flat_map(targets).collect()),
-            links_by_outcome: by_link(&self.outcomes),
-            links_by_source: by_link(&self.sources),
-        })
+    /// `is_chosen` is by outcome.
+    fn links_with(&self, is_chosen: &[bool]) -> Vec<u32> {
+        let links = (0..).zip(&self.outcomes);
+        links.filter(|&(_, &outcome)| is_chosen[outcome as usize]).map(|(at, _)| at).collect()
     }
+}
+
+fn places_of(symbol: SymbolId, column: &[SymbolId]) -> impl Iterator<Item = u32> {
+    (0..).zip(column).filter(move |&(_, &other)| other == symbol).map(|(at, _)| at)
 }
 
 /// Stands for the empty name, as no name has a line break.

@@ -1,6 +1,6 @@
 //! What follows the graph's own sections in its blob: the graph in terms of files and chunks.
 
-use dowse_graph::{Confidence, LinkGraph, SymbolKind};
+use dowse_graph::{LinkGraph, SureCall, SymbolKind};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -33,14 +33,14 @@ pub(super) struct Appendix<'a>(pub &'a BlobReader);
 
 /// In the order in which they are stored, and not yet deflated.
 pub(super) fn sections(graph: &LinkGraph, files: &[LinkedFile], maps: &[ChunkMap]) -> Vec<Vec<u8>> {
-    let chunks = Chunks::new(maps);
+    let (chunks, calls) = (Chunks::new(maps), Vec::from_iter(graph.sure_calls()));
     let mut sections = vec![
         codec::encode(&chunks.count()),
         codec::encode(&files),
         codec::encode(&serde_bytes::Bytes::new(&importance(graph, &chunks))),
-        codec::encode(&file_calls(graph, files.len())),
+        codec::encode(&file_calls(graph, &calls, files.len())),
     ];
-    sections.extend(chunk_calls::pages(graph, &chunks).iter().map(codec::encode));
+    sections.extend(chunk_calls::pages(graph, &calls, &chunks).iter().map(codec::encode));
     let names = Vec::from_iter(maps.iter().map(|map| &map.names));
     sections.extend(names.chunks(FILES_IN_PAGE).map(|page| codec::encode(&page)));
     sections.reverse();
@@ -96,15 +96,14 @@ fn importance(graph: &LinkGraph, chunks: &Chunks) -> Vec<u8> {
     all
 }
 
-fn file_calls(graph: &LinkGraph, file_count: usize) -> FileCalls {
-    let of_file = |file| {
-        let mut counts = FxHashMap::<u32, u32>::default();
-        let sure = graph.calls_in(file).filter(|call| call.confidence == Confidence::Resolved);
-        let callees = sure.filter_map(|call| Some(graph.file_of(*call.targets.first()?)));
+fn file_calls(graph: &LinkGraph, calls: &[SureCall], file_count: usize) -> FileCalls {
+    let mut all = vec![Vec::new(); file_count];
+    for calls in calls.chunk_by(|a, b| a.file == b.file) {
+        let (file, mut counts) = (calls[0].file, FxHashMap::<u32, u32>::default());
+        let callees = calls.iter().map(|call| graph.file_of(call.target));
         callees.filter(|&to| to != file).for_each(|to| *counts.entry(to).or_default() += 1);
-        let mut counts = Vec::from_iter(counts);
-        counts.sort_unstable();
-        counts
-    };
-    (0..file_count as u32).map(of_file).collect()
+        all[file as usize].extend(counts);
+        all[file as usize].sort_unstable();
+    }
+    all
 }

@@ -1,6 +1,6 @@
 //! The resolved calls, as links between chunks.
 
-use dowse_graph::{Confidence, LinkGraph};
+use dowse_graph::{LinkGraph, SureCall};
 use dowse_types::LinkKind;
 use serde::{Deserialize, Serialize};
 
@@ -32,11 +32,9 @@ pub(super) struct Partners {
     partners: Vec<ChunkId>,
 }
 
-pub(super) fn pages(graph: &LinkGraph, chunks: &Chunks) -> Vec<StoredCalls> {
-    let is_sure = |kind, confidence| kind == LinkKind::Call && confidence == Confidence::Resolved;
-    let calls = graph.calls().filter(|call| is_sure(call.kind, call.confidence));
-    let pairs = calls.filter_map(|call| {
-        let target = graph.symbol(*call.targets.first()?);
+pub(super) fn pages(graph: &LinkGraph, calls: &[SureCall], chunks: &Chunks) -> Vec<StoredCalls> {
+    let pairs = calls.iter().filter(|call| call.kind == LinkKind::Call).filter_map(|call| {
+        let target = graph.symbol(call.target);
         chunks.at(call.file, call.line).zip(chunks.at(target.file, target.line))
     });
     let callees = Vec::from_iter(pairs.filter(|(from, to)| from != to));

@@ -1,21 +1,32 @@
-//! Work that is too slow for the thread that answers queries. Bytes go out, and bytes come back.
+//! Work that is too slow for the thread that answers queries.
+
+use std::{io::Write, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::link_job::Link;
 use super::links::Links;
-use crate::facts::{Facts, Merge, Merged};
+use crate::facts::{Facts, Merge};
 use crate::store::{Blob, BlobReader, codec};
 use crate::vectors::{Neighbours, Table};
-use crate::{Key, Result, Writer};
+use crate::{Error, Key, Result, Writer};
 
-/// Give `input` to [`run_job`] anywhere, and its outcome to [`Writer::finish_job`].
+/// Linking more source than this takes over a hundred megabytes.
+const LARGE_PROJECT_BYTES: u64 = 64 << 20;
+
+/// Run its `work` anywhere, and give the outcome to [`Writer::finish_job`].
 pub struct Job {
     pub id: Key,
     pub kind: JobKind,
-    pub input: Vec<u8>,
+    pub work: Work,
+    pub takes_much_memory: bool,
 }
+
+/// It may read the store as it is run or written. A failure of that is the index's
+/// [`fault`](crate::Snapshot::fault).
+#[derive(Clone)]
+pub struct Work(Arc<Input>);
 
 /// The most urgent first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,35 +41,37 @@ pub enum JobKind {
     Neighbours,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 enum Input {
     Link(Link),
     Compact(Merge),
     Neighbours { table: ByteBuf, rows: usize, dimensions: usize },
 }
 
-#[derive(Serialize, Deserialize)]
-enum Output {
-    Link(ByteBuf),
-    Compact(Merged),
-    Neighbours { table: String, graph: ByteBuf },
-}
+/// What [`Work`] makes: a few byte strings. Each large one is a blob, which is taken without a copy.
+pub type Made = Vec<Vec<u8>>;
 
-/// An owned `input` is freed before the work begins.
-pub fn run_job(input: impl AsRef<[u8]>) -> Result<Vec<u8>> {
-    let decoded = codec::decode(input.as_ref())?;
-    drop(input);
-    let output = match decoded {
-        Input::Link(link) => Output::Link(link.run()?.into()),
-        Input::Compact(merge) => Output::Compact(merge.run()?),
-        Input::Neighbours { table, rows, dimensions } => {
-            let table = Table::open(BlobReader::new(table.into_vec()), rows, dimensions);
-            table.verify()?;
-            let graph = Neighbours::build(table.matrix()).into();
-            Output::Neighbours { table: table.blob.name.clone(), graph }
+impl Work {
+    /// For a worker that shares no memory.
+    pub fn write_to(&self, out: impl Write) -> Result<()> {
+        codec::encode_to(&*self.0, out)
+    }
+
+    pub fn from_bytes(written: &[u8]) -> Result<Self> {
+        codec::decode(written).map(|input| Self(Arc::new(input)))
+    }
+
+    pub fn run(self) -> Result<Made> {
+        match Arc::unwrap_or_clone(self.0) {
+            Input::Link(link) => Ok(vec![link.run()?]),
+            Input::Compact(merge) => Ok(merge.run()?.into()),
+            Input::Neighbours { table, rows, dimensions } => {
+                let table = Table::open(BlobReader::new(table.into_vec()), rows, dimensions);
+                table.verify()?;
+                Ok(vec![table.blob.name.clone().into_bytes(), Neighbours::build(table.matrix())])
+            }
         }
-    };
-    Ok(codec::encode_exactly(&output))
+    }
 }
 
 impl Writer {
@@ -72,19 +85,22 @@ impl Writer {
         Some(job)
     }
 
-    /// Takes what [`run_job`] made of the job with this id. An outdated outcome is dropped.
-    pub fn finish_job(&mut self, id: Key, output: &[u8]) -> Result<()> {
+    /// Takes what its work has made. An outdated outcome is dropped.
+    pub fn finish_job(&mut self, job: &Job, made: Made) -> Result<()> {
         let draft = &mut self.draft;
-        match codec::decode(output)? {
-            Output::Link(bytes) => {
-                draft.set_links(Links::new(id, Some(BlobReader::new(bytes.into_vec()))))
+        match job.kind {
+            JobKind::Link => {
+                let [graph] = parts(made)?;
+                draft.set_links(Links::new(job.id, Some(BlobReader::new(graph))));
             }
-            Output::Compact(merged) => draft.facts.finish_merge(merged)?,
-            Output::Neighbours { table, graph } => {
-                draft.vectors.edit().add_neighbours(&table, BlobReader::new(graph.into_vec()));
+            JobKind::Purge | JobKind::Compact => draft.facts.finish_merge(parts(made)?)?,
+            JobKind::Neighbours => {
+                let [table, graph] = parts(made)?;
+                let table = String::from_utf8_lossy(&table);
+                draft.vectors.edit().add_neighbours(&table, BlobReader::new(graph));
             }
         }
-        self.release_job(id);
+        self.release_job(job.id);
         Ok(())
     }
 
@@ -105,17 +121,15 @@ impl Writer {
     /// Runs the jobs that are due, one after the other, on this thread.
     pub fn run_jobs(&mut self) -> Result<()> {
         while let Some(job) = self.next_job(JobKind::Neighbours) {
-            self.finish_job(job.id, &run_job(job.input)?)?;
+            self.finish_job(&job, job.work.clone().run()?)?;
         }
         self.facts.reads.check()
     }
 
     fn due(&mut self, kind: JobKind) -> Option<Job> {
-        let merge = |next: fn(&Facts) -> Result<Option<Merge>>| {
+        let merge = |next: fn(&Facts) -> Option<Merge>| {
             // Two merges at once could both take the same segment.
-            self.job(Key::of("merge"), kind, || {
-                next(&self.facts).transpose().map(|m| m.map(Input::Compact))
-            })
+            self.job(Key::of("merge"), kind, || next(&self.facts).map(Input::Compact).map(Ok))
         };
         match kind {
             JobKind::Purge if self.facts.is_parsed() => merge(Facts::next_purge),
@@ -154,6 +168,12 @@ impl Writer {
         if self.taken_jobs.contains(&id) {
             return None;
         }
-        Some(Job { id, kind, input: codec::encode_exactly(&self.facts.reads.or_fault(input()?)?) })
+        let work = Work(self.facts.reads.or_fault(input()?)?.into());
+        let is_large = self.facts.counts().bytes > LARGE_PROJECT_BYTES;
+        Some(Job { id, kind, work, takes_much_memory: is_large && kind == JobKind::Link })
     }
+}
+
+fn parts<const N: usize>(made: Made) -> Result<[Vec<u8>; N]> {
+    made.try_into().map_err(|_| Error::damaged("a job's outcome is not whole"))
 }

@@ -6,65 +6,68 @@ use std::sync::Arc;
 use dowse_graph::{LinkGraph, Sources};
 use dowse_types::References;
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 
 use super::appendix::{self, LinkedFile};
 use super::chunk_map::ChunkMap;
-use super::links::graph_in;
-use crate::store::{Blob, BlobReader, codec};
+use crate::store::{Blob, Bytes, Sections, codec};
 use crate::{Error, Key, Result, Snapshot};
 
+/// Of the previous graph, which makes a megabyte or two.
+const SECTIONS_IN_READ: usize = 64;
+
 /// All that is needed to link a project.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Link {
-    /// The packed references of the segments' pages.
-    pages: Vec<ByteBuf>,
-    /// The packed chunk maps of each segment.
-    maps: Vec<ByteBuf>,
+    /// By segment: the packed references of its pages.
+    pages: Vec<Sections>,
+    /// By segment: its packed chunk maps.
+    maps: Vec<Sections>,
     files: Vec<FileToLink>,
-    previous: Option<ByteBuf>,
+    previous: Vec<Sections>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct FileToLink {
     path: String,
     language: String,
     linking: Key,
     chunk_count: u32,
-    /// Its page, and its place in that.
-    references: (usize, usize),
-    /// Its segment, and its slot in that.
-    map: (usize, usize),
+    segment: usize,
+    slot: usize,
+    /// That of its segment with its references, and its place there.
+    page: usize,
+    place: usize,
 }
 
 impl Snapshot {
     pub(super) fn link(&self) -> Result<Link> {
         let (mut pages, mut maps, mut files) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut page_numbers, mut segment_numbers) = (BTreeMap::new(), BTreeMap::new());
+        let mut numbers = BTreeMap::new();
         for file in self.files() {
             let (segment, slot, summary) = (&file.segment, file.record.slot, &file.record.summary);
+            let number = *numbers.entry(&segment.blob.name).or_insert_with(|| {
+                pages.push(segment.all_packed_references());
+                maps.push(segment.packed_chunk_maps());
+                maps.len() - 1
+            });
             let page = segment.pages().partition_point(|slots| slots.end <= slot);
-            let page_number =
-                *page_numbers.entry((&segment.blob.name, page)).or_insert(pages.len());
-            if page_number == pages.len() {
-                pages.push(segment.packed_references(page)?.to_vec().into());
-            }
-            let segment_number = *segment_numbers.entry(&segment.blob.name).or_insert(maps.len());
-            if segment_number == maps.len() {
-                maps.push(segment.packed_chunk_maps()?.to_vec().into());
-            }
             files.push(FileToLink {
                 path: file.path().to_owned(),
                 language: summary.language.clone(),
                 linking: summary.linking,
                 chunk_count: summary.chunk_count,
-                references: (page_number, slot - segment.pages()[page].start),
-                map: (segment_number, slot),
+                segment: number,
+                slot,
+                page,
+                place: slot - segment.pages()[page].start,
             });
         }
-        let previous = self.derived.links.as_ref().and_then(|links| links.blob.as_ref());
-        let previous = previous.map(|blob| blob.to_blob()).transpose()?;
-        let previous = previous.map(|blob| Arc::unwrap_or_clone(blob.bytes).into());
+        let mut previous = Vec::new();
+        if let Some(blob) = self.derived.links.as_ref().and_then(|links| links.blob.as_ref()) {
+            let count = blob.section_count()?;
+            let from = |at| Sections::Unread(blob.clone(), at..count.min(at + SECTIONS_IN_READ));
+            previous.extend((0..count).step_by(SECTIONS_IN_READ).map(from));
+        }
         Ok(Link { pages, maps, files, previous })
     }
 }
@@ -72,55 +75,61 @@ impl Snapshot {
 impl Link {
     /// The bytes of the graph's blob, which do not depend on the previous one.
     pub fn run(mut self) -> Result<Vec<u8>> {
-        let previous = self.previous.take().map(|bytes| BlobReader::new(bytes.into_vec()));
-        let earlier = previous.as_ref().map(graph_in).unwrap_or_default();
+        let previous = self.previous.iter().map(Sections::read).collect::<Result<Vec<_>>>()?;
+        let previous = Arc::new(previous.concat());
+        let packed = Arc::clone(&previous);
+        let earlier = LinkGraph::open(move |at| {
+            packed.get(at).and_then(|section| codec::inflate(section).ok()).unwrap_or_default()
+        });
         let sections = Arc::new(earlier.update(self.sources()?).sections);
-        let maps = self.chunk_maps()?;
+        let appendix = self.appendix(Arc::clone(&sections))?;
+
+        // Most sections outlive an edit, and inflating one costs far less than deflating it.
+        let deflate = |(at, section): (usize, &Vec<u8>)| {
+            let is_same = |old: &&Bytes| codec::inflate(old).is_ok_and(|old| old == *section);
+            let same = previous.get(at).filter(is_same).cloned();
+            same.unwrap_or_else(|| codec::deflate(section).into())
+        };
+        let deflated = Vec::from_iter(sections.iter().chain(&appendix).enumerate().map(deflate));
+        Ok(Blob::join(deflated.iter().map(|section| &**section)))
+    }
+
+    /// A page is unpacked only from its first file to its last.
+    fn sources(&mut self) -> Result<Sources> {
+        let pages = std::mem::take(&mut self.pages).into_iter().map(|pages| pages.read());
+        let mut packed: Vec<_> = pages.collect::<Result<_>>()?;
+        let last_files = self.files.iter().map(|file| (file.segment, file.page)).zip(0..);
+        let last_files = BTreeMap::from_iter(last_files);
+        let (mut sources, mut unpacked) = (Sources::default(), BTreeMap::new());
+        for (file, at) in self.files.iter().zip(0..) {
+            let key = (file.segment, file.page);
+            let mut page: Vec<References> = match unpacked.remove(&key) {
+                Some(page) => page,
+                None => codec::unpack(&std::mem::take(&mut packed[file.segment][file.page]))?,
+            };
+            let own = page.get_mut(file.place).map(std::mem::take);
+            let own = own.ok_or_else(|| Error::damaged("a file's references are missing"))?;
+            sources.add(&file.path, &file.language, own);
+            unpacked.extend((at < last_files[&key]).then_some((key, page)));
+        }
+        Ok(sources)
+    }
+
+    fn appendix(&self, sections: Arc<Vec<Vec<u8>>>) -> Result<Vec<Vec<u8>>> {
         let linked = |&FileToLink { ref path, linking, chunk_count, .. }: &FileToLink| LinkedFile {
             path: Key::of(path),
             linking,
             chunk_count,
         };
         let files = Vec::from_iter(self.files.iter().map(linked));
-        let shared = Arc::clone(&sections);
-        let graph = LinkGraph::open(move |at| shared[at].clone());
-        let appendix = appendix::sections(&graph, &files, &maps);
-        drop(graph);
-
-        // Most sections outlive an edit, and inflating one costs far less than deflating it.
-        let deflate = |(at, section): (usize, &Vec<u8>)| {
-            let old = previous.as_ref().and_then(|blob| blob.section(at).ok());
-            let same = old.filter(|old| codec::inflate(old).is_ok_and(|old| old == *section));
-            same.map_or_else(|| codec::deflate(section), |old| old.to_vec())
-        };
-        let deflated = Vec::from_iter(sections.iter().chain(&appendix).enumerate().map(deflate));
-        Ok(Blob::join(deflated.iter().map(Vec::as_slice)))
-    }
-
-    /// A page is unpacked only from its first file to its last.
-    fn sources(&mut self) -> Result<Sources> {
-        let mut packed = std::mem::take(&mut self.pages);
-        let mut last_files = vec![0; packed.len()];
-        self.files.iter().enumerate().for_each(|(at, file)| last_files[file.references.0] = at);
-        let (mut sources, mut unpacked) = (Sources::default(), BTreeMap::new());
-        for (at, file) in self.files.iter().enumerate() {
-            let (number, place) = file.references;
-            let mut page: Vec<References> = match unpacked.remove(&number) {
-                Some(page) => page,
-                None => codec::unpack(&std::mem::take(&mut packed[number]))?,
-            };
-            let own = page.get_mut(place).map(std::mem::take);
-            let own = own.ok_or_else(|| Error::damaged("a file's references are missing"))?;
-            sources.add(&file.path, &file.language, own);
-            unpacked.extend((at < last_files[number]).then_some((number, page)));
-        }
-        Ok(sources)
+        let graph = LinkGraph::open(move |at| sections[at].clone());
+        Ok(appendix::sections(&graph, &files, &self.chunk_maps()?))
     }
 
     fn chunk_maps(&self) -> Result<Vec<ChunkMap>> {
-        let segments = self.maps.iter().map(|packed| codec::unpack(packed));
+        let segments = self.maps.iter().map(|packed| codec::unpack(&packed.read()?[0]));
         let mut segments: Vec<Vec<ChunkMap>> = segments.collect::<Result<_>>()?;
-        let map_of = |&FileToLink { map: (segment, slot), chunk_count, .. }: &FileToLink| {
+        let map_of = |&FileToLink { segment, slot, chunk_count, .. }: &FileToLink| {
             segments[segment].get_mut(slot).map(std::mem::take).filter(|map| map.fits(chunk_count))
         };
         let maps: Option<Vec<_>> = self.files.iter().map(map_of).collect();
@@ -134,6 +143,7 @@ mod tests {
 
     #[test]
     fn a_map_that_names_no_such_chunk_is_damage() {
+        let one = |section: Vec<u8>| vec![Sections::Received(vec![section.into()])];
         let link = |step: i32, parent: u32| {
             let map = (vec![1u32, 1], vec![0, step], vec![[0u8; 2]; 2], vec![0, parent]);
             let file = FileToLink {
@@ -141,14 +151,16 @@ mod tests {
                 language: "text".into(),
                 linking: Key::default(),
                 chunk_count: 2,
-                references: (0, 0),
-                map: (0, 0),
+                segment: 0,
+                slot: 0,
+                page: 0,
+                place: 0,
             };
             Link {
-                pages: vec![codec::pack(&vec![References::default()]).into()],
-                maps: vec![codec::pack(&vec![map]).into()],
+                pages: one(codec::pack(&vec![References::default()])),
+                maps: one(codec::pack(&vec![map])),
                 files: vec![file],
-                previous: None,
+                previous: Vec::new(),
             }
         };
         assert!(link(1, 0).run().is_ok());

@@ -49,7 +49,7 @@ impl Links {
     }
 }
 
-pub(super) fn graph_in(blob: &Arc<BlobReader>) -> LinkGraph {
+fn graph_in(blob: &Arc<BlobReader>) -> LinkGraph {
     let blob = blob.clone();
     LinkGraph::open(move |at| {
         let section = blob.section(at).and_then(|packed| blob.state.inflate_to_keep(&packed));

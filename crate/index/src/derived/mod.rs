@@ -11,7 +11,7 @@ mod links;
 use std::sync::{Arc, atomic::AtomicBool};
 
 pub(crate) use chunk_map::ChunkMap;
-pub use jobs::{Job, JobKind, run_job};
+pub use jobs::{Job, JobKind, Made, Work};
 use lag::Lag;
 use links::Links;
 

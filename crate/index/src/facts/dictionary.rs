@@ -15,7 +15,7 @@ pub(crate) struct Dictionary {
     blob: Arc<BlobReader>,
     /// A section for each page of terms starts here. One for each page's postings follows those.
     first_section: usize,
-    first_terms: Vec<String>,
+    first_terms: Arc<[String]>,
     pages: Vec<OnceLock<Page>>,
 }
 
@@ -52,7 +52,7 @@ impl Dictionary {
     pub(super) fn open(
         blob: Arc<BlobReader>,
         first_section: usize,
-        first_terms: Vec<String>,
+        first_terms: Arc<[String]>,
     ) -> Self {
         let pages = first_terms.iter().map(|_| OnceLock::new()).collect();
         Self { blob, first_section, first_terms, pages }
@@ -187,7 +187,7 @@ mod tests {
         let terms: Vec<_> = all.iter().map(|term| (term.clone(), posting(term))).collect();
         let (first_terms, sections) = Dictionary::write(&terms);
         let blob = BlobReader::new(Blob::join(sections.iter().map(Vec::as_slice)));
-        let dictionary = Dictionary::open(blob, 0, first_terms.clone());
+        let dictionary = Dictionary::open(blob, 0, first_terms.clone().into());
 
         for number in 0..9_300 {
             let found = dictionary.find(&number.to_string());

@@ -1,20 +1,28 @@
 //! Reads the keyword index across segments.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
+
+use rustc_hash::FxHashSet;
 
 use super::dictionary::Dictionary;
 use super::terms::{self, SYMBOL_MARK};
-use crate::{ChunkId, Lengths, Occurrences, Snapshot};
+use super::view::Numbered;
+use crate::{ChunkId, File, FileId, Lengths, Occurrences, Snapshot};
 
 impl Snapshot {
     /// The chunks that have `term`, in no fixed order. A file's chunks come together.
     pub fn postings(&self, term: &str) -> impl Iterator<Item = (ChunkId, Occurrences)> {
-        let lists = self.facts.view().segments().iter().filter_map(move |numbered| {
-            let terms = numbered.segment.dictionary();
-            let postings = terms.postings(terms.find(term)?);
-            Some(postings.filter_map(|(chunk, at)| Some((numbered.id_of(chunk)?, at))))
-        });
-        lists.flatten()
+        self.facts.view().segments().iter().flat_map(move |numbered| numbered.postings(term))
+    }
+
+    /// Those of `files` that have `term`. Only their segments are read.
+    pub fn files_with(&self, term: &str, files: &[&File]) -> BTreeSet<FileId> {
+        let own = FxHashSet::from_iter(files.iter().map(|file| Arc::as_ptr(&file.segment)));
+        let segments = self.facts.view().segments().iter();
+        let segments = segments.filter(|numbered| own.contains(&Arc::as_ptr(&numbered.segment)));
+        let chunks = segments.flat_map(|numbered| numbered.postings(term));
+        let found = FxHashSet::from_iter(chunks.map(|(chunk, _)| self.file_of(chunk)));
+        files.iter().map(|file| file.id).filter(|id| found.contains(id)).collect()
     }
 
     /// The definitions of this bare name, whatever its case and accents, ascending. Each part of a
@@ -81,5 +89,14 @@ impl Snapshot {
 
     fn dictionaries(&self) -> impl Iterator<Item = &Dictionary> {
         self.facts.view().segments().iter().map(|numbered| numbered.segment.dictionary())
+    }
+}
+
+impl Numbered {
+    #[inline]
+    fn postings(&self, term: &str) -> impl Iterator<Item = (ChunkId, Occurrences)> + use<'_> {
+        let terms = self.segment.dictionary();
+        let postings = terms.find(term).map(|term| terms.postings(term)).into_iter().flatten();
+        postings.filter_map(|(chunk, at)| Some((self.id_of(chunk)?, at)))
     }
 }

@@ -4,6 +4,7 @@ mod batch;
 mod catalog;
 mod compaction;
 mod dictionary;
+mod digest;
 mod exclusion;
 mod grams;
 mod keywords;
@@ -27,13 +28,14 @@ use serde::{Deserialize, Serialize};
 
 pub use batch::{Batch, PendingFile};
 pub(crate) use catalog::{Catalog, Content, Entry, Place, Stamp};
-pub(crate) use compaction::{Merge, Merged};
+pub(crate) use compaction::Merge;
+pub(crate) use digest::{Digest, Embeds};
 pub use grams::{Gram, GramReader};
 pub use postings::{Lengths, Occurrences};
 pub use rebuild::Unparsed;
 pub use rewriting::Rewrites;
 use segment::FileRecord;
-pub(crate) use segment::{Digest, Embeds, Segment};
+pub(crate) use segment::Segment;
 pub use shape::Shape;
 pub(crate) use static_vectors::StoredWords;
 use view::View;
@@ -127,7 +129,9 @@ impl Facts {
 
     pub fn forget_decoded(&mut self) {
         self.segments.values_mut().for_each(|segment| *segment = segment.reopened().into());
-        self.forget_view();
+        if let Some(view) = self.view.get() {
+            self.view = view.with_segments(&self.segments).into();
+        }
     }
 
     fn edit_catalog(&mut self) -> &mut Catalog {

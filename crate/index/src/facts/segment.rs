@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Place;
 use super::dictionary::Dictionary;
+use super::digest::{Digest, DigestRecord};
 use super::grams;
 use super::postings::LengthsRecord;
 use super::shape::ShapeRecord;
@@ -21,13 +22,13 @@ use crate::cached::Cached;
 use crate::derived::ChunkMap;
 use crate::durable::{SourceRecord, Sources};
 use crate::error::check;
-use crate::store::{BlobReader, Bytes, codec};
+use crate::store::{BlobReader, Bytes, Sections, codec};
 use crate::{Error, Key, Result};
 
 const HEADER: usize = 0;
+/// The shapes follow.
 const LENGTHS: usize = 1;
-const DIGESTS: usize = 2;
-const SHAPES: usize = 3;
+const DIGESTS: usize = 3;
 const GRAMS: usize = 4;
 const CHUNK_MAPS: usize = 5;
 /// The pages of outlines come first, then as many of references, then the dictionary's sections.
@@ -36,10 +37,11 @@ const FIRST_PAGE: usize = 6;
 pub(crate) struct Segment {
     pub blob: Arc<BlobReader>,
     pub sources: Arc<Sources>,
-    contents: OnceLock<Contents>,
-    lengths: Cached<Bytes>,
-    digests: Cached<Vec<Digest>>,
-    shapes: Cached<Bytes>,
+    contents: Cached<Contents>,
+    /// Both have a record for each chunk, and ranking needs both.
+    lengths_and_shapes: Cached<[Bytes; 2]>,
+    digests: Cached<[Bytes; 1]>,
+    decoded: OnceLock<Decoded>,
     pub static_vectors: StaticVectors,
 }
 
@@ -72,59 +74,48 @@ pub(crate) struct FileRecord {
     pub chunks: Range<usize>,
     /// Its bytes in each row of the table of n-grams.
     pub gram_columns: Range<usize>,
-    /// Its text as a model may see it, once that has been asked for.
-    pub masked: OnceLock<Masked>,
     page: usize,
-    outline: OnceLock<Outline>,
 }
 
-/// What is known of a chunk's text without reading it.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Digest {
-    pub card: Key,
-    pub content: Key,
-    pub embeds: Embeds,
-}
-
-/// Which of a chunk's texts are worth a vector.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) enum Embeds {
-    #[default]
-    Nothing,
-    Card,
-    CardAndBody,
-}
-
+#[derive(Default)]
 struct Contents {
     files: Vec<Arc<FileRecord>>,
     /// The slots of each.
     pages: Vec<Range<usize>>,
+    first_terms: Arc<[String]>,
+}
+
+/// What [`Segment::reopened`] forgets.
+struct Decoded {
+    /// By page.
+    outlines: Vec<OnceLock<Vec<Outline>>>,
+    /// By slot.
+    masked: OnceLock<Vec<OnceLock<Masked>>>,
     dictionary: Dictionary,
 }
 
 impl Segment {
     pub fn open(blob: Arc<BlobReader>, sources: Arc<Sources>) -> Self {
-        let (contents, lengths, digests, shapes, static_vectors) = Default::default();
-        Self { blob, sources, contents, lengths, digests, shapes, static_vectors }
+        let (contents, lengths_and_shapes, digests, decoded, static_vectors) = Default::default();
+        Self { blob, sources, contents, lengths_and_shapes, digests, decoded, static_vectors }
     }
 
     /// Without its decoded pages, but with the few bytes a chunk that every query needs.
     pub fn reopened(&self) -> Self {
         Self {
-            lengths: self.lengths.clone(),
+            contents: self.contents.clone(),
+            lengths_and_shapes: self.lengths_and_shapes.clone(),
             digests: self.digests.clone(),
-            shapes: self.shapes.clone(),
             static_vectors: self.static_vectors.without_rows(),
             ..Self::open(self.blob.clone(), self.sources.clone())
         }
     }
 
     pub fn verify(&self) -> Result<()> {
-        (0..self.pages().len()).try_for_each(|page| self.read_outlines(page))?;
+        (0..self.pages().len()).for_each(|page| _ = self.outlines(page));
         self.chunk_maps()?;
         self.lengths();
         self.digests();
-        self.shapes();
         self.dictionary().verify();
         check(
             self.blob.section_count()? >= FIRST_PAGE + 2 * self.pages().len(),
@@ -147,32 +138,27 @@ impl Segment {
     }
 
     pub fn dictionary(&self) -> &Dictionary {
-        &self.contents().dictionary
+        &self.decoded().dictionary
     }
 
     pub fn lengths(&self) -> &[LengthsRecord] {
-        self.records(&self.lengths, LENGTHS)
+        self.lengths_and_shapes()[0].as_chunks().0
     }
 
     #[inline]
     pub fn shapes(&self) -> &[ShapeRecord] {
-        self.records(&self.shapes, SHAPES)
+        self.lengths_and_shapes()[1].as_chunks().0
     }
 
-    pub fn digests(&self) -> &[Digest] {
-        self.digests.get_or_init(|| {
-            let count = self.chunk_count();
-            let read = || {
-                let all: Vec<Digest> = codec::decode(&self.blob.section(DIGESTS)?)?;
-                check(all.len() == count, MISSING_CHUNK).map(|()| all)
-            };
-            self.blob.state.or_fault(read()).unwrap_or_else(|| vec![Digest::default(); count])
-        })
+    #[inline]
+    pub fn digests(&self) -> &[DigestRecord] {
+        let read = || self.read_records(DIGESTS, [size_of::<DigestRecord>()]);
+        self.digests.get_or_init(read)[0].as_chunks().0
     }
 
     /// A packed `Vec<ChunkMap>`, by slot.
-    pub fn packed_chunk_maps(&self) -> Result<Bytes> {
-        self.blob.section(CHUNK_MAPS)
+    pub fn packed_chunk_maps(&self) -> Sections {
+        Sections::Unread(self.blob.clone(), CHUNK_MAPS..CHUNK_MAPS + 1)
     }
 
     pub fn chunk_maps(&self) -> Result<Vec<ChunkMap>> {
@@ -183,8 +169,8 @@ impl Segment {
         Ok(maps)
     }
 
-    pub fn digests_of(&self, file: &FileRecord) -> &[Digest] {
-        &self.digests()[file.chunks.clone()]
+    pub fn digests_of(&self, file: &FileRecord) -> impl Iterator<Item = Digest> + Clone + use<'_> {
+        self.digests()[file.chunks.clone()].iter().map(Digest::of_record)
     }
 
     /// It has the columns of every file.
@@ -208,8 +194,14 @@ impl Segment {
     }
 
     #[inline]
-    pub fn outline<'a>(&self, file: &'a FileRecord) -> &'a Outline {
-        file.outline.get().unwrap_or_else(|| self.first_outline(file))
+    pub fn outline(&self, file: &FileRecord) -> &Outline {
+        &self.outlines(file.page)[file.slot - self.pages()[file.page].start]
+    }
+
+    /// The file's text as a model may see it, once that has been asked for.
+    pub fn masked(&self, file: &FileRecord) -> &OnceLock<Masked> {
+        let blanks = || self.files().iter().map(|_| OnceLock::new()).collect();
+        &self.decoded().masked.get_or_init(blanks)[file.slot]
     }
 
     pub fn references(&self, file: &FileRecord) -> Result<References> {
@@ -235,38 +227,53 @@ impl Segment {
         self.blob.section_in_series(FIRST_PAGE + count + page, FIRST_PAGE + 2 * count)
     }
 
-    #[cold]
-    fn first_outline<'a>(&self, file: &'a FileRecord) -> &'a Outline {
-        self.blob.state.or_fault(self.read_outlines(file.page));
-        file.outline.get_or_init(|| file.summary.blank_outline())
+    /// [`Self::packed_references`] of every page.
+    pub fn all_packed_references(&self) -> Sections {
+        let count = self.pages().len();
+        Sections::Unread(self.blob.clone(), FIRST_PAGE + count..FIRST_PAGE + 2 * count)
     }
 
-    fn read_outlines(&self, page: usize) -> Result<()> {
+    #[inline]
+    fn outlines(&self, page: usize) -> &[Outline] {
+        self.decoded().outlines[page].get_or_init(|| {
+            let files = &self.files()[self.pages()[page].clone()];
+            let blanks = || files.iter().map(|file| file.summary.blank_outline()).collect();
+            self.blob.state.or_fault(self.read_outlines(page, files)).unwrap_or_else(blanks)
+        })
+    }
+
+    #[cold]
+    fn read_outlines(&self, page: usize, files: &[Arc<FileRecord>]) -> Result<Vec<Outline>> {
         let encoded = self.blob.state.inflate_to_keep(&self.packed_outlines(page)?)?;
         let outlines: Vec<Outline> = codec::decode(&encoded)?;
-        let files = &self.files()[self.pages()[page].clone()];
         check(outlines.len() == files.len(), "a file's outline is missing")?;
-        for (file, outline) in files.iter().zip(outlines) {
-            check(file.summary.fits(&outline), UNSOUND_OUTLINE)?;
-            file.outline.get_or_init(|| outline);
-        }
-        Ok(())
+        let are_sound = files.iter().zip(&outlines).all(|(file, own)| file.summary.fits(own));
+        check(are_sound, UNSOUND_OUTLINE).map(|()| outlines)
     }
 
-    fn contents(&self) -> &Contents {
-        self.contents.get_or_init(|| {
-            self.blob.state.or_fault(self.read_contents()).unwrap_or_else(|| Contents {
-                files: Vec::new(),
-                pages: Vec::new(),
-                dictionary: Dictionary::open(self.blob.clone(), FIRST_PAGE, Vec::new()),
-            })
+    #[inline]
+    fn decoded(&self) -> &Decoded {
+        self.decoded.get_or_init(|| {
+            let Contents { pages, first_terms, .. } = self.contents();
+            let first_section = FIRST_PAGE + 2 * pages.len();
+            Decoded {
+                outlines: pages.iter().map(|_| OnceLock::new()).collect(),
+                masked: OnceLock::new(),
+                dictionary: Dictionary::open(self.blob.clone(), first_section, first_terms.clone()),
+            }
         })
+    }
+
+    #[inline]
+    fn contents(&self) -> &Contents {
+        self.contents
+            .get_or_init(|| self.blob.state.or_fault(self.read_contents()).unwrap_or_default())
     }
 
     fn read_contents(&self) -> Result<Contents> {
         let header: Header = self.blob.unpack(HEADER)?;
         // No forged count can then ask for much more memory than the blob has bytes.
-        let most_chunks = self.blob.section_size(DIGESTS)? / size_of::<[Key; 2]>();
+        let most_chunks = self.blob.section_size(DIGESTS)? / size_of::<DigestRecord>();
         let (mut files, mut pages, mut next_chunk) = (Vec::new(), Vec::new(), 0);
         let (columns, mut next_column) = (self.blob.section_size(GRAMS)? / grams::ROWS, 0);
         for (page, summaries) in header.pages.into_iter().enumerate() {
@@ -278,43 +285,32 @@ impl Segment {
                 let gram_columns = next_column..next_column + grams::width(summary.text_bytes);
                 check(gram_columns.end <= columns, "a file's n-grams are missing")?;
                 next_column = gram_columns.end;
-                files.push(Arc::new(FileRecord {
-                    summary,
-                    slot,
-                    chunks,
-                    gram_columns,
-                    masked: OnceLock::new(),
-                    page,
-                    outline: OnceLock::new(),
-                }));
+                files.push(Arc::new(FileRecord { summary, slot, chunks, gram_columns, page }));
                 next_chunk += count;
             }
         }
         check(files.len() == self.sources.records().len(), "a file's outline is missing")?;
-        let first_section = FIRST_PAGE + 2 * pages.len();
-        let dictionary = Dictionary::open(self.blob.clone(), first_section, header.first_terms);
-        Ok(Contents { files, pages, dictionary })
+        Ok(Contents { files, pages, first_terms: header.first_terms.into() })
     }
 
-    /// A section that has one record for each chunk.
     #[inline]
-    fn records<'a, const SIZE: usize>(
-        &self,
-        kept: &'a Cached<Bytes>,
-        section: usize,
-    ) -> &'a [[u8; SIZE]] {
-        kept.get_or_init(|| self.read_exactly(section, SIZE * self.chunk_count())).as_chunks().0
+    fn lengths_and_shapes(&self) -> &[Bytes; 2] {
+        let sizes = [size_of::<LengthsRecord>(), size_of::<ShapeRecord>()];
+        self.lengths_and_shapes.get_or_init(|| self.read_records(LENGTHS, sizes))
     }
 
+    /// The sections from `first` on, which have a record of one of these sizes for each chunk.
     #[cold]
-    fn read_exactly(&self, section: usize, size: usize) -> Bytes {
-        let read = self.blob.section(section);
-        let whole = read.and_then(|all| check(all.len() == size, MISSING_CHUNK).map(|()| all));
-        self.blob.state.or_fault(whole).unwrap_or_else(|| vec![0; size].into())
+    fn read_records<const N: usize>(&self, first: usize, sizes: [usize; N]) -> [Bytes; N] {
+        let sizes = sizes.map(|size| size * self.chunk_count());
+        let read = self.blob.sections_apart(first..first + N).and_then(|all| {
+            check(all.iter().map(|it| it.len()).eq(sizes), "a chunk is missing")?;
+            Ok(std::array::from_fn(|at| all[at].clone()))
+        });
+        self.blob.state.or_fault(read).unwrap_or_else(|| sizes.map(|size| vec![0; size].into()))
     }
 }
 
-const MISSING_CHUNK: &str = "a chunk is missing";
 pub(super) const UNSOUND_OUTLINE: &str = "a file's outline contradicts itself";
 
 impl FileSummary {

@@ -127,7 +127,7 @@ impl Snapshot {
     fn word_lists<'a>(&self, lexicon: &Lexicon, segment: &'a Segment) -> &'a WordLists {
         segment.static_vectors.lists.get_or_init(|| {
             if let Some(blob) = self.stored_words(lexicon, segment) {
-                return WordLists::open(blob.clone());
+                return WordLists::open(blob);
             }
             let (is_small, mut rows) =
                 (self.chunk_count() < FEW_CHUNKS, segment.static_vectors.rows.lock());
@@ -154,8 +154,8 @@ impl Writer {
         };
         let Some(segment) = self.facts.segments.values().find(lacks_them) else { return false };
         // A copy, so that neither its decoded terms nor the lists stay in memory.
-        let make = || WordLists::new(&segment.reopened(), lexicon, |_, _| {}).blob;
-        let blob = segment.static_vectors.lists.get().map_or_else(make, |known| known.blob.clone());
+        let make = || WordLists::new(&segment.reopened(), lexicon, |_, _| {}).to_blob();
+        let blob = segment.static_vectors.lists.get().map_or_else(make, WordLists::to_blob);
         let name = segment.blob.name.clone();
         self.draft.facts.stored_words.insert(name, StoredWords { table: key_of(lexicon), blob });
         self.fault().is_none()

@@ -3,15 +3,17 @@
 //! The numbers depend on the project alone, never on how it came to be stored. They hold until the
 //! index next changes.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use dowse_types::{Chunk, FileRole, Lines, Outline, References, Skipped, Source};
 use rustc_hash::FxHashMap;
 
-use super::segment::{Digest, FileRecord, FileSummary, Segment};
+use super::digest::Digest;
+use super::segment::{FileRecord, FileSummary, Segment};
 use super::{Content, Facts, FileCounts};
+use crate::cached::Cached;
 use crate::durable::SourceRecord;
 use crate::{Key, Lengths, Result, Snapshot};
 
@@ -54,12 +56,12 @@ pub(crate) struct View {
     pub files: Vec<File>,
     pub skipped: Vec<Skipped>,
     segments: OnceLock<Vec<Numbered>>,
-    pub lengths: OnceLock<Vec<Lengths>>,
+    pub lengths: Cached<Vec<Lengths>>,
     pub counts: FileCounts,
     pub words: u64,
     /// How many chunks the files of the role `Source` have.
     pub source_chunks: usize,
-    file_of_chunk: Vec<FileId>,
+    file_of_chunk: Arc<Vec<FileId>>,
     sources: Mutex<VecDeque<(FileId, Arc<Source>)>>,
 }
 
@@ -67,7 +69,6 @@ impl View {
     pub fn new(facts: &Facts) -> Self {
         let mut view = Self { skipped: facts.catalog.unread.clone(), ..Self::default() };
         view.files.reserve(facts.catalog.files.len());
-        view.file_of_chunk.reserve(facts.segments.values().map(|it| it.chunk_count()).sum());
         let mut records = facts.records();
         for (path, entry) in &facts.catalog.files {
             match &entry.content {
@@ -78,6 +79,11 @@ impl View {
                 }
             }
         }
+        let mut file_of_chunk = Vec::with_capacity(view.counts.chunks);
+        for file in &view.files {
+            file_of_chunk.extend(std::iter::repeat_n(file.id, file.record.chunks.len()));
+        }
+        view.file_of_chunk = file_of_chunk.into();
         let roles = FileRole::of_all(view.files.iter().map(File::path));
         view.files.iter_mut().zip(roles).for_each(|(file, role)| file.role = role);
         let source = view.files.iter().filter(|file| file.role == FileRole::Source);
@@ -85,6 +91,28 @@ impl View {
         view.skipped.sort_by(|a, b| a.path.cmp(&b.path));
         view.counts.skipped = view.skipped.len();
         view
+    }
+
+    /// The same files and numbers, in `reopened` segments, which are by the name of their text.
+    pub(super) fn with_segments(&self, reopened: &BTreeMap<String, Arc<Segment>>) -> Self {
+        let anew = |old: &Arc<Segment>| reopened.get(&old.sources.blob.name).unwrap_or(old).clone();
+        let file = |file: &File| File {
+            segment: anew(&file.segment),
+            record: file.record.clone(),
+            ..*file
+        };
+        let numbered =
+            |old: &Numbered| Numbered { segment: anew(&old.segment), ids: old.ids.clone() };
+        let segments = self.segments.get().map(|all| all.iter().map(numbered).collect::<Vec<_>>());
+        Self {
+            files: self.files.iter().map(file).collect(),
+            skipped: self.skipped.clone(),
+            segments: segments.map(OnceLock::from).unwrap_or_default(),
+            lengths: self.lengths.clone(),
+            file_of_chunk: self.file_of_chunk.clone(),
+            sources: Mutex::default(),
+            ..*self
+        }
     }
 
     pub(super) fn segments(&self) -> &[Numbered] {
@@ -100,7 +128,6 @@ impl View {
         self.counts.lines += u64::from(line_count);
         self.counts.bytes += u64::from(text_bytes);
         self.words = self.words.saturating_add(words);
-        self.file_of_chunk.resize(self.counts.chunks, id);
         let (role, segment, record) = (FileRole::Source, segment.clone(), record.clone());
         self.files.push(File { id, role, words, first_chunk, segment, record });
     }
@@ -110,7 +137,7 @@ impl View {
 pub(super) struct Numbered {
     pub segment: Arc<Segment>,
     /// By the segment's own number for a chunk.
-    ids: Vec<u32>,
+    ids: Arc<[u32]>,
 }
 
 impl Numbered {
@@ -126,11 +153,11 @@ impl Numbered {
         let (mut all, mut places) = (Vec::new(), FxHashMap::default());
         for File { segment, record, first_chunk, .. } in files {
             let place = *places.entry(Arc::as_ptr(segment)).or_insert_with(|| {
-                let ids = vec![Self::ABSENT; segment.chunk_count()];
+                let ids = std::iter::repeat_n(Self::ABSENT, segment.chunk_count()).collect();
                 all.push(Self { segment: segment.clone(), ids });
                 all.len() - 1
             });
-            let own = all[place].ids[record.chunks.clone()].iter_mut();
+            let own = Arc::make_mut(&mut all[place].ids)[record.chunks.clone()].iter_mut();
             own.zip(*first_chunk..).for_each(|(own, id)| *own = id);
         }
         all
@@ -187,7 +214,7 @@ impl Snapshot {
 
     pub(crate) fn digest(&self, id: ChunkId) -> Digest {
         let (file, at) = self.place_of(id);
-        file.digests()[at]
+        file.digest(at)
     }
 
     /// The file's text. The latest few are cached; [`File::read`] suits a pass over all files.
@@ -283,7 +310,11 @@ impl File {
         self.segment.source_record(&self.record)
     }
 
-    pub(crate) fn digests(&self) -> &[Digest] {
+    fn digest(&self, at: usize) -> Digest {
+        Digest::of_record(&self.segment.digests()[self.record.chunks.start + at])
+    }
+
+    pub(crate) fn digests(&self) -> impl Iterator<Item = Digest> {
         self.segment.digests_of(&self.record)
     }
 }
@@ -301,7 +332,7 @@ impl<'a> ChunkView<'a> {
 
     /// The hash of its qualified name and its own lines, by which notes are kept.
     pub fn content_key(&self) -> Key {
-        self.file.digests()[self.at].content
+        self.file.digest(self.at).content
     }
 }
 

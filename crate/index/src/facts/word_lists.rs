@@ -10,9 +10,6 @@ use dowse_lexicon::{Halfway, Lexicon, Word};
 use super::segment::Segment;
 use crate::store::{Blob, BlobReader, Bytes};
 
-const CHUNKS: usize = 0;
-const WORDS: usize = 1;
-
 const NAME: u8 = 1;
 const OWNER: u8 = 2;
 const DOC: u8 = 4;
@@ -35,7 +32,6 @@ pub struct WordPlace {
 
 /// Chunks are numbered as in the segment's postings.
 pub(crate) struct WordLists {
-    pub blob: Arc<BlobReader>,
     chunks: Bytes,
     words: Bytes,
 }
@@ -60,15 +56,21 @@ impl WordLists {
                 keep(chunk, halfway);
             }
         }
-        let sections = [chunks.as_flattened().as_flattened(), words.as_flattened()];
-        Self::open(BlobReader::new(Blob::join(sections)))
+        let chunks = chunks.into_flattened().into_flattened().into();
+        Self { chunks, words: words.into_flattened().into() }
+    }
+
+    pub fn to_blob(&self) -> Arc<BlobReader> {
+        BlobReader::new(Blob::join([&*self.chunks, &*self.words]))
     }
 
     /// If it cannot be read, no chunk has a word.
-    pub fn open(blob: Arc<BlobReader>) -> Self {
-        let read = blob.section(CHUNKS).and_then(|chunks| Ok((chunks, blob.section(WORDS)?)));
-        let (chunks, words) = blob.state.or_fault(read).unwrap_or_default();
-        Self { chunks, words, blob }
+    pub fn open(blob: &BlobReader) -> Self {
+        let read = blob.state.or_fault(blob.sections_apart(0..2));
+        let [chunks, words] = read
+            .and_then(|both| both.try_into().ok())
+            .unwrap_or([(); 2].map(|()| Bytes::default()));
+        Self { chunks, words }
     }
 
     /// Each once, in the order of their terms.

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::dictionary::Dictionary;
+use super::digest::{Digest, DigestRecord, Embeds};
 use super::grams::GramsWriter;
 use super::postings::{Fields, Lengths, LengthsRecord, PostingsWriter};
-use super::segment::{Digest, Embeds, FileSummary, Header, Segment, UNSOUND_OUTLINE};
+use super::segment::{FileSummary, Header, Segment, UNSOUND_OUTLINE};
 use super::shape::{Shape, ShapeRecord};
 use crate::derived::ChunkMap;
 use crate::durable::{Sources, SourcesWriter};
@@ -25,7 +26,7 @@ pub(super) struct SegmentWriter {
     sources: SourcesWriter,
     header: Header,
     lengths: Vec<LengthsRecord>,
-    digests: Vec<Digest>,
+    digests: Vec<DigestRecord>,
     shapes: Vec<ShapeRecord>,
     chunk_maps: Vec<ChunkMap>,
     grams: GramsWriter,
@@ -81,7 +82,7 @@ impl SegmentWriter {
             let lengths = self.postings.add(self.digests.len() as u32, fields);
             let content = Key::of([&chunk.qualified_name, "\0", &body].concat());
             let (card, embeds) = (Key::of(&chunk.card), embeds(chunk, lengths));
-            self.digests.push(Digest { card, content, embeds });
+            self.digests.push(Digest { card, content, embeds }.to_record());
             self.lengths.push(lengths.to_record());
             words += u64::from(lengths.body);
         }
@@ -114,7 +115,7 @@ impl SegmentWriter {
             for (old, new) in file.chunks.clone().zip(self.digests.len() as u32..) {
                 numbers[old] = Some(new);
             }
-            self.digests.extend(from.digests_of(file));
+            self.digests.extend(&from.digests()[file.chunks.clone()]);
             self.lengths.extend(&from.lengths()[file.chunks.clone()]);
             self.shapes.extend(&from.shapes()[file.chunks.clone()]);
             self.chunk_maps.push(std::mem::take(&mut maps[file.slot]));
@@ -138,8 +139,8 @@ impl SegmentWriter {
         let first = [
             codec::pack(&Header { first_terms, ..self.header }),
             self.lengths.into_flattened(),
-            codec::encode(&self.digests),
             self.shapes.into_flattened(),
+            self.digests.into_flattened(),
             self.grams.finish(),
             codec::pack(&self.chunk_maps),
         ];
@@ -193,10 +194,17 @@ impl SegmentWriter {
 }
 
 impl SegmentBytes {
+    pub fn new(sources: Vec<u8>, segment: Vec<u8>) -> Self {
+        Self { sources: sources.into(), segment: segment.into(), has_unsound_outline: false }
+    }
+
     pub fn of(segment: &Segment) -> Result<Self> {
-        let copy = |blob: &BlobReader| Ok(Arc::unwrap_or_clone(blob.to_blob()?.bytes).into());
-        let (sources, segment) = (copy(&segment.sources.blob)?, copy(&segment.blob)?);
-        Ok(Self { sources, segment, has_unsound_outline: false })
+        let copy = |blob: &BlobReader| Ok(Arc::unwrap_or_clone(blob.to_blob()?.bytes));
+        Ok(Self::new(copy(&segment.sources.blob)?, copy(&segment.blob)?))
+    }
+
+    pub fn into_blobs(self) -> [Vec<u8>; 2] {
+        [self.sources, self.segment].map(ByteBuf::into_vec)
     }
 
     pub fn open(self) -> Result<Segment> {

@@ -27,7 +27,7 @@ impl Notes {
                 continue;
             }
             let digests = segment.digests_of(file);
-            let present: BTreeSet<Key> = digests.iter().map(|digest| digest.content).collect();
+            let present: BTreeSet<Key> = digests.clone().map(|digest| digest.content).collect();
             for (chunk, digest) in segment.outline(file).chunks.iter().zip(digests) {
                 let old = (self.anchors_of(key, chunk))
                     .filter(|anchor| !present.contains(&anchor.content))
@@ -73,7 +73,7 @@ impl Snapshot {
             return BTreeSet::new();
         }
         let noted = self.files().iter().flat_map(|file| {
-            let places = file.digests().iter().enumerate();
+            let places = file.digests().enumerate();
             let noted = places.filter(|(_, digest)| self.notes.get(digest.content).is_some());
             noted.map(|(at, _)| file.chunk(at))
         });

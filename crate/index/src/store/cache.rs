@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Holds the vectors and postings of some two million lines.
-const CAPACITY: usize = 64 << 20;
+use crate::memory::MOST_CACHED;
 
 /// Tells apart the blobs that share a cache.
 pub(super) type BlobId = usize;
@@ -59,6 +58,15 @@ impl BlockCache {
         self.size += bytes.len();
         self.clock += 1;
         self.runs.insert((blob, start), Run { bytes, last_used: self.clock });
+        self.make_room();
+    }
+
+    pub fn set_capacity(&mut self, capacity: usize) {
+        self.capacity = capacity;
+        self.make_room();
+    }
+
+    fn make_room(&mut self) {
         while self.size > self.capacity
             && let Some((&oldest, _)) = self.runs.iter().min_by_key(|(_, run)| run.last_used)
         {
@@ -82,7 +90,7 @@ impl BlockCache {
 
 impl Default for BlockCache {
     fn default() -> Self {
-        Self::new(CAPACITY)
+        Self::new(MOST_CACHED)
     }
 }
 

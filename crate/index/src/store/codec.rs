@@ -17,11 +17,9 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("stored types have sequences of known length")
 }
 
-/// For a large value: a buffer that grows would take up to three times its size.
-pub fn encode_exactly(value: &impl Serialize) -> Vec<u8> {
-    let size = postcard::serialize_with_flavor(value, postcard::ser_flavors::Size::default());
-    size.and_then(|size| postcard::to_extend(value, Vec::with_capacity(size)))
-        .expect("stored types have sequences of known length")
+/// For a value that is too large to hold twice.
+pub fn encode_to(value: &impl Serialize, out: impl Write) -> Result<()> {
+    postcard::to_io(value, out).map(drop).map_err(Error::unreadable)
 }
 
 pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T> {

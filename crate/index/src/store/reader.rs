@@ -1,6 +1,6 @@
 //! Reads parts of a blob when they are first needed, and checks what it reads.
 
-use std::ops::{Deref, Range};
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::blob::Layout;
 use super::cache::{BlobId, BlockCache};
-use super::{Blob, StoredBlob, codec};
+use super::{Blob, Bytes, StoredBlob, codec};
 use crate::error::check;
 use crate::{Error, Result};
 
@@ -48,10 +48,14 @@ impl ReadState {
         self.shared().kept.fetch_add(bytes, Relaxed);
     }
 
-    /// Whether more than `bytes` are kept. If so, the count starts again.
-    pub fn has_kept_over(&self, bytes: usize) -> bool {
+    /// How many bytes are kept, if that is more than `bytes`. Then the count starts again.
+    pub fn take_kept_over(&self, bytes: usize) -> Option<usize> {
         let reset = |kept| (kept > bytes).then_some(0);
-        self.shared().kept.fetch_update(Relaxed, Relaxed, reset).is_ok()
+        self.shared().kept.fetch_update(Relaxed, Relaxed, reset).ok()
+    }
+
+    pub fn limit_cache(&self, bytes: usize) {
+        self.cache().set_capacity(bytes);
     }
 
     pub(super) fn take_fault(&self) -> Option<Error> {
@@ -66,32 +70,10 @@ impl ReadState {
         lock(&self.shared().cache)
     }
 
-    fn recorded<T>(&self, read: Result<T>) -> Result<T> {
+    pub(super) fn recorded<T>(&self, read: Result<T>) -> Result<T> {
         read.inspect_err(|error| {
             lock(&self.shared().fault).get_or_insert_with(|| error.clone());
         })
-    }
-}
-
-/// A part of a blob. It outlives its place in the cache.
-#[derive(Clone, Default)]
-pub(crate) struct Bytes {
-    buffer: Arc<Vec<u8>>,
-    range: Range<usize>,
-}
-
-impl From<Vec<u8>> for Bytes {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self { range: 0..bytes.len(), buffer: Arc::new(bytes) }
-    }
-}
-
-impl Deref for Bytes {
-    type Target = [u8];
-
-    #[inline]
-    fn deref(&self) -> &[u8] {
-        &self.buffer[self.range.clone()]
     }
 }
 
@@ -163,9 +145,38 @@ impl BlobReader {
         self.part(at, 0..self.section_size(at)?)
     }
 
+    /// Neighbouring sections in one read that bypasses the cache: their reader keeps them itself, or
+    /// needs them only once.
+    pub fn sections_apart(&self, sections: Range<usize>) -> Result<Vec<Bytes>> {
+        let layout = self.layout()?;
+        let ranges: Vec<_> = sections.map(|at| layout.section(at)).collect::<Result<_>>()?;
+        let (Some(first), Some(last)) = (ranges.first(), ranges.last()) else {
+            return Ok(Vec::new());
+        };
+        let is_cached = |id| {
+            let run = self.state.cache().run_before(id, first.start);
+            run.is_some_and(|(start, run)| last.end <= start + run.len())
+        };
+        let blob = match self.origin() {
+            Origin::Stored(blob, id) if !is_cached(id) => blob,
+            // Copies, or they would keep all that is around them in memory.
+            _ => {
+                let copy = |range| Ok(self.read(layout, range, 0)?.to_vec().into());
+                return ranges.into_iter().map(copy).collect();
+            }
+        };
+        let blocks = layout.blocks_around(first.start..last.end, 0);
+        let buffer = Arc::new(self.read_blocks(&*blob, layout, blocks.clone())?);
+        let part = |Range { start, end }| Bytes {
+            buffer: buffer.clone(),
+            range: start - blocks.start..end - blocks.start,
+        };
+        Ok(ranges.into_iter().map(part).collect())
+    }
+
     /// Whether reading all of a section takes no longer than reading a few parts of it.
     pub fn is_quickly_read(&self, section: usize) -> Result<bool> {
-        const READS: usize = 12;
+        const READS: usize = 24;
         Ok(match self.origin() {
             Origin::Memory(_) => true,
             Origin::Stored(blob, _) => self.section_size(section)? <= READS * blob.least_read(),
@@ -275,14 +286,21 @@ impl BlobReader {
             }
             _ => {}
         }
-        let unknown = blocks.start + known.len();
-        let [start, end] = [unknown, blocks.end].map(|at| (layout.head_size + at) as u64);
-        let new = read_range(&*blob, start..end);
-        let new = new.and_then(|new| layout.check(unknown, &new).map(|()| new));
-        let new = self.state.recorded(new)?;
+        let new = self.read_blocks(&*blob, layout, blocks.start + known.len()..blocks.end)?;
         let run = Arc::new(if known.is_empty() { new } else { [known, &new].concat() });
         self.state.cache().insert(id, blocks.start, run.clone());
         Ok(within(blocks.start, run))
+    }
+
+    fn read_blocks(
+        &self,
+        blob: &dyn StoredBlob,
+        layout: &Layout,
+        blocks: Range<usize>,
+    ) -> Result<Vec<u8>> {
+        let [start, end] = [blocks.start, blocks.end].map(|at| (layout.head_size + at) as u64);
+        let bytes = read_range(blob, start..end);
+        self.state.recorded(bytes.and_then(|it| layout.check(blocks.start, &it).map(|()| it)))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{ChunkView, File, FileId, Result};
 impl File {
     /// The whole text with its secrets hidden. Every line keeps its number.
     pub fn read_masked(&self) -> Result<Masked> {
-        if let Some(masked) = self.record.masked.get() {
+        if let Some(masked) = self.segment.masked(&self.record).get() {
             return Ok(masked.clone());
         }
         let (source, sensitive) = (self.read()?, &self.outline().sensitive);
@@ -21,7 +21,7 @@ impl File {
         self.segment.blob.state.check()?;
         let masked = dowse_secrets::mask_parsed(self.path(), source.text(), sensitive);
         self.segment.blob.state.keep(masked.len());
-        Ok(self.record.masked.get_or_init(|| masked).clone())
+        Ok(self.segment.masked(&self.record).get_or_init(|| masked).clone())
     }
 }
 

@@ -108,7 +108,7 @@ impl Snapshot {
     }
 
     fn live_keys(&self) -> FxHashSet<Key> {
-        self.texts().iter().map(|text| text.key).collect()
+        self.each_text().map(|text| text.key).collect()
     }
 }
 
@@ -143,7 +143,7 @@ impl Writer {
         if old == new {
             return None;
         }
-        self.backlog_changed();
+        self.texts_changed();
         let work = match self.backlog().missing {
             0 => "Nothing must be redone.".to_owned(),
             1 => "1 text must be embedded; nothing is parsed again.".to_owned(),

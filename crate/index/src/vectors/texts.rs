@@ -1,7 +1,7 @@
 //! Which texts get a vector.
 
 use dowse_types::{ChunkMode, Lines, words};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::facts::{Digest, Embeds, own_text};
@@ -80,7 +80,7 @@ impl Snapshot {
         self.vectors.backlog.get_or_init(|| {
             let mut backlog = Backlog::default();
             // Every edit asks for this, and need not wait for the texts to be sorted.
-            let mut seen = FxHashSet::with_capacity_and_hasher(self.chunk_count(), FxBuildHasher);
+            let mut seen = FxHashSet::default();
             for text in self
                 .each_text()
                 .filter(|text| self.embeds(text.chunk, text.kind) && seen.insert(text.key))
@@ -115,22 +115,23 @@ impl Snapshot {
         [digest.content, digest.card, self.text_key(chunk, TextKind::Card).unwrap_or(digest.card)]
     }
 
-    /// The texts of both modes, sorted.
-    pub(super) fn texts(&self) -> &[Text] {
+    /// Those of the present mode, sorted.
+    fn texts(&self) -> &[Text] {
         self.vectors.texts.get_or_init(|| {
-            // A list that grows would take up to three times its size.
-            let mut texts = Vec::with_capacity(2 * self.chunk_count());
-            texts.extend(self.each_text());
+            let all = self.each_text();
+            let mut texts = Vec::from_iter(all.filter(|text| self.embeds(text.chunk, text.kind)));
+            texts.shrink_to_fit();
             texts.sort_unstable();
             texts
         })
     }
 
-    fn each_text(&self) -> impl Iterator<Item = Text> {
+    /// Those of both modes.
+    pub(super) fn each_text(&self) -> impl Iterator<Item = Text> {
         let chunks = self.files().iter().flat_map(|file| file.chunk_ids().zip(file.digests()));
         chunks.flat_map(move |(chunk, digest)| {
             [TextKind::Card, TextKind::Body].into_iter().filter_map(move |kind| {
-                Some(Text { key: self.key_by_digest(chunk, digest, kind)?, chunk, kind })
+                Some(Text { key: self.key_by_digest(chunk, &digest, kind)?, chunk, kind })
             })
         })
     }
@@ -139,10 +140,7 @@ impl Snapshot {
     pub(super) fn chunks_of(&self, key: Key) -> impl Iterator<Item = &Text> {
         let texts = self.texts();
         let texts = &texts[texts.partition_point(|text| text.key < key)..];
-        texts
-            .iter()
-            .take_while(move |text| text.key == key)
-            .filter(|text| self.embeds(text.chunk, text.kind))
+        texts.iter().take_while(move |text| text.key == key)
     }
 
     pub(super) fn embeds(&self, chunk: ChunkId, kind: TextKind) -> bool {
@@ -163,9 +161,7 @@ impl Snapshot {
     }
 
     pub(super) fn wanted_texts(&self) -> impl Iterator<Item = Text> {
-        self.texts()
-            .chunk_by(|a, b| a.key == b.key)
-            .filter_map(|same| same.iter().copied().find(|text| self.embeds(text.chunk, text.kind)))
+        self.texts().chunk_by(|a, b| a.key == b.key).map(|same| same[0])
     }
 
     pub(super) fn lacks_vector(&self, key: Key) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use dowse_index::{Gram, GramReader, JobKind, Ready, TextKind, Writer};
+use dowse_index::{Gram, GramReader, JobKind, Memory, Ready, Snapshot, TextKind, Writer};
 
 use crate::host::{Store, contents, run_up_to, shop, summarise};
 use crate::metered::Metered;
@@ -67,6 +67,50 @@ fn a_pass_over_all_text_reads_ahead_and_no_block_twice() {
     let reads = &storage.reads()[before..];
     assert!(reads.len() * 3 < size >> 16, "{reads:?}");
     assert!(reads.iter().map(|read| read.bytes).sum::<usize>() < size, "{reads:?}");
+}
+
+#[test]
+fn where_memory_is_scarce_a_large_project_forgets_what_it_has_decoded_and_answers_the_same() {
+    let mut folder = folder(0, 0);
+    // Over two million lines, and outlines of 13 MB.
+    let doc = "-----\n".repeat(80_000);
+    (0..28).for_each(|n| folder.write(&path(n), &format!("step{n}\n{doc}")));
+    let mut index = Writer::default();
+    refresh(&folder, &mut index, 4, JobKind::Link);
+    let store = Store::of(&mut index);
+    for (memory, keeps) in [(Memory::Ample, true), (Memory::Scarce, false)] {
+        let mut index = store.open();
+        let mut published = index.snapshot();
+        let answers = |index: &Snapshot| {
+            let names = Vec::from_iter(index.chunks().map(|chunk| (chunk.id, chunk.name.clone())));
+            (names, index.named("step7"), index.lengths().to_vec())
+        };
+        let (expected, earlier) = (answers(&published), published.clone());
+        index.limit_memory(&mut published, memory);
+        let [old, new] = [&earlier, &published].map(|index| index.files()[0].outline());
+        assert_eq!(std::ptr::eq(old, new), keeps);
+        assert_eq!(answers(&published), expected);
+    }
+}
+
+#[test]
+fn a_job_reads_the_store_only_as_it_runs_and_a_failure_of_that_is_a_fault() {
+    let (mut folder, mut index) = (folder(32, 12_000), Writer::default());
+    refresh(&folder, &mut index, 32, JobKind::Link);
+    let store = Store::of(&mut index);
+    folder.write(&path(32), &text(32, 100));
+    let due = |storage: &Metered| {
+        let mut index = storage.index();
+        let pending = index.begin_refresh(folder.listing(), false);
+        index.add_batch(&folder.batch(&pending).0).unwrap();
+        (index.next_job(JobKind::Link).unwrap(), index)
+    };
+    let sound = Metered::new(&store, None);
+    due(&sound);
+    let failing = Metered::new(&store, Some(sound.reads().len()));
+    let (job, index) = due(&failing);
+    assert!(index.fault().is_none());
+    assert!(job.work.write_to(Vec::new()).is_err() && index.fault().is_some());
 }
 
 #[test]

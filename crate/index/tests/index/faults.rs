@@ -1,6 +1,6 @@
 //! A read that fails, or meets damage, after the index was opened.
 
-use dowse_index::{Error, ExportedProject, JobKind, Note, Writer, run_job};
+use dowse_index::{Error, ExportedProject, JobKind, Note, Writer};
 
 use crate::host::{Folder, Store, contents, ignored};
 use crate::metered::{FAILURE, Metered};
@@ -27,7 +27,8 @@ fn exercise(index: &mut Writer, mut folder: Folder) {
     index.add_batch(&folder.batch(&pending).0).unwrap();
     index.exclude(vec![ignored(&path(4))]);
     while let Some(job) = index.next_job(JobKind::Neighbours) {
-        index.finish_job(job.id, &run_job(&job.input).unwrap()).unwrap();
+        let Ok(output) = job.work.clone().run() else { return };
+        index.finish_job(&job, output).unwrap();
     }
 }
 

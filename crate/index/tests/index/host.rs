@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use dowse_index::{
-    Batch, Commit, ExportedProject, JobKind, Key, Note, PendingFile, Snapshot, Storage, StoredBlob,
-    TextKind, Writer, run_job,
+    Batch, Commit, ExportedProject, Job, JobKind, Key, Note, PendingFile, Snapshot, Storage,
+    StoredBlob, TextKind, Writer,
 };
 use dowse_syntax::Parser;
 use dowse_types::{FileEntry, FileFacts, Listing, SkipCause, Skipped, Vector};
@@ -140,9 +140,16 @@ pub fn embed(index: &mut Writer, batches: usize) -> usize {
     count
 }
 
+/// As a worker of the page would.
+pub fn finish(index: &mut Writer, job: &Job) {
+    let mut written = Vec::new();
+    job.work.write_to(&mut written).unwrap();
+    index.finish_job(job, dowse_index::Work::from_bytes(&written).unwrap().run().unwrap()).unwrap();
+}
+
 pub fn run_up_to(index: &mut Writer, last: JobKind) {
     while let Some(job) = index.next_job(last) {
-        index.finish_job(job.id, &run_job(&job.input).unwrap()).unwrap();
+        finish(index, &job);
     }
 }
 

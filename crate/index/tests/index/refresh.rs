@@ -1,7 +1,7 @@
 use dowse_index::{Batch, JobKind, Ready, Writer};
 use dowse_types::{ChunkMode, EmbedderId, SkipCause};
 
-use crate::host::{Store, Work, contents, embed, ignored, shop, summarise};
+use crate::host::{Store, Work, contents, embed, finish, ignored, shop, summarise};
 
 #[test]
 fn each_stage_is_ready_only_once_it_is_whole() {
@@ -109,7 +109,7 @@ fn a_call_graph_of_files_that_changed_meanwhile_is_dropped() {
     assert!(index.next_job(JobKind::Link).is_none());
     folder.remove("cart.py");
     index.begin_refresh(folder.listing(), false);
-    index.finish_job(job.id, &dowse_index::run_job(&job.input).unwrap()).unwrap();
+    finish(&mut index, &job);
     assert!(!index.is_linked());
     index.run_jobs().unwrap();
     assert_eq!((index.is_linked(), index.graph().calls().count()), (true, 0));

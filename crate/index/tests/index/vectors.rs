@@ -1,9 +1,9 @@
 use dowse_index::{
-    Calibration, EmbedderProfile, Error, JobKind, Key, Note, Ready, TextKind, Writer, run_job,
+    Calibration, EmbedderProfile, Error, JobKind, Key, Note, Ready, TextKind, Writer,
 };
 use dowse_types::{ChunkMode, EmbedderId, Vector};
 
-use crate::host::{Folder, Store, Work, embed, export, shop, vector_of};
+use crate::host::{Folder, Store, Work, embed, export, finish, shop, vector_of};
 use crate::synthetic;
 
 fn parsed(folder: &Folder) -> Writer {
@@ -154,7 +154,7 @@ fn a_stored_graph_finds_what_a_scan_finds() {
     embed(&mut index, usize::MAX);
     let job = index.next_job(JobKind::Neighbours).unwrap();
     assert_eq!(job.kind, JobKind::Neighbours);
-    index.finish_job(job.id, &run_job(&job.input).unwrap()).unwrap();
+    finish(&mut index, &job);
 
     let mut index = Store::of(&mut index).open();
     assert!(index.next_job(JobKind::Neighbours).is_none());

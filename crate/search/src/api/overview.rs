@@ -96,8 +96,8 @@ pub struct LanguageShare {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct CentralSymbol {
     pub symbol: SymbolInfo,
-    /// How many references it has, of every kind.
-    pub uses: usize,
+    /// How many references it has, of every kind. A very large project's are not counted.
+    pub uses: Option<usize>,
 }
 
 /// A folder or a file of the product's own code, chosen so that a project has about a dozen.

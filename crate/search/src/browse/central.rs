@@ -13,6 +13,8 @@ use crate::Searcher;
 
 /// So many types, and as many functions, are looked at closely.
 const CANDIDATES: usize = 150;
+/// In a large project, each is in another part of the index.
+const CANDIDATES_IF_LARGE: usize = 50;
 const FURTHER_FROM_A_FILE: f32 = 0.7;
 const FURTHER_OF_A_KIND: f32 = 0.93;
 
@@ -39,11 +41,12 @@ impl<'a> Searcher<'a> {
     /// The `count` most central types and functions of `files`, with variety in files and kinds.
     pub fn central(&self, files: &[&'a File], count: usize) -> Vec<ChunkView<'a>> {
         let vocabulary = self.vocabulary();
+        let most = if self.index.graph().is_large() { CANDIDATES_IF_LARGE } else { CANDIDATES };
         let mut weighed = Vec::new();
         let mut lesser = Vec::new();
         for is_wanted in [|kind| kind == ChunkKind::Type, ChunkKind::is_callable] {
             let mut ids = self.by_importance(files, is_wanted);
-            lesser.extend(ids.split_off(CANDIDATES.min(ids.len())));
+            lesser.extend(ids.split_off(most.min(ids.len())));
             let chunks = ids.into_iter().map(|(_, id)| self.index.chunk(id));
             weighed.extend(chunks.map(|chunk| (self.centrality(chunk, &vocabulary), chunk)));
         }
@@ -107,7 +110,7 @@ impl<'a> Searcher<'a> {
     /// Grows slowly with the number of definitions outside the tests that use a symbol or its methods.
     fn spread(&self, chunk: ChunkView<'a>, methods: &[ChunkView]) -> f32 {
         let graph = self.index.graph();
-        let links = self.symbol_of(chunk).into_iter().flat_map(|id| graph.references(id));
+        let links = self.symbol_of(chunk).into_iter().flat_map(|id| graph.sample_of_references(id));
         let links = links.map(|found| found.link).filter(|link| {
             link.confidence == Confidence::Resolved
                 && link.kind != LinkKind::Import

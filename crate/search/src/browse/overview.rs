@@ -23,7 +23,8 @@ impl<'a> Searcher<'a> {
         let languages = self.languages("");
         let is_symbol = |shape: &Shape| shape.kind.is_definition() && shape.is_first_part();
         let with_uses = |&chunk: &ChunkView| {
-            let uses = self.reference_count(&chunk.target())?;
+            let is_quick = !self.index.graph().is_large();
+            let uses = is_quick.then(|| self.reference_count(&chunk.target())).transpose()?;
             Ok(CentralSymbol { symbol: self.describe(chunk), uses })
         };
         Ok(Overview {

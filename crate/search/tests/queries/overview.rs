@@ -135,7 +135,7 @@ fn the_domain_is_more_central_than_what_is_called_most() {
     for central in central {
         let target = format!("{}:{}", central.symbol.path, central.symbol.line);
         let listed = searcher.references(&ReferencesRequest { target, mentions: false }).unwrap();
-        assert_eq!(central.uses, listed.references.len());
+        assert_eq!(central.uses, Some(listed.references.len()));
     }
 }
 

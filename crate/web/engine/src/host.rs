@@ -7,10 +7,10 @@ use dowse_engine::{
     Clock, EmbedderChoice, EmbeddingRequest, Endpoint, EndpointResponse, Error, FileToParse, Lane,
     LocalModel, Lock, Network, ProjectRecord, RecordChange, Result, Store, WorkerFailure, Workers,
 };
-use dowse_index::{Commit, Storage, StoredBlob};
+use dowse_index::{Commit, Made, Storage, StoredBlob, Work};
 use dowse_types::EmbedderId;
 use futures_util::future::LocalBoxFuture;
-use js_sys::{Array, Float32Array, Uint8Array};
+use js_sys::{Array, Float32Array};
 use wasm_bindgen::prelude::*;
 
 use crate::{
@@ -19,6 +19,7 @@ use crate::{
         Abort, Thrown, array_of, bytes_of, caught, field, from_js, object, to_js, to_js_with_nulls,
     },
     imports::{JsHost, JsModel, now},
+    job,
 };
 
 pub struct Browser(pub JsHost);
@@ -136,12 +137,16 @@ impl Workers for Browser {
             .collect::<Result<_>>()
             .map_err(WorkerFailure::Unavailable)?;
         let abort = Abort::on_drop();
-        outcome_of(self.0.parse(pack, files, abort.signal()).await)
+        outcome_of(self.0.parse(pack, files, abort.signal()).await, bytes_of)
     }
 
-    async fn run_job(&self, input: Arc<Vec<u8>>) -> Result<Vec<u8>, WorkerFailure> {
+    async fn run_job(&self, work: Work) -> Result<Made, WorkerFailure> {
+        let parts =
+            job::parts_of(&work).map_err(|error| WorkerFailure::Unavailable(error.into()))?;
         let abort = Abort::on_drop();
-        outcome_of(self.0.run_job(Uint8Array::from(&input[..]), abort.signal()).await)
+        let made_of =
+            |all: &JsValue| all.dyn_ref::<Array>()?.iter().map(|it| bytes_of(&it)).collect();
+        outcome_of(self.0.run_job(parts, abort.signal()).await, made_of)
     }
 
     async fn local_model(&self, choice: &EmbedderChoice) -> Result<Rc<dyn LocalModel>> {
@@ -201,9 +206,12 @@ impl LocalModel for Model {
     }
 }
 
-fn outcome_of(outcome: Result<JsValue, JsValue>) -> Result<Vec<u8>, WorkerFailure> {
+fn outcome_of<T>(
+    outcome: Result<JsValue, JsValue>,
+    success_of: fn(&JsValue) -> Option<T>,
+) -> Result<T, WorkerFailure> {
     let outcome = outcome.map_err(|thrown| WorkerFailure::Unavailable(caught(thrown)))?;
-    bytes_of(&outcome).ok_or_else(|| WorkerFailure::Crashed {
+    success_of(&outcome).ok_or_else(|| WorkerFailure::Crashed {
         at: field(&outcome, "at").as_f64().map(|at| at as usize),
         cause: field(&outcome, "cause").as_string().unwrap_or_default(),
     })

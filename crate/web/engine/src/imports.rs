@@ -1,6 +1,6 @@
 //! What JavaScript does for the engine. A failure is an `Error` named `dowse:CAUSE`.
 
-use js_sys::{Array, Function, Uint8Array};
+use js_sys::{Array, Function};
 use wasm_bindgen::prelude::*;
 use web_sys::AbortSignal;
 
@@ -23,7 +23,7 @@ export interface Host {
   isLockWanted(id: string): Promise<boolean>;
   prefetchGrammars(pack?: string): void;
   parse(pack: string | undefined, files: FileToParse[], signal: AbortSignal): Promise<Uint8Array | Crash>;
-  runJob(input: Uint8Array, signal: AbortSignal): Promise<Uint8Array | Crash>;
+  runJob(parts: Uint8Array<ArrayBuffer>[], signal: AbortSignal): Promise<Uint8Array[] | Crash>;
   releaseIdle(): void;
   localModel(choice: EmbedderChoice): LocalModel;
   post(endpoint: Endpoint, path: string, body: string, signal: AbortSignal): Promise<EndpointResponse>;
@@ -132,7 +132,7 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = runJob)]
     pub async fn run_job(
         this: &JsHost,
-        input: Uint8Array,
+        parts: Array,
         signal: AbortSignal,
     ) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, js_name = releaseIdle)]

@@ -42,6 +42,7 @@ export class FolderLink {
       await add();
       wasRead = true;
     } finally {
+      input?.folder.forget();
       if (--this.#additions === 0) await this.#find(wasRead);
     }
   }

@@ -32,7 +32,7 @@ const LONGEST_RUN_MS = 25;
 export class Folder {
   readonly #root: FolderItem;
   readonly #children = new Map<string, Promise<Map<string, Item>>>();
-  /** As they were when listed: the browser refuses to read one that has changed since. */
+  /** As they were when listed, until they are read: the browser refuses to read one that has changed since. */
   readonly #files = new Map<string, File>();
   readonly #breathe = breather(LONGEST_RUN_MS);
 
@@ -60,7 +60,10 @@ export class Folder {
   files(paths: string[]): Promise<(File | null)[]> {
     return mapConcurrently(paths, FILES_AT_ONCE, async (path) => {
       const item = await this.#find(path).catch(() => undefined);
-      return item && "file" in item ? this.#file(path, item).catch(() => null) : null;
+      if (!item || !("file" in item)) return null;
+      return this.#file(path, item)
+        .catch(() => null)
+        .finally(() => this.#files.delete(path));
     });
   }
 

@@ -55,9 +55,13 @@ const tasks = {
     return moved(parser.finish());
   },
 
-  async runJob(module: Module, job: Uint8Array): Promise<Uint8Array> {
+  async runJob(module: Module, parts: Uint8Array<ArrayBuffer>[]): Promise<Uint8Array[]> {
     const { runJob } = await instantiate<typeof import("../wasm/engine/module")>(module);
-    return moved(runJob(job));
+    const made = runJob(parts);
+    return transfer(
+      made,
+      made.map((bytes) => bytes.buffer),
+    );
   },
 
   async loadModel(module: Module, model: Uint8Array, tokenizer: Uint8Array): Promise<void> {

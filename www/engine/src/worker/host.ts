@@ -49,7 +49,7 @@ export function createHost(parts: Parts, announce: (news: News) => void): Host {
     workerCount: () => workers.count,
     prefetchGrammars: (pack) => workers.prefetchGrammars(pack),
     parse: (pack, files, signal) => workers.parse(pack, files, signal),
-    runJob: (input, signal) => workers.runJob(input, signal),
+    runJob: (parts, signal) => workers.runJob(parts, signal),
     releaseIdle: () => workers.releaseIdle(),
     localModel: (choice) => localModel(parts, choice),
 

@@ -5,8 +5,6 @@ import type { EmbedderChoice } from "../wasm/engine/module";
 import type { Database } from "./database";
 
 export interface ModelFiles {
-  /** Tells whether a worker has loaded this model. */
-  id: string;
   model: Uint8Array;
   tokenizer: Uint8Array;
 }
@@ -37,24 +35,16 @@ export async function pickOnnxModel(files: File[]): Promise<[OnnxChoice, ModelFi
   const bytes = new Uint8Array(await model.arrayBuffer());
   const name = model.webkitRelativePath.split("/")[0] || model.name;
   const choice = { kind: "onnx", name, sha256: await sha256(bytes) } as const;
-  return [
-    choice,
-    { id: choice.sha256, model: bytes, tokenizer: new Uint8Array(await tokenizer.arrayBuffer()) },
-  ];
+  return [choice, { model: bytes, tokenizer: new Uint8Array(await tokenizer.arrayBuffer()) }];
 }
 
 /** `undefined` deletes. */
 export function storeOnnxModel(database: Database, sha256: string, files: ModelFiles | undefined) {
-  return database.setRecord(
-    ...PLACE,
-    sha256,
-    files && { model: files.model, tokenizer: files.tokenizer },
-  );
+  return database.setRecord(...PLACE, sha256, files);
 }
 
 export async function readOnnxModel(database: Database, choice: OnnxChoice): Promise<ModelFiles> {
-  const files = (await database.getRecord(...PLACE, choice.sha256)) as
-    Omit<ModelFiles, "id"> | undefined;
+  const files = (await database.getRecord(...PLACE, choice.sha256)) as ModelFiles | undefined;
   if (!files) throw failure("model", `Add the files of ${choice.name} in the project's settings.`);
-  return { id: choice.sha256, ...files };
+  return files;
 }

@@ -13,6 +13,12 @@ import type { ModelFiles } from "./onnx-models";
 const HUNG_AFTER = { file: 45, texts: 120, job: 600 };
 const NEVER = new AbortController().signal;
 
+interface Model {
+  /** Tells whether a worker has loaded it. */
+  id: string;
+  files(): Promise<ModelFiles>;
+}
+
 /** The module that suits this browser. */
 export async function embedderModule(): Promise<string> {
   return (await relaxedSimd()) ? "embedder-relaxed" : "embedder-plain";
@@ -25,11 +31,16 @@ export class Workers {
   /** Keeps the model loaded, so that a query does not wait behind indexing. */
   readonly #resident = new Pool(1);
   readonly count = this.#pool.size;
+  readonly #compile: (name: string) => Promise<Module>;
+  /** Like `module`, until the workers are released. The packs of grammars take tens of megabytes. */
+  #pack: (name: string) => Promise<Module>;
 
   constructor(downloads: Downloads) {
-    this.module = remembered(async (name: string) => {
+    this.#compile = async (name) => {
       return { name, compiled: await WebAssembly.compile(await downloads.get(name)) };
-    });
+    };
+    this.module = remembered(this.#compile);
+    this.#pack = remembered(this.#compile);
   }
 
   prefetchGrammars(pack?: string): void {
@@ -45,38 +56,47 @@ export class Workers {
     return batch.catch((error) => crashOf(error, at));
   }
 
-  async runJob(input: Uint8Array, signal: AbortSignal): Promise<Uint8Array | Crash> {
+  async runJob(
+    parts: Uint8Array<ArrayBuffer>[],
+    signal: AbortSignal,
+  ): Promise<Uint8Array[] | Crash> {
     const module = await this.module("engine");
     const options = { signal, patience: HUNG_AFTER.job };
-    const moved = transfer(input, [input.buffer]);
+    const moved = transfer(
+      parts,
+      parts.map((part) => part.buffer),
+    );
     return this.#pool.run(({ tasks }) => tasks.runJob(module, moved), options).catch(crashOf);
   }
 
-  embed(model: ModelFiles, texts: string[], isResident: boolean, signal: AbortSignal) {
+  embed(model: Model, texts: string[], isResident: boolean, signal: AbortSignal) {
     return this.#embedOn(isResident ? this.#resident : this.#pool, model, texts, signal);
   }
 
   /** Rejects unless the files are a model that can embed a text. */
-  async check(model: ModelFiles): Promise<void> {
-    const pool = new Pool(1);
+  async check(files: ModelFiles): Promise<void> {
+    const [pool, model] = [new Pool(1), { id: "untried", files: () => Promise.resolve(files) }];
     await this.#embedOn(pool, model, ["a first text"], NEVER).finally(() => pool.release());
   }
 
   releaseIdle(): void {
     this.#pool.release();
+    this.#pack = remembered(this.#compile);
   }
 
   #parser(pack = "web"): Promise<[parser: Module, pack: Module]> {
-    return Promise.all([this.module("parser"), this.module(`parser-${pack}`)]);
+    return Promise.all([this.module("parser"), this.#pack(`parser-${pack}`)]);
   }
 
-  async #embedOn(pool: Pool, files: ModelFiles, texts: string[], signal: AbortSignal) {
+  async #embedOn(pool: Pool, model: Model, texts: string[], signal: AbortSignal) {
     const module = await this.module(await embedderModule());
     const task = async (member: Member) => {
       if (signal.aborted) return new Float32Array();
-      if (member.model !== files.id)
+      if (member.model !== model.id) {
+        const files = await model.files();
         await member.tasks.loadModel(module, files.model, files.tokenizer);
-      member.model = files.id;
+        member.model = model.id;
+      }
       return member.tasks.embed(texts);
     };
     // A batch that has begun is left to end: its worker has taken longer to load the model.

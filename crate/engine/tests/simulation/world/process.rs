@@ -11,7 +11,7 @@ use dowse_engine::{
     Cause, Clock, EmbedderChoice, Error, Event, FileToParse, LocalModel, Result, WorkerFailure,
     Workers,
 };
-use dowse_index::Batch;
+use dowse_index::{Batch, Made, Work};
 use dowse_syntax::Parser;
 use futures_util::{FutureExt, future::LocalBoxFuture};
 use tokio::{
@@ -117,9 +117,9 @@ impl Workers for Process {
         Ok(batch.finish())
     }
 
-    async fn run_job(&self, input: Arc<Vec<u8>>) -> Result<Vec<u8>, WorkerFailure> {
+    async fn run_job(&self, work: Work) -> Result<Made, WorkerFailure> {
         self.world.delay(500).await;
-        Ok(dowse_index::run_job(&*input).unwrap())
+        work.run().map_err(|error| WorkerFailure::Crashed { at: None, cause: error.to_string() })
     }
 
     /// The tests of the command and the page run the real one.

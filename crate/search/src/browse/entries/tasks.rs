@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeSet, sync::OnceLock};
 use dowse_index::{ChunkView, File, terms};
 use dowse_types::ChunkKind;
 use regex::Regex;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::{
     EntryPoint,
@@ -74,22 +74,18 @@ impl<'a> Searcher<'a> {
     /// Those of the longest files first.
     pub(super) fn tasks(&self, own: &[&'a File]) -> Result<Vec<EntryPoint>> {
         static PATTERNS: [OnceLock<Regex>; MARKS.len()] = [const { OnceLock::new() }; MARKS.len()];
-        let ids: FxHashSet<_> = own.iter().map(|file| file.id).collect();
-        let languages: FxHashSet<_> = own.iter().map(|file| file.language()).collect();
         let mut found = Vec::new();
+        let mut by_language = FxHashMap::<_, Vec<_>>::default();
+        own.iter().for_each(|&file| by_language.entry(file.language()).or_default().push(file));
         for (mark, pattern) in MARKS.iter().zip(&PATTERNS) {
-            if !mark.languages.split(' ').any(|language| languages.contains(language)) {
-                continue;
-            }
-            let cues = Vec::from_iter(mark.cues.split(' ').map(terms::stem));
-            let chunks = cues.iter().flat_map(|cue| self.index.postings(cue));
-            let files = BTreeSet::from_iter(chunks.map(|(chunk, _)| self.index.file_of(chunk)));
-            for file in files.into_iter().map(|id| self.index.file(id)) {
-                if ids.contains(&file.id) && is_among(mark.languages, file.language()) {
-                    let compile = || fixed_regex(&format!(r"(?m)^[ \t]*(?:{})", mark.pattern));
-                    let entries = self.marked(mark.kind, pattern.get_or_init(compile), file)?;
-                    found.extend(entries.into_iter().map(|entry| (file, entry)));
-                }
+            let written = mark.languages.split(' ').filter_map(|it| by_language.get(it));
+            let written = Vec::from_iter(written.flatten().copied());
+            let cues = mark.cues.split(' ').map(terms::stem);
+            let cued = cues.flat_map(|cue| self.index.files_with(&cue, &written));
+            for file in BTreeSet::from_iter(cued).into_iter().map(|id| self.index.file(id)) {
+                let compile = || fixed_regex(&format!(r"(?m)^[ \t]*(?:{})", mark.pattern));
+                let entries = self.marked(mark.kind, pattern.get_or_init(compile), file)?;
+                found.extend(entries.into_iter().map(|entry| (file, entry)));
             }
         }
         if !found.iter().any(|(_, entry)| entry.kind == Job) {
