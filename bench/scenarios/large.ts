@@ -1,14 +1,17 @@
-/** A large project in the page, with embedding paused: indexing, a watched edit and a reload. */
+/** A large project in the page, with embedding paused: indexing, a watched edit, a reload and searches. */
 import { scenario } from "../support";
 import { LargeProject } from "../support/large";
-import { megabytes, note, report, round, time } from "../support/report";
+import { megabytes, note, percentile, report, round, time } from "../support/report";
 
 /** Long enough for the page to end its workers. */
 const IDLE_MS = 10_000;
+const QUERIES = ["wake up a sleeping task", "retransmit after a timeout", "commit the journal", "check a permission"];
 
 scenario("large", async ({ freshTab, scratch }) => {
   const project = new LargeProject(scratch);
-  const tab = await freshTab();
+  // Playwright's inspector would keep a copy of each download in the tab's memory.
+  await (await freshTab()).keepDownloads();
+  const tab = await freshTab({ sameProfile: true });
   const { page } = tab.dowse;
   const rest = async () => {
     await page.waitForTimeout(IDLE_MS);
@@ -35,11 +38,26 @@ scenario("large", async ({ freshTab, scratch }) => {
   project.addFunction();
   await page.getByTestId("hit").first().waitFor();
   note("A watched edit to its hit, large", time(performance.now() - edited));
+  tab.peakMemory = 0;
+  await tab.dowse.engine((engine, callee) => engine.query.callers(callee).then(() => {}), project.callee);
+  note("That edit to its callers", `${time(performance.now() - edited)}, and ${megabytes(tab.peakMemory)} at most`);
   await rest();
   const { longestTask } = await tab.log();
   report("Longest main-thread task, large", "", longestTask, " ms", { atMost: 100 });
 
-  note("Reload to first result, large", time(await tab.reload("wake up a sleeping task")));
+  // Or each reload would first repeat the earlier search.
+  await page.getByTestId("search-input").fill("");
+  const reloads = [];
+  for (let count = 0; count < 3; count++) {
+    await rest();
+    reloads.push(await tab.reload(QUERIES[0]));
+    await page.getByTestId("search-input").fill("");
+  }
+  report("Reload to first result, large", reloads.map(time).join(", "), percentile(reloads, 50), " ms", { atMost: 2200 });
   await rest();
-  note("Memory once idle after that", megabytes(await tab.memory()));
+  const queries = [];
+  for (const query of QUERIES) queries.push(await tab.query(query));
+  note("Hybrid queries, large", queries.map(time).join(", "));
+  await rest();
+  report("Memory once idle after those", "", (await tab.memory()) / 1e6, " MB", { atMost: 500 });
 });

@@ -5,8 +5,8 @@ import { Tab } from "./tab";
 
 interface Fixtures {
   lab: Lab;
-  /** Closes the browser of the last call, and opens Dowse in one that has never seen it. */
-  freshTab: () => Promise<Tab>;
+  /** Closes the browser of the last call, and opens Dowse in a new one: with a new profile, or that call's. */
+  freshTab: (options?: { sameProfile: boolean }) => Promise<Tab>;
 }
 
 export const scenario = test.extend<Fixtures>({
@@ -17,9 +17,10 @@ export const scenario = test.extend<Fixtures>({
   },
   freshTab: async ({ site, scratch }, use) => {
     let [count, close] = [0, async () => {}];
-    await use(async () => {
+    await use(async (options) => {
       await close();
-      const profile = new Profile(join(scratch, `profile-${count++}`));
+      if (!options?.sameProfile) count++;
+      const profile = new Profile(join(scratch, `profile-${count}`));
       const tab = await Tab.open(profile, site.url);
       close = () => (tab.stop(), profile.close());
       return tab;

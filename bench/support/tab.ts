@@ -35,6 +35,13 @@ export class Tab {
     return new Tab(dowse, await dowse.page.context().browser()!.newBrowserCDPSession());
   }
 
+  /** Makes the browser keep all of the site's files, and no project. */
+  async keepDownloads(): Promise<void> {
+    await this.dowse.engine((engine) => engine.openSample());
+    await this.dowse.until((engine) => engine.downloadsAreKept.value);
+    await this.dowse.engine((engine) => engine.remove(engine.project.value!.id));
+  }
+
   async drop(folder: string): Promise<void> {
     await this.dowse.engine((engine) => {
       const log: Log = { ready: {}, stages: [], longestTask: 0 };
