@@ -319,7 +319,9 @@ impl<'c> Pairing<'c> {
             let is_free = symbol.owner.is_none_or(|owner| {
                 before.symbol(owner).kind == SymbolKind::Type && self.successor(owner).is_some()
             });
-            is_free && !symbol.name.is_empty() && after.symbols_named(symbol.name).next().is_none()
+            // An object's key may be a number, which any file may hold for reasons of its own.
+            let is_word = symbol.name.contains(|letter: char| !letter.is_numeric());
+            is_free && is_word && after.symbols_named(symbol.name).next().is_none()
         });
         let mut seen = FxHashSet::default();
         let names = Vec::from_iter(gone.map(|it| it.name).filter(|name| seen.insert(*name)));

@@ -330,3 +330,21 @@ fn a_function_that_a_local_variable_no_longer_gets_breaks_its_calls() {
 ";
     check(case, &["return new Table([]); | Table was removed?"]);
 }
+
+#[test]
+fn a_numeric_key_that_is_gone_is_not_sought_as_text() {
+    let case = "
+=== formats.js
+ export const FORMATS = {
+-  12: ['h'],
+-  noon: ['n'],
+   other: ['H'],
+ };
+=== other.js
+ // At noon, it is 12.
+ export const hours = 24;
+";
+    let [_, after] = check(case, &[]);
+    let gone = Vec::from_iter(after.notes.iter().filter(|note| note.contains(" is gone")));
+    assert_eq!(gone, ["noon is gone, and still stands as text at other.js:1."]);
+}
