@@ -68,8 +68,10 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise
 }
 
 /** Makes each key's value once. A failure is forgotten, so that the next call tries again. */
-export function remembered<K, V>(make: (key: K) => Promise<V>): (key: K) => Promise<V> {
-  const made = new Map<K, Promise<V>>();
+export function remembered<K, V>(
+  make: (key: K) => Promise<V>,
+  made = new Map<K, Promise<V>>(),
+): (key: K) => Promise<V> {
   return (key) => {
     let value = made.get(key);
     if (!value) {

@@ -1,4 +1,4 @@
-//! Takes a job from the engine's worker to another in parts, so that neither holds it twice.
+//! Takes a job from the engine's worker to another in parts, so that the engine never holds it whole.
 
 use std::io::{self, BufWriter, Write};
 

@@ -31,16 +31,14 @@ export class Workers {
   /** Keeps the model loaded, so that a query does not wait behind indexing. */
   readonly #resident = new Pool(1);
   readonly count = this.#pool.size;
-  readonly #compile: (name: string) => Promise<Module>;
-  /** Like `module`, until the workers are released. The packs of grammars take tens of megabytes. */
-  #pack: (name: string) => Promise<Module>;
+  readonly #modules = new Map<string, Promise<Module>>();
+  readonly #downloads: Downloads;
 
   constructor(downloads: Downloads) {
-    this.#compile = async (name) => {
+    this.#downloads = downloads;
+    this.module = remembered(async (name: string) => {
       return { name, compiled: await WebAssembly.compile(await downloads.get(name)) };
-    };
-    this.module = remembered(this.#compile);
-    this.#pack = remembered(this.#compile);
+    }, this.#modules);
   }
 
   prefetchGrammars(pack?: string): void {
@@ -81,11 +79,14 @@ export class Workers {
 
   releaseIdle(): void {
     this.#pool.release();
-    this.#pack = remembered(this.#compile);
+    // The packs of grammars take tens of megabytes. One that the browser has not kept must stay.
+    for (const name of [...this.#modules.keys()].filter((name) => name.startsWith("parser-"))) {
+      void this.#downloads.isKept(name).then((isKept) => isKept && this.#modules.delete(name));
+    }
   }
 
   #parser(pack = "web"): Promise<[parser: Module, pack: Module]> {
-    return Promise.all([this.module("parser"), this.#pack(`parser-${pack}`)]);
+    return Promise.all([this.module("parser"), this.module(`parser-${pack}`)]);
   }
 
   async #embedOn(pool: Pool, model: Model, texts: string[], signal: AbortSignal) {
